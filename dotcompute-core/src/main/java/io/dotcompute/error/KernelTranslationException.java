@@ -1,0 +1,10 @@
+package io.dotcompute.error;
+
+/** Java code that cannot run as a kernel. The message gives the file, line, call chain and what to write instead. */
+public final class KernelTranslationException extends ComputeException {
+    private static final long serialVersionUID = 1L;
+
+    public KernelTranslationException(String message) {
+        super(message);
+    }
+}

@@ -1,0 +1,36 @@
+package io.dotcompute.translate.internal;
+
+import java.util.List;
+
+/**
+ * Java code translated to OpenCL C. Immutable. Its identity is the key of a build: hold it weakly, since it keeps its
+ * class loader alive.
+ */
+public interface JavaKernel {
+    /** Class and method, as in {@code Pricing.scale}. Several lambdas may share one. */
+    String name();
+
+    /** One program in ASCII. Contraction is off in it unless it is built with {@code -D DC_FAST_MATH}. */
+    String source();
+
+    /** The {@code kernel} functions in the source. A launch's plan picks among them. */
+    List<String> entryPoints();
+
+    boolean needs(Feature feature);
+
+    /** The local memory that a work-group needs besides what the launch sizes. */
+    long localMemoryBytes();
+
+    /** What a device or a launch must provide. */
+    enum Feature {
+        DOUBLE,
+        LONG_ATOMICS,
+        /** It has barriers or local memory, so the local size must divide the global size. */
+        WHOLE_GROUPS,
+        /** It reads local or group ids or sizes, so the result may depend on the local size. */
+        GROUP_IDS,
+        /** Its local memory is sized by {@code sharedMemoryBytes}. */
+        SHARED_MEMORY,
+        GRID_BARRIER
+    }
+}

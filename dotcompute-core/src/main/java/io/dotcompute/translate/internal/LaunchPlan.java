@@ -1,0 +1,63 @@
+package io.dotcompute.translate.internal;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to run one call on an OpenCL device. Run stage 0; then, if it {@link #needsStatus()}, read the status back and run
+ * {@link #nextStage} until that is {@link #DONE}. Only grid barriers make more than one stage.
+ */
+public interface LaunchPlan {
+    int DONE = -1;
+
+    /** The size of the status buffer, which must be all zeros when a stage starts. */
+    int STATUS_INTS = 64;
+
+    String entryPoint(int stage);
+
+    /** Gives the arguments in order. They are the same for every stage. */
+    void bind(ArgumentSink sink);
+
+    /** False when nothing can fail: the kernel then never touches the status buffer, and any buffer may be bound. */
+    boolean needsStatus();
+
+    /** Returns the stage to run next, or throws the exception that an item raised. */
+    int nextStage(int[] status);
+
+    /**
+     * Whether a successful launch writes every element of this array and reads none. After a failed one, its buffer
+     * holds stale bytes that must not reach the user.
+     */
+    boolean overwrites(int slot);
+
+    /**
+     * The elements of an array that the items {@code from} (inclusive) to {@code to} (exclusive) along the grid's last
+     * dimension may touch, or null if that is not known. Such a batch may run alone, with a global work offset.
+     */
+    @Nullable
+    Span touched(int slot, int from, int to);
+
+    /** Elements {@code from} (inclusive) to {@code to} (exclusive). */
+    record Span(long from, long to) {}
+
+    /**
+     * Each buffer is two OpenCL arguments: the {@code cl_mem}, then a {@code long} with the index in it of the array's
+     * element 0. So one buffer can hold a slice, several small arrays, or (with a negative index) part of an array.
+     * Element 0 must lie on a 16-byte boundary, unless it starts a slice of a device array. An empty array still needs
+     * a buffer.
+     */
+    interface ArgumentSink {
+        /** A value of 4 or 8 bytes, as raw bits. */
+        void scalar(int bytes, long bits);
+
+        void array(int slot);
+
+        /** A buffer of {@link #STATUS_INTS} ints. */
+        void status();
+
+        /** A buffer that keeps its contents from stage to stage, and may start with any. Its index is in bytes. */
+        void scratch(long bytes);
+
+        /** One argument: local memory of this size, which is never 0. */
+        void localMemory(long bytes);
+    }
+}
