@@ -1,0 +1,49 @@
+package io.dotcompute.device;
+
+import io.dotcompute.device.internal.Discovery;
+import io.dotcompute.device.internal.JvmDevice;
+import java.util.List;
+import java.util.Set;
+
+/** Something that runs kernels. Immutable. Only DotCompute implements this interface. */
+public interface Device {
+    /** The devices of {@link Platform#all() every platform}, the JVM device last. */
+    static List<Device> all() {
+        return Discovery.devices();
+    }
+
+    /** The JVM device. This does not load OpenCL. */
+    static Device jvm() {
+        return JvmDevice.DEVICE;
+    }
+
+    /** This device's place in {@link #all()}. */
+    int index();
+
+    String name();
+
+    String vendor();
+
+    /** The OpenCL version as the driver words it, or the JVM's. */
+    String version();
+
+    String driverVersion();
+
+    DeviceType type();
+
+    Platform platform();
+
+    DeviceLimits limits();
+
+    Set<String> extensions();
+
+    boolean supportsDouble();
+
+    boolean supportsLongAtomics();
+
+    /** Whether float division and square root can be rounded as Java rounds them. */
+    boolean exactDivideAndSqrt();
+
+    /** The ways in which this device cannot compute as Java does, each as a phrase. Empty if it can. */
+    List<String> arithmeticGaps();
+}

@@ -1,0 +1,27 @@
+package io.dotcompute.device.internal;
+
+import io.dotcompute.error.ComputeException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+
+/** Small pieces that every wait needs. */
+public final class Waits {
+    /** Decades, yet safe to add to {@link System#nanoTime()}. */
+    private static final long LONGEST_NANOS = Long.MAX_VALUE / 4;
+
+    private Waits() {}
+
+    public static long nanos(Duration duration) {
+        return Math.min(TimeUnit.NANOSECONDS.convert(duration), LONGEST_NANOS);
+    }
+
+    public static String describe(long nanos) {
+        return TimeUnit.NANOSECONDS.toMillis(nanos) + " ms";
+    }
+
+    /** Sets the thread's interrupt flag again, and gives the exception to throw. */
+    public static ComputeException interrupted(String waitingFor) {
+        Thread.currentThread().interrupt();
+        return new ComputeException("Interrupted while waiting for " + waitingFor, new InterruptedException());
+    }
+}

@@ -1,0 +1,18 @@
+package io.dotcompute.event;
+
+import io.dotcompute.device.Context;
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.event.internal.HostEvent;
+
+/** An event that the application ends, to hold commands back until then. Only its first ending counts. */
+public interface UserEvent extends Event {
+    /** The caller must complete or fail it: until then it holds a driver object, and all that waits for it. */
+    static UserEvent create(Context context, String name) {
+        return HostEvent.create(DeviceContext.of(context).session(), name);
+    }
+
+    void complete();
+
+    /** Fails this event and the commands that wait for it. The driver may fail later commands of their queues too. */
+    void fail(Throwable cause);
+}

@@ -1,0 +1,329 @@
+package io.dotcompute.event.internal;
+
+import io.dotcompute.device.DeviceType;
+import io.dotcompute.device.internal.Counted;
+import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.Retainable;
+import io.dotcompute.device.internal.Session;
+import io.dotcompute.device.internal.Waits;
+import io.dotcompute.driver.internal.Driver;
+import io.dotcompute.driver.internal.DriverException;
+import io.dotcompute.error.ComputeTimeoutException;
+import io.dotcompute.error.DeviceLostException;
+import io.dotcompute.event.Event;
+import io.dotcompute.event.EventStatus;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jocl.CL;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A driver event, with all that its command holds. Whichever thread first sees the command end retires it: it releases
+ * the holds and only then shows the outcome, so that a caller who has waited finds the pools' counts exact. A device
+ * loss shows at once, ahead of retirement.
+ *
+ * <p>Its creator must either see it end or call {@link #watch()}.
+ */
+public class DeviceEvent extends Counted implements Event {
+    private static final Logger LOG = LoggerFactory.getLogger(DeviceEvent.class);
+    private static final Outcome SUCCESS = new Outcome(null);
+
+    /** How long a lost device may go on calling a command pending before its holds are released anyway. */
+    private static final long LOSS_GRACE_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+    private static final int MAX_UNANSWERED_POLLS = 100;
+
+    private record Outcome(@Nullable RuntimeException failure) {}
+
+    private final Session session;
+    private final long handle;
+    private final String name;
+    private final @Nullable Command profiled;
+    private final ReentrantLock lock = new ReentrantLock();
+    private List<Retainable> held;
+    private @Nullable List<Consumer<@Nullable RuntimeException>> listeners;
+    private long @Nullable [] times;
+    private int unansweredPolls;
+    private long lossSeenAt;
+    private volatile int driverStatus = CL.CL_QUEUED;
+    private volatile boolean watched;
+    private volatile boolean retired;
+    private volatile @Nullable Outcome outcome;
+
+    /** Takes over the driver's event and the holds, which must keep the session alive. */
+    public DeviceEvent(Session session, long handle, String name, @Nullable Command profiled, List<Retainable> held) {
+        this.session = session;
+        this.handle = handle;
+        this.name = name;
+        this.profiled = profiled;
+        this.held = held;
+    }
+
+    public static DeviceEvent of(Event event) {
+        return Own.cast(event, DeviceEvent.class, "Event");
+    }
+
+    public final Session session() {
+        return session;
+    }
+
+    /** Valid between {@link #tryHold()} and {@link #drop()}. */
+    public final long handle() {
+        return handle;
+    }
+
+    /** Asks the driver, without waiting, whether the command has ended either way. */
+    public final boolean isDone() {
+        if (outcome == null) {
+            poll();
+        }
+        return outcome != null;
+    }
+
+    /** Null while it is pending, and after success. */
+    public final @Nullable RuntimeException failure() {
+        Outcome known = outcome;
+        return known == null ? null : known.failure;
+    }
+
+    final boolean isRetired() {
+        return retired;
+    }
+
+    /** Leaves it to the context's watcher thread to see the command end. */
+    public final void watch() {
+        if (!retired && !watched) {
+            watched = true;
+            EventWatcher.of(session.context()).add(this);
+        }
+    }
+
+    /** Calls a short action with the failure, or null, on the thread that sees the command end. */
+    public final void whenEnded(Consumer<@Nullable RuntimeException> action) {
+        lock.lock();
+        try {
+            if (outcome == null) {
+                if (listeners == null) {
+                    listeners = new ArrayList<>(2);
+                }
+                listeners.add(action);
+                watch();
+                return;
+            }
+        } finally {
+            lock.unlock();
+        }
+        action.accept(failure());
+    }
+
+    final void poll() {
+        if (retired || lock.isHeldByCurrentThread() || !lock.tryLock()) {
+            return;
+        }
+        List<Consumer<@Nullable RuntimeException>> due = null;
+        try {
+            if (!retired) {
+                advance();
+            }
+            if (outcome != null) {
+                due = listeners;
+                listeners = null;
+            }
+        } finally {
+            lock.unlock();
+        }
+        for (int i = 0; due != null && i < due.size(); i++) {
+            try {
+                due.get(i).accept(failure());
+            } catch (RuntimeException e) {
+                LOG.error("An action at the end of {} failed", name, e);
+            }
+        }
+    }
+
+    private void advance() {
+        int status = ask();
+        if (session.isLost()) {
+            long now = System.nanoTime();
+            if (outcome == null) {
+                lossSeenAt = now;
+                abandon();
+            }
+            if (status <= Driver.COMPLETE || now - lossSeenAt > LOSS_GRACE_NANOS) {
+                retire(false);
+            }
+            outcome = outcome == null ? new Outcome(session.lossOf(name)) : outcome;
+        } else if (status <= Driver.COMPLETE) {
+            Outcome ended = status == Driver.COMPLETE ? SUCCESS : new Outcome(failureFor(status));
+            if (status == Driver.COMPLETE && profiled != null) {
+                profile(profiled);
+            }
+            retire(status == Driver.COMPLETE);
+            outcome = ended;
+        } else {
+            driverStatus = status;
+        }
+    }
+
+    private int ask() {
+        try {
+            int status = session.driver().eventStatus(handle);
+            unansweredPolls = 0;
+            return status;
+        } catch (DriverException e) {
+            // No answer does not mean that the command has stopped using its buffers.
+            if (!(session.explain(e) instanceof DeviceLostException) && ++unansweredPolls > MAX_UNANSWERED_POLLS) {
+                session.lose(e);
+            }
+            return session.isLost() ? e.code() : driverStatus;
+        }
+    }
+
+    /** The device was lost before the command was seen to end. */
+    void abandon() {}
+
+    RuntimeException failureFor(int status) {
+        DriverException failure = new DriverException(name, status);
+        if (!session.isLost() && !session.responds()) {
+            session.lose(failure);
+        }
+        return session.explain(failure);
+    }
+
+    private void profile(Command command) {
+        try {
+            long[] stamps = session.driver().eventTimes(handle);
+            times = stamps;
+            ProfileRecorder.of(session.context()).record(command, stamps[0], stamps[1], stamps[2], stamps[3]);
+        } catch (DriverException e) {
+            LOG.debug("{} has no timestamps", name, e);
+        }
+    }
+
+    private void retire(boolean succeeded) {
+        retired = true;
+        drop();
+        for (int i = held.size() - 1; i >= 0; i--) {
+            held.get(i).release(succeeded);
+        }
+        held = List.of();
+    }
+
+    @Override
+    protected final void dispose() {
+        Session.quietly(() -> session.driver().releaseEvent(handle));
+    }
+
+    @Override
+    public final void await(Duration timeout) {
+        await(Waits.nanos(timeout));
+    }
+
+    public final void await(long timeoutNanos) {
+        if (!isDone()) {
+            Polling.enter();
+            try {
+                pollUntilDone(timeoutNanos);
+            } finally {
+                Polling.leave();
+                watch();
+            }
+        }
+        RuntimeException failure = failure();
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private void pollUntilDone(long timeoutNanos) {
+        DeviceType type = session.context().device().type();
+        long start = System.nanoTime();
+        do {
+            long waited = System.nanoTime() - start;
+            if (waited >= timeoutNanos) {
+                throw new ComputeTimeoutException(name + " did not end within " + Waits.describe(timeoutNanos));
+            }
+            if (Thread.currentThread().isInterrupted()) {
+                throw Waits.interrupted(name);
+            }
+            Polling.pause(type, waited, timeoutNanos - waited);
+        } while (!isDone());
+    }
+
+    @Override
+    public final CompletableFuture<Void> future() {
+        CompletableFuture<Void> future = new CompletableFuture<>();
+        if (isDone()) {
+            settle(future);
+        } else {
+            whenEnded(failure -> session.context().completer().execute(() -> settle(future)));
+        }
+        return future;
+    }
+
+    private void settle(CompletableFuture<Void> future) {
+        RuntimeException failure = failure();
+        if (failure == null) {
+            future.complete(null);
+        } else {
+            future.completeExceptionally(failure);
+        }
+    }
+
+    @Override
+    public final String name() {
+        return name;
+    }
+
+    @Override
+    public final EventStatus status() {
+        if (isDone()) {
+            return failure() == null ? EventStatus.COMPLETE : EventStatus.FAILED;
+        }
+        return switch (driverStatus) {
+            case CL.CL_RUNNING -> EventStatus.RUNNING;
+            case CL.CL_SUBMITTED -> EventStatus.SUBMITTED;
+            default -> EventStatus.QUEUED;
+        };
+    }
+
+    @Override
+    public final long queuedNanos() {
+        return time(0);
+    }
+
+    @Override
+    public final long submittedNanos() {
+        return time(1);
+    }
+
+    @Override
+    public final long startedNanos() {
+        return time(2);
+    }
+
+    @Override
+    public final long endedNanos() {
+        return time(3);
+    }
+
+    private long time(int which) {
+        if (!isDone() || times == null) {
+            throw new IllegalStateException(name
+                    + " has no timestamps: only a complete transfer, fill or kernel on a profiling queue has them");
+        }
+        return times[which];
+    }
+
+    @Override
+    public final String toString() {
+        return "Event " + name;
+    }
+}

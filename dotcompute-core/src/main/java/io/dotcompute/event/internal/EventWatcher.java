@@ -1,0 +1,78 @@
+package io.dotcompute.event.internal;
+
+import io.dotcompute.device.DeviceType;
+import io.dotcompute.device.internal.DeviceContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one thread of a context that polls the events for which no caller waits. It ends when it has long been idle. */
+final class EventWatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(EventWatcher.class);
+    private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+    private final DeviceType type;
+    private final ConcurrentLinkedQueue<DeviceEvent> arrivals = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean running = new AtomicBoolean();
+    private volatile @Nullable Thread thread;
+
+    private EventWatcher(DeviceContext context) {
+        this.type = context.device().type();
+    }
+
+    static EventWatcher of(DeviceContext context) {
+        return context.part(EventWatcher.class, EventWatcher::new);
+    }
+
+    void add(DeviceEvent event) {
+        arrivals.add(event);
+        if (!running.get() && running.compareAndSet(false, true)) {
+            Thread started = new Thread(this::run, "dotcompute-watcher");
+            started.setDaemon(true);
+            thread = started;
+            started.start();
+        } else {
+            LockSupport.unpark(thread);
+        }
+    }
+
+    private void run() {
+        List<DeviceEvent> watched = new ArrayList<>();
+        long lastChange = System.nanoTime();
+        while (true) {
+            boolean changed = false;
+            for (DeviceEvent event = arrivals.poll(); event != null; event = arrivals.poll()) {
+                changed |= watched.add(event);
+            }
+            changed |= watched.removeIf(EventWatcher::retire);
+            long now = System.nanoTime();
+            lastChange = changed ? now : lastChange;
+            if (!watched.isEmpty()) {
+                Polling.pause(type, now - lastChange, Long.MAX_VALUE);
+            } else if (now - lastChange < IDLE_NANOS) {
+                LockSupport.parkNanos(IDLE_NANOS);
+            } else {
+                running.set(false);
+                if (arrivals.isEmpty() || !running.compareAndSet(false, true)) {
+                    return;
+                }
+            }
+        }
+    }
+
+    private static boolean retire(DeviceEvent event) {
+        try {
+            event.poll();
+        } catch (RuntimeException | Error e) {
+            // Every other pending command depends on this thread.
+            LOG.error("Ending {} failed", event.name(), e);
+        }
+        return event.isRetired();
+    }
+}

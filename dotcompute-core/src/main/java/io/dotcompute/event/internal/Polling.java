@@ -1,0 +1,50 @@
+package io.dotcompute.event.internal;
+
+import io.dotcompute.device.DeviceType;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The pace at which one wait asks the driver. OpenCL's own waits have no time-out and cannot be interrupted, and its
+ * callbacks are not reliable. So a wait spins at first, and then sleeps for a small share of the time that it has taken.
+ */
+final class Polling {
+    /** A sleep overshoots by some 60 microseconds, which stops mattering at about this length. */
+    private static final long GPU_SPIN_NANOS = 2_000_000;
+
+    /** Short, since the kernel needs the core. */
+    private static final long CPU_SPIN_NANOS = 100_000;
+
+    private static final long LONGEST_SLEEP_NANOS = 2_000_000;
+    private static final int SLEEP_SHARE = 32;
+    private static final int MAX_SPINNERS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    private static final AtomicInteger WAITING = new AtomicInteger();
+
+    private Polling() {}
+
+    static void enter() {
+        WAITING.incrementAndGet();
+    }
+
+    static void leave() {
+        WAITING.decrementAndGet();
+    }
+
+    /** Passes the time until the next poll. */
+    static void pause(DeviceType type, long waitedNanos, long leftNanos) {
+        boolean onHost = type == DeviceType.CPU || type == DeviceType.JVM;
+        boolean crowded = WAITING.get() > MAX_SPINNERS;
+        if (waitedNanos >= (onHost || crowded ? CPU_SPIN_NANOS : GPU_SPIN_NANOS)) {
+            LockSupport.parkNanos(Math.min(leftNanos, Math.min(waitedNanos / SLEEP_SHARE, LONGEST_SLEEP_NANOS)));
+        } else if (onHost || crowded) {
+            giveWay();
+        } else {
+            Thread.onSpinWait();
+        }
+    }
+
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
+    private static void giveWay() {
+        Thread.yield();
+    }
+}
