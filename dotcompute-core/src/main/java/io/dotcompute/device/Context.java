@@ -46,7 +46,7 @@ public interface Context extends AutoCloseable {
     /** What caused the latest loss or failed rebuild. */
     Optional<Throwable> lastFailure();
 
-    /** Calls the listener on the context's own thread after each loss and each attempt to rebuild. It must not block. */
+    /** Calls the listener after each loss and each attempt to rebuild, on the context's own thread, and at close. It must not block. */
     void addListener(Consumer<Context> listener);
 
     /**

@@ -30,5 +30,11 @@ public interface Profiler {
      */
     void writeTabSeparated(Appendable out) throws IOException;
 
+    /**
+     * Writes the records as Chrome trace JSON, which Perfetto opens. Each queue is a track, with further ones where its
+     * commands overlap. Times start at the first record.
+     */
+    void writeChromeTrace(Appendable out) throws IOException;
+
     void reset();
 }

@@ -40,6 +40,11 @@ public final class DeviceContext implements Context {
     private volatile boolean closed;
     private @Nullable Future<?> nextRebuild;
 
+    /** A {@link #part} that has something to release. */
+    public interface Closing {
+        void contextClosed();
+    }
+
     public DeviceContext(DriverDevice device, long firstDelayNanos, long longestDelayNanos) {
         this.device = device;
         this.firstDelayNanos = firstDelayNanos;
@@ -221,6 +226,14 @@ public final class DeviceContext implements Context {
             }
         } finally {
             lock.unlock();
+        }
+        // Pools fail their waiters, while there are still threads to tell them.
+        announce();
+        listeners.clear();
+        for (Object part : parts.values()) {
+            if (part instanceof Closing closing) {
+                closing.contextClosed();
+            }
         }
         threads.close();
         if (last != null) {

@@ -36,7 +36,7 @@ public interface Driver {
 
     long bufferInfo(long buffer, int parameter);
 
-    /** Blocks until the whole buffer is mapped, and returns its address. */
+    /** Returns the address at which the whole buffer will lie once the queue has come this far. */
     long map(long queue, long buffer, long bytes);
 
     void unmap(long queue, long buffer, long address);

@@ -111,7 +111,7 @@ public final class OpenClDriver implements Driver {
     public long map(long queue, long buffer, long bytes) {
         int[] error = new int[1];
         long address = NativeCommands.clEnqueueMapBuffer(
-                queue, buffer, 1, CL.CL_MAP_READ | CL.CL_MAP_WRITE, 0, bytes, 0, 0, 0, error);
+                queue, buffer, 0, CL.CL_MAP_READ | CL.CL_MAP_WRITE, 0, bytes, 0, 0, 0, error);
         check("clEnqueueMapBuffer", error[0]);
         return address;
     }

@@ -45,10 +45,10 @@ public class DeviceEvent extends Counted implements Event {
     private final Session session;
     private final long handle;
     private final String name;
-    private final @Nullable Command profiled;
     private final ReentrantLock lock = new ReentrantLock();
     private List<Retainable> held;
     private @Nullable List<Consumer<@Nullable RuntimeException>> listeners;
+    private @Nullable Command profiled;
     private long @Nullable [] times;
     private int unansweredPolls;
     private long lossSeenAt;
@@ -58,16 +58,32 @@ public class DeviceEvent extends Counted implements Event {
     private volatile @Nullable Outcome outcome;
 
     /** Takes over the driver's event and the holds, which must keep the session alive. */
-    public DeviceEvent(Session session, long handle, String name, @Nullable Command profiled, List<Retainable> held) {
+    public DeviceEvent(Session session, long handle, String name, List<Retainable> held) {
         this.session = session;
         this.handle = handle;
         this.name = name;
-        this.profiled = profiled;
         this.held = held;
     }
 
     public static DeviceEvent of(Event event) {
         return Own.cast(event, DeviceEvent.class, "Event");
+    }
+
+    /** Has the command's times recorded. This comes before any other thread knows of the event. */
+    public final void profileAs(Command command) {
+        profiled = command;
+    }
+
+    /** Sends the command on its way. If that fails, the event is watched, since the command may run all the same. */
+    public final void flush(long queue) {
+        try {
+            session.driver().flush(queue);
+        } catch (DriverException e) {
+            RuntimeException explained = session.explain(e);
+            Session.quietly(() -> session.driver().flush(queue));
+            watch();
+            throw explained;
+        }
     }
 
     public final Session session() {
@@ -133,6 +149,8 @@ public class DeviceEvent extends Counted implements Event {
                 advance();
             }
             if (outcome != null) {
+                // After a loss its holds may remain, and whoever sees it done has no reason to look again.
+                watch();
                 due = listeners;
                 listeners = null;
             }
@@ -163,7 +181,7 @@ public class DeviceEvent extends Counted implements Event {
         } else if (status <= Driver.COMPLETE) {
             Outcome ended = status == Driver.COMPLETE ? SUCCESS : new Outcome(failureFor(status));
             if (status == Driver.COMPLETE && profiled != null) {
-                profile(profiled);
+                times = ProfileRecorder.of(session.context()).record(session, handle, profiled);
             }
             retire(status == Driver.COMPLETE);
             outcome = ended;
@@ -197,16 +215,6 @@ public class DeviceEvent extends Counted implements Event {
         return session.explain(failure);
     }
 
-    private void profile(Command command) {
-        try {
-            long[] stamps = session.driver().eventTimes(handle);
-            times = stamps;
-            ProfileRecorder.of(session.context()).record(command, stamps[0], stamps[1], stamps[2], stamps[3]);
-        } catch (DriverException e) {
-            LOG.debug("{} has no timestamps", name, e);
-        }
-    }
-
     private void retire(boolean succeeded) {
         retired = true;
         drop();
@@ -227,14 +235,8 @@ public class DeviceEvent extends Counted implements Event {
     }
 
     public final void await(long timeoutNanos) {
-        if (!isDone()) {
-            Polling.enter();
-            try {
-                pollUntilDone(timeoutNanos);
-            } finally {
-                Polling.leave();
-                watch();
-            }
+        if (!awaitEnd(timeoutNanos)) {
+            throw new ComputeTimeoutException(name + " did not end within " + Waits.describe(timeoutNanos));
         }
         RuntimeException failure = failure();
         if (failure != null) {
@@ -242,19 +244,34 @@ public class DeviceEvent extends Counted implements Event {
         }
     }
 
-    private void pollUntilDone(long timeoutNanos) {
+    /** Whether the command ended in time, either way. */
+    public final boolean awaitEnd(long timeoutNanos) {
+        if (isDone()) {
+            return true;
+        }
+        Polling.enter();
+        try {
+            return pollUntilDone(timeoutNanos);
+        } finally {
+            Polling.leave();
+            watch();
+        }
+    }
+
+    private boolean pollUntilDone(long timeoutNanos) {
         DeviceType type = session.context().device().type();
         long start = System.nanoTime();
         do {
             long waited = System.nanoTime() - start;
             if (waited >= timeoutNanos) {
-                throw new ComputeTimeoutException(name + " did not end within " + Waits.describe(timeoutNanos));
+                return false;
             }
             if (Thread.currentThread().isInterrupted()) {
                 throw Waits.interrupted(name);
             }
             Polling.pause(type, waited, timeoutNanos - waited);
         } while (!isDone());
+        return true;
     }
 
     @Override

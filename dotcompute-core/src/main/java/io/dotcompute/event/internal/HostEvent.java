@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
 public final class HostEvent extends DeviceEvent implements UserEvent {
     private final AtomicBoolean ended = new AtomicBoolean();
     private volatile @Nullable Throwable cause;
+    private volatile String reason = " was failed by the application";
 
     private HostEvent(Session session, long handle, String name) {
-        super(session, handle, name, null, List.of(Retainable.onRelease(succeeded -> session.drop())));
+        super(session, handle, name, List.of(Retainable.onRelease(succeeded -> session.drop())));
     }
 
     public static HostEvent create(Session session, String name) {
@@ -26,6 +27,14 @@ public final class HostEvent extends DeviceEvent implements UserEvent {
         HostEvent event =
                 new HostEvent(session, session.create(() -> session.driver().createUserEvent(session.handle())), name);
         event.watch();
+        return event;
+    }
+
+    /** Stands for a command that was not enqueued, since what it waits for had failed. */
+    public static DeviceEvent skipped(Session session, String name, Throwable cause) {
+        HostEvent event = create(session, name);
+        event.reason = " did not run, since what it waited for failed";
+        event.fail(cause);
         return event;
     }
 
@@ -69,6 +78,6 @@ public final class HostEvent extends DeviceEvent implements UserEvent {
 
     @Override
     RuntimeException failureFor(int status) {
-        return new ComputeException("The user event " + name() + " was failed", cause);
+        return new ComputeException(name() + reason, cause);
     }
 }

@@ -2,6 +2,8 @@ package io.dotcompute.event.internal;
 
 import io.dotcompute.device.Context;
 import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.device.internal.Session;
+import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.event.CommandKind;
 import io.dotcompute.event.CommandRecord;
 import io.dotcompute.event.CommandSummary;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.ReentrantLock;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /** The profiler's bounded memory. */
 public final class ProfileRecorder implements Profiler {
@@ -112,6 +115,17 @@ public final class ProfileRecorder implements Profiler {
         return enabled;
     }
 
+    /** Records a complete command, and gives its four times, or null if the driver has none. */
+    public long @Nullable [] record(Session session, long event, Command command) {
+        try {
+            long[] times = session.driver().eventTimes(event);
+            record(command, times[0], times[1], times[2], times[3]);
+            return times;
+        } catch (DriverException e) {
+            return null;
+        }
+    }
+
     public void record(Command command, long queued, long submitted, long started, long ended) {
         String name = command.name().substring(0, Math.min(command.name().length(), MAX_NAME_LENGTH));
         Row row = new Row(
@@ -183,6 +197,11 @@ public final class ProfileRecorder implements Profiler {
             out.append(cell(row.queue()) + "\t" + row.startedNanos() + "\t" + row.endedNanos() + "\t" + cell(row.name())
                     + "\n");
         }
+    }
+
+    @Override
+    public void writeChromeTrace(Appendable out) throws IOException {
+        ChromeTrace.write(records(), out);
     }
 
     private static String cell(String text) {

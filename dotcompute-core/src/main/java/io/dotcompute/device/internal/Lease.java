@@ -1,0 +1,75 @@
+package io.dotcompute.device.internal;
+
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+import org.jspecify.annotations.Nullable;
+
+/** A borrower's hold on something. What was borrowed is disposed of once the lease has ended and no command uses it. */
+public abstract class Lease extends Counted implements Retainable {
+    private static final AtomicIntegerFieldUpdater<Lease> STAGE =
+            AtomicIntegerFieldUpdater.newUpdater(Lease.class, "stage");
+    private static final int OPEN = 0;
+    private static final int ENDING = 1;
+    private static final int ENDED = 2;
+
+    private volatile int stage;
+    volatile boolean revocable;
+    volatile @Nullable Borrowing borrowing;
+
+    /** The neighbours in the pool's list, under its lock. */
+    @Nullable
+    Lease older;
+
+    @Nullable
+    Lease newer;
+
+    record Borrowing(long since, Throwable stack) {}
+
+    /** What was borrowed, as the start of a sentence. */
+    protected abstract String describe();
+
+    /** The last moment at which a command can take a hold. */
+    protected void beforeEnd() {}
+
+    /** Only the first call counts. */
+    public final void end() {
+        if (STAGE.compareAndSet(this, OPEN, ENDING)) {
+            try {
+                beforeEnd();
+            } finally {
+                STAGE.lazySet(this, ENDED);
+                drop();
+            }
+        }
+    }
+
+    public final boolean isEnded() {
+        return stage == ENDED;
+    }
+
+    public final void checkOpen() {
+        if (isEnded()) {
+            throw closed();
+        }
+    }
+
+    private IllegalStateException closed() {
+        return new IllegalStateException(describe() + " was used after it, or its pool, was closed");
+    }
+
+    /** Keeps a closing pool from ending this lease, since code that we cannot stop has its native handle. */
+    protected final void makeIrrevocable() {
+        revocable = false;
+    }
+
+    @Override
+    public void retain() {
+        if (isEnded() || !tryHold()) {
+            throw closed();
+        }
+    }
+
+    @Override
+    public final void release(boolean succeeded) {
+        drop();
+    }
+}

@@ -1,0 +1,127 @@
+package io.dotcompute.memory;
+
+import io.dotcompute.device.Context;
+import io.dotcompute.device.DeviceLimits;
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.device.internal.JvmDevice;
+import io.dotcompute.device.internal.PoolSettings;
+import io.dotcompute.device.internal.Settings;
+import io.dotcompute.memory.internal.MemoryPool;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Lends a context's memory within a budget, and keeps what comes back for the next borrower. When it is full it frees
+ * idle buffers, then makes borrowers wait in order, then throws. It outlives a lost device. Safe from many threads. Only
+ * DotCompute implements this interface.
+ */
+public interface MemoryPoolManager extends AutoCloseable {
+    static Builder builder(Context context) {
+        return new Builder(context);
+    }
+
+    /**
+     * Leases a buffer that reads as zeros.
+     *
+     * @throws RequestTooLargeException at once, if it could never fit
+     * @throws ComputeOverloadException if there was no room within the time-out
+     * @throws IllegalStateException after close
+     */
+    PooledBufferHandle acquire(long bytes);
+
+    /** Releases all idle device and pinned memory, and returns how many bytes that was. */
+    long trim();
+
+    /** Also works after close. */
+    MemoryStatistics statistics();
+
+    Context context();
+
+    /**
+     * Fails those who wait, ends open handles, waits up to the close time-out for work in flight, and releases
+     * everything. What the device or an unwrapped handle still uses then is released later, with a warning now.
+     */
+    @Override
+    void close();
+
+    /** As {@link #close()}, without blocking. */
+    CompletableFuture<Void> closeAsync();
+
+    /** The settings of a pool. For one thread. */
+    final class Builder {
+        private final DeviceContext context;
+        private final PoolSettings settings = new PoolSettings();
+        private long maxBytes;
+        private long maxIdleBytes = 1L << 30;
+        private long maxPinnedBytes;
+
+        private Builder(Context context) {
+            this.context = DeviceContext.of(context);
+            DeviceLimits limits = context.device().limits();
+            long hostBytes = JvmDevice.hostMemoryBytes();
+            this.maxBytes = limits.unifiedMemory()
+                    ? Math.min(limits.globalMemoryBytes(), hostBytes) / 2
+                    : limits.globalMemoryBytes() / 4 * 3;
+            this.maxPinnedBytes = Math.min(hostBytes / 8, 4L << 30);
+        }
+
+        /**
+         * The budget for live plus idle bytes: by default three quarters of the device's memory, or half if it shares
+         * the host's. More than the device has is cut to that.
+         */
+        public Builder maxBytes(long bytes) {
+            this.maxBytes = Math.min(
+                    Settings.atLeast("maxBytes", 1, bytes),
+                    context.device().limits().globalMemoryBytes());
+            return this;
+        }
+
+        /** How much device memory may lie idle (1 GiB), and as much pinned memory. */
+        public Builder maxIdleBytes(long bytes) {
+            this.maxIdleBytes = Settings.atLeast("maxIdleBytes", 0, bytes);
+            return this;
+        }
+
+        /** The budget for staging and pinned arrays: at least 4 KiB, by default an eighth of the host's memory up to 4 GiB. */
+        public Builder maxPinnedBytes(long bytes) {
+            this.maxPinnedBytes =
+                    Math.min(Settings.atLeast("maxPinnedBytes", 4096, bytes), JvmDevice.hostMemoryBytes());
+            return this;
+        }
+
+        /** The longest wait for room (30 s). */
+        public Builder acquireTimeout(Duration timeout) {
+            settings.acquireTimeout(timeout);
+            return this;
+        }
+
+        /** How long a buffer may lie idle (5 min). Zero means for ever. */
+        public Builder idleTimeout(Duration timeout) {
+            settings.idleTimeout(timeout);
+            return this;
+        }
+
+        /** Warns, with the borrower's stack, of a handle that is held for longer. Zero, the default, means never. */
+        public Builder leakThreshold(Duration threshold) {
+            settings.leakThreshold(threshold);
+            return this;
+        }
+
+        /** How long closing waits for work in flight (30 s). */
+        public Builder closeTimeout(Duration timeout) {
+            settings.closeTimeout(timeout);
+            return this;
+        }
+
+        /** How many requests may wait (10,000). Further ones are refused at once. */
+        public Builder maxWaiters(int count) {
+            settings.maxWaiters(count);
+            return this;
+        }
+
+        /** The caller closes the pool, before its context. */
+        public MemoryPoolManager build() {
+            return new MemoryPool(context, settings, maxBytes, maxIdleBytes, maxPinnedBytes);
+        }
+    }
+}

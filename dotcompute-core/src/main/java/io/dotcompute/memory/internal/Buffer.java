@@ -1,0 +1,217 @@
+package io.dotcompute.memory.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.Context;
+import io.dotcompute.device.internal.Lease;
+import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.RawQueues;
+import io.dotcompute.device.internal.Session;
+import io.dotcompute.driver.internal.HostMemory;
+import io.dotcompute.driver.internal.Jocl;
+import io.dotcompute.event.internal.DeviceEvent;
+import io.dotcompute.memory.DeviceBuffer;
+import io.dotcompute.memory.PooledBufferHandle;
+import java.util.List;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jocl.cl_mem;
+import org.jspecify.annotations.Nullable;
+
+/** A lease on a block of device or pinned memory. */
+public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuffer {
+    private final BlockPool pool;
+    private final Session session;
+    private final long size;
+
+    /** The bytes that it takes of the budget: its block's capacity, or 0 while it is parked. */
+    long charge;
+
+    @Nullable
+    Block block;
+
+    @Nullable
+    Claim claim;
+
+    /** Idle blocks that made room for this one, and must go before it is created. */
+    List<Block> displaced = List.of();
+
+    volatile boolean parked;
+
+    /** Null once the previous borrower's bytes cannot be read. */
+    private @Nullable Scrub scrub = new Scrub();
+
+    private volatile boolean unwrapped;
+
+    private static final class Scrub {
+        final ReentrantLock lock = new ReentrantLock();
+
+        @Nullable
+        DeviceEvent command;
+    }
+
+    Buffer(BlockPool pool, Session session, long size, long charge, @Nullable Block block) {
+        this.pool = pool;
+        this.session = session;
+        this.size = size;
+        this.charge = charge;
+        this.block = block;
+    }
+
+    public static Buffer of(DeviceBuffer buffer) {
+        return Own.cast(buffer, Buffer.class, "DeviceBuffer");
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    public MemoryPool owner() {
+        return pool.owner();
+    }
+
+    /** Valid while a hold is kept. */
+    public long handle() {
+        return requireNonNull(block).handle;
+    }
+
+    /** Names the native buffer for all time. Valid while a hold is kept. */
+    public long serial() {
+        return requireNonNull(block).serial;
+    }
+
+    /** The bytes of pinned memory, or of the JVM device's, as they are: nothing has zeroed them. Valid until close. */
+    public HostMemory host() {
+        return requireNonNull(requireNonNull(block).host, "This buffer is not in host memory");
+    }
+
+    /** Skips the zeroing: the borrower lets nobody read what it has not written. */
+    public void willBeOverwritten() {
+        scrub = null;
+    }
+
+    /** Includes a lease of the runtime's in the leak warnings. */
+    public void watchForLeak() {
+        pool.watch(this);
+    }
+
+    /** Whether a command must go through {@link #scrub}. */
+    public boolean mayBeDirty() {
+        return scrub != null;
+    }
+
+    /**
+     * Sees to it that the previous borrower's bytes are replaced, for one who keeps a hold: by {@code overwrite}, if
+     * that is given and nothing else has begun to, or else by zeros. Gives the event that commands must wait for.
+     */
+    public @Nullable DeviceEvent scrub(@Nullable Supplier<DeviceEvent> overwrite) {
+        Scrub pending = scrub;
+        if (pending == null) {
+            return null;
+        }
+        pending.lock.lock();
+        try {
+            DeviceEvent command = pending.command;
+            if (command != null && !command.isDone()) {
+                return command;
+            }
+            if (command != null && command.failure() == null) {
+                scrub = null;
+                return null;
+            }
+            pending.command = overwrite != null ? overwrite.get() : zero();
+            return pending.command;
+        } finally {
+            pending.lock.unlock();
+        }
+    }
+
+    private DeviceEvent zero() {
+        long capacity = requireNonNull(block).capacity;
+        int patternBytes = (int) Math.min(Long.BYTES, Long.lowestOneBit(capacity));
+        retain();
+        DeviceEvent event = ServiceCommands.run(
+                session,
+                "Zeroing a buffer",
+                this,
+                queue -> session.driver().fill(queue, handle(), 0, capacity, patternBytes, 0, null, true));
+        event.watch();
+        return event;
+    }
+
+    @Override
+    public void retain() {
+        super.retain();
+        if (parked) {
+            drop();
+            throw new IllegalStateException(
+                    describe() + " cannot be used while its scope waits for memory, or after that wait failed");
+        }
+    }
+
+    @Override
+    public DeviceBuffer buffer() {
+        checkOpen();
+        return this;
+    }
+
+    @Override
+    public long size() {
+        return size;
+    }
+
+    @Override
+    public Context context() {
+        return session.context();
+    }
+
+    @Override
+    public boolean isLost() {
+        return session.isLost();
+    }
+
+    @Override
+    public cl_mem unwrap() {
+        session.context().checkOpenCl();
+        makeIrrevocable();
+        retain();
+        try {
+            session.context().session().checkOwns(session, "The buffer");
+            DeviceEvent zeroing = scrub(null);
+            if (zeroing != null) {
+                zeroing.await(ServiceCommands.PATIENCE_NANOS);
+            }
+            unwrapped = true;
+            return Jocl.wrap(new cl_mem(), handle());
+        } finally {
+            drop();
+        }
+    }
+
+    @Override
+    public void close() {
+        end();
+    }
+
+    @Override
+    protected void beforeEnd() {
+        if (unwrapped) {
+            RawQueues.of(session.context()).values().forEach(queue -> queue.fence(this));
+        }
+    }
+
+    @Override
+    protected void dispose() {
+        pool.giveBack(this);
+    }
+
+    @Override
+    protected String describe() {
+        return "A buffer of " + size + " bytes";
+    }
+
+    @Override
+    public String toString() {
+        return describe();
+    }
+}

@@ -1,0 +1,127 @@
+package io.dotcompute.memory.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.internal.Counted;
+import io.dotcompute.device.internal.JvmDevice;
+import io.dotcompute.device.internal.Retainable;
+import io.dotcompute.driver.internal.Driver;
+import io.dotcompute.driver.internal.JvmDriver;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+
+/**
+ * A claim's buffers, moved to ordinary host memory and off the budget for the length of one wait. A buffer that is not
+ * restored stays unusable. The JVM device's buffers are in host memory already, and stay where they are.
+ */
+final class Parking implements AutoCloseable {
+    private static final long MAX_BYTES = JvmDevice.hostMemoryBytes() / 4;
+    private static final AtomicLong PARKED_BYTES = new AtomicLong();
+
+    private final BlockPool pool;
+    private final List<Spot> spots = new ArrayList<>();
+    private boolean partial;
+
+    /** One buffer and the copy of its bytes, which a transfer holds until it ends. */
+    private static final class Spot extends Counted {
+        final Buffer buffer;
+        long copy;
+
+        Spot(Buffer buffer) {
+            this.buffer = buffer;
+        }
+
+        void transfer(boolean toHost) {
+            Driver driver = buffer.session().driver();
+            long size = buffer.size();
+            tryHold();
+            ServiceCommands.run(
+                            buffer.session(),
+                            "Moving a waiting scope's memory",
+                            Retainable.onRelease(succeeded -> drop()),
+                            queue -> toHost
+                                    ? driver.read(queue, buffer.handle(), 0, size, copy, null, true)
+                                    : driver.write(queue, buffer.handle(), 0, size, copy, null, true))
+                    .await(ServiceCommands.PATIENCE_NANOS);
+        }
+
+        @Override
+        protected void dispose() {
+            if (copy != 0) {
+                JvmDriver.INSTANCE.releaseBuffer(copy);
+            }
+            PARKED_BYTES.addAndGet(-buffer.size());
+            buffer.drop();
+        }
+    }
+
+    Parking(BlockPool pool, Claim claim) {
+        this.pool = pool;
+        try {
+            for (Buffer buffer : claim.open()) {
+                if (buffer.tryHold()) {
+                    park(new Spot(buffer));
+                }
+            }
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private void park(Spot spot) {
+        Buffer buffer = spot.buffer;
+        buffer.parked = true;
+        // The two holds are the lease's and ours. Any other is a command's.
+        if (PARKED_BYTES.addAndGet(buffer.size()) > MAX_BYTES || buffer.holds() > 2) {
+            buffer.parked = false;
+            partial = true;
+            spot.drop();
+            return;
+        }
+        spots.add(spot);
+        boolean moves = requireNonNull(buffer.block).host == null;
+        if (moves && buffer.size() > 0) {
+            spot.copy = JvmDriver.INSTANCE.createBuffer(0, buffer.size(), false);
+            spot.transfer(true);
+        }
+        pool.discharge(buffer, moves);
+    }
+
+    /** Whether the claim still holds memory, and so must not wait behind others. */
+    boolean isPartial() {
+        return partial;
+    }
+
+    LongStream sizes() {
+        return spots.stream().mapToLong(spot -> spot.buffer.size());
+    }
+
+    /** Takes over the memory of fresh leases of {@link #sizes()}, and ends them. */
+    void restore(List<Buffer> fresh) {
+        for (int i = 0; i < spots.size(); i++) {
+            Spot spot = spots.get(i);
+            Buffer buffer = spot.buffer;
+            Buffer donor = fresh.get(i);
+            donor.session().checkOwns(buffer.session(), "The scope's memory");
+            buffer.charge = donor.charge;
+            donor.charge = 0;
+            if (buffer.block == null) {
+                buffer.block = donor.block;
+                donor.block = null;
+            }
+            donor.end();
+            if (spot.copy != 0) {
+                spot.transfer(false);
+            }
+            buffer.parked = false;
+        }
+    }
+
+    @Override
+    public void close() {
+        spots.forEach(Spot::drop);
+    }
+}

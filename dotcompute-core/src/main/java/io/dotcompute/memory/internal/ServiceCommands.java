@@ -1,0 +1,39 @@
+package io.dotcompute.memory.internal;
+
+import io.dotcompute.device.internal.Retainable;
+import io.dotcompute.device.internal.Session;
+import io.dotcompute.event.internal.DeviceEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The pool's own commands, on the session's service queue. */
+final class ServiceCommands {
+    /** The least time that they get, since the acquire time-out may be zero. */
+    static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+    private ServiceCommands() {}
+
+    /** Enqueues one command, given the queue, and flushes. The caller awaits or watches the event. */
+    static DeviceEvent run(Session session, String name, @Nullable Retainable held, LongUnaryOperator command) {
+        List<Retainable> holds = new ArrayList<>(2);
+        holds.add(Retainable.onRelease(succeeded -> session.drop()));
+        long handle;
+        try {
+            handle = session.create(() -> command.applyAsLong(session.serviceQueue()));
+        } catch (RuntimeException e) {
+            if (held != null) {
+                held.release(false);
+            }
+            throw e;
+        }
+        if (held != null) {
+            holds.add(held);
+        }
+        DeviceEvent event = new DeviceEvent(session, handle, name, holds);
+        event.flush(session.serviceQueue());
+        return event;
+    }
+}

@@ -1,0 +1,15 @@
+package io.dotcompute.queue;
+
+/** A lease on a pooled queue. Only DotCompute implements this interface. */
+public interface QueueHandle extends AutoCloseable {
+    /**
+     * The queue, which is valid until this handle is closed.
+     *
+     * @throws IllegalStateException after close
+     */
+    CommandQueue queue();
+
+    /** Ends the lease without waiting. The queue returns to the pool once its commands have ended. */
+    @Override
+    void close();
+}

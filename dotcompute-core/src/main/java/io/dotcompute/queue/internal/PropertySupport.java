@@ -1,0 +1,63 @@
+package io.dotcompute.queue.internal;
+
+import io.dotcompute.device.DeviceType;
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.device.internal.DriverDevice;
+import io.dotcompute.queue.QueueProperties;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
+import org.jocl.CL;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes out of queue properties what a context's device lacks, and warns of each such set once. */
+final class PropertySupport {
+    private static final Logger LOG = LoggerFactory.getLogger(PropertySupport.class);
+    private static final long HOST_FLAGS = CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL.CL_QUEUE_PROFILING_ENABLE;
+    private static final Map<Long, String> EXTENSIONS =
+            Map.of(0x1096L, "cl_khr_priority_hints", 0x1097L, "cl_khr_throttle_hints");
+    private static final int MAX_WARNINGS = 64;
+
+    private final DriverDevice device;
+    private final Set<String> warned = ConcurrentHashMap.newKeySet();
+
+    private PropertySupport(DeviceContext context) {
+        this.device = context.device();
+    }
+
+    static PropertySupport of(DeviceContext context) {
+        return context.part(PropertySupport.class, PropertySupport::new);
+    }
+
+    /** Only trying tells whether the driver knows a vendor's key: {@code vendorKeys} says whether to keep those. */
+    QueueProperties reduce(QueueProperties asked, boolean vendorKeys) {
+        long[] list = asked.toList();
+        LongStream.Builder kept = LongStream.builder();
+        for (int i = 0; i < list.length; i += 2) {
+            if (list[i] == CL.CL_QUEUE_PROPERTIES) {
+                kept.add(list[i]).add(list[i + 1] & HOST_FLAGS & device.facts().queueFlags());
+            } else if (takes(list[i], vendorKeys)) {
+                kept.add(list[i]).add(list[i + 1]);
+            }
+        }
+        return QueueProperties.of(kept.build().toArray());
+    }
+
+    private boolean takes(long key, boolean vendorKeys) {
+        // A size is for queues on the device, to which the host can give no command.
+        if (device.type() == DeviceType.JVM || device.version().startsWith("OpenCL 1.") || key == CL.CL_QUEUE_SIZE) {
+            return false;
+        }
+        String extension = EXTENSIONS.get(key);
+        return extension == null ? vendorKeys : device.extensions().contains(extension);
+    }
+
+    void report(QueueProperties asked, QueueProperties given) {
+        if (!asked.equals(given) && warned.size() < MAX_WARNINGS && warned.add(Arrays.toString(asked.toList()))) {
+            LOG.warn("{} lacks some of the queue properties [{}]; such queues are [{}]", device, asked, given);
+        }
+    }
+}
