@@ -13,6 +13,6 @@ public interface UserEvent extends Event {
 
     void complete();
 
-    /** Fails this event and the commands that wait for it. The driver may fail later commands of their queues too. */
+    /** Fails this event and the commands that wait for it. Other commands of their queues go on. */
     void fail(Throwable cause);
 }

@@ -45,7 +45,7 @@ public abstract class Pool<R, G> {
     private final Deque<Waiter> waiters = new ArrayDeque<>();
     private final Leases leases = new Leases();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
-    private final Consumer<Context> listener = changed -> contextChanged();
+    private final Consumer<Context> listener = this::contextChanged;
     private @Nullable Future<?> sweeps;
     private long closeBy;
     private volatile boolean closed;
@@ -355,7 +355,7 @@ public abstract class Pool<R, G> {
         }
     }
 
-    private void contextChanged() {
+    private void contextChanged(Context changed) {
         lock.lock();
         try {
             serve();
@@ -374,7 +374,7 @@ public abstract class Pool<R, G> {
                 .handleAsync(
                         (done, late) -> {
                             warnIfUndrained();
-                            return done;
+                            return null;
                         },
                         context.completer());
     }

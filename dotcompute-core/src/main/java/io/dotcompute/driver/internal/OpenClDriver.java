@@ -308,7 +308,8 @@ public final class OpenClDriver implements Driver {
         check(
                 "clGetEventInfo",
                 NativeCommands.clGetEventInfo(event, CL.CL_EVENT_COMMAND_EXECUTION_STATUS, Integer.BYTES, status, 0));
-        return status[0];
+        // PoCL gives -1 for a failed dependency, which as an error code would read "device not found".
+        return status[0] == -1 ? CL.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status[0];
     }
 
     @Override

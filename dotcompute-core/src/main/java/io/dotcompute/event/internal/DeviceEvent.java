@@ -53,6 +53,8 @@ public class DeviceEvent extends Counted implements Event {
     private int unansweredPolls;
     private long lossSeenAt;
     private volatile int driverStatus = CL.CL_QUEUED;
+    private volatile boolean decidedOnHost;
+    private volatile @Nullable RuntimeException verdict;
     private volatile boolean watched;
     private volatile boolean retired;
     private volatile @Nullable Outcome outcome;
@@ -72,6 +74,25 @@ public class DeviceEvent extends Counted implements Event {
     /** Has the command's times recorded. This comes before any other thread knows of the event. */
     public final void profileAs(Command command) {
         profiled = command;
+    }
+
+    /** Says that the driver's success may be {@link #overrule}d, so that the driver alone cannot order what depends on it. */
+    public final void decideOnHost() {
+        decidedOnHost = true;
+    }
+
+    public final boolean isDecidedOnHost() {
+        return decidedOnHost;
+    }
+
+    /** Sets the failure to show, if any, when the driver's event completes. */
+    public final void overrule(@Nullable RuntimeException failure) {
+        verdict = failure;
+    }
+
+    /** Takes the timestamps of the command that this event stands for, before it completes. */
+    public final void copyTimes(DeviceEvent real) {
+        times = real.times;
     }
 
     /** Sends the command on its way. If that fails, the event is watched, since the command may run all the same. */
@@ -139,10 +160,22 @@ public class DeviceEvent extends Counted implements Event {
         action.accept(failure());
     }
 
-    final void poll() {
-        if (retired || lock.isHeldByCurrentThread() || !lock.tryLock()) {
-            return;
+    /** As {@link #isDone()}, but if another thread is asking the driver, waits for it and asks again. */
+    public final boolean settle() {
+        if (outcome == null && !lock.isHeldByCurrentThread()) {
+            lock.lock();
+            pollAndUnlock();
         }
+        return outcome != null;
+    }
+
+    final void poll() {
+        if (!retired && !lock.isHeldByCurrentThread() && lock.tryLock()) {
+            pollAndUnlock();
+        }
+    }
+
+    private void pollAndUnlock() {
         List<Consumer<@Nullable RuntimeException>> due = null;
         try {
             if (!retired) {
@@ -179,12 +212,12 @@ public class DeviceEvent extends Counted implements Event {
             }
             outcome = outcome == null ? new Outcome(session.lossOf(name)) : outcome;
         } else if (status <= Driver.COMPLETE) {
-            Outcome ended = status == Driver.COMPLETE ? SUCCESS : new Outcome(failureFor(status));
+            RuntimeException failure = status == Driver.COMPLETE ? verdict : failureFor(status);
             if (status == Driver.COMPLETE && profiled != null) {
                 times = ProfileRecorder.of(session.context()).record(session, handle, profiled);
             }
-            retire(status == Driver.COMPLETE);
-            outcome = ended;
+            retire(failure == null);
+            outcome = failure == null ? SUCCESS : new Outcome(failure);
         } else {
             driverStatus = status;
         }
@@ -207,7 +240,7 @@ public class DeviceEvent extends Counted implements Event {
     /** The device was lost before the command was seen to end. */
     void abandon() {}
 
-    RuntimeException failureFor(int status) {
+    private RuntimeException failureFor(int status) {
         DriverException failure = new DriverException(name, status);
         if (!session.isLost() && !session.responds()) {
             session.lose(failure);
@@ -278,14 +311,14 @@ public class DeviceEvent extends Counted implements Event {
     public final CompletableFuture<Void> future() {
         CompletableFuture<Void> future = new CompletableFuture<>();
         if (isDone()) {
-            settle(future);
+            tell(future);
         } else {
-            whenEnded(failure -> session.context().completer().execute(() -> settle(future)));
+            whenEnded(failure -> session.context().completer().execute(() -> tell(future)));
         }
         return future;
     }
 
-    private void settle(CompletableFuture<Void> future) {
+    private void tell(CompletableFuture<Void> future) {
         RuntimeException failure = failure();
         if (failure == null) {
             future.complete(null);
@@ -301,7 +334,7 @@ public class DeviceEvent extends Counted implements Event {
 
     @Override
     public final EventStatus status() {
-        if (isDone()) {
+        if (settle()) {
             return failure() == null ? EventStatus.COMPLETE : EventStatus.FAILED;
         }
         return switch (driverStatus) {
@@ -332,7 +365,7 @@ public class DeviceEvent extends Counted implements Event {
     }
 
     private long time(int which) {
-        if (!isDone() || times == null) {
+        if (!settle() || times == null) {
             throw new IllegalStateException(name
                     + " has no timestamps: only a complete transfer, fill or kernel on a profiling queue has them");
         }

@@ -2,8 +2,6 @@ package io.dotcompute.event.internal;
 
 import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.internal.DeviceContext;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -13,13 +11,14 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The one thread of a context that polls the events for which no caller waits. It ends when it has long been idle. */
-final class EventWatcher {
+public final class EventWatcher {
     private static final Logger LOG = LoggerFactory.getLogger(EventWatcher.class);
     private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final DeviceType type;
-    private final ConcurrentLinkedQueue<DeviceEvent> arrivals = new ConcurrentLinkedQueue<>();
+    private final ConcurrentLinkedQueue<DeviceEvent> watched = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean running = new AtomicBoolean();
+    private final AtomicBoolean arrived = new AtomicBoolean();
     private volatile @Nullable Thread thread;
 
     private EventWatcher(DeviceContext context) {
@@ -30,8 +29,14 @@ final class EventWatcher {
         return context.part(EventWatcher.class, EventWatcher::new);
     }
 
+    /** Retires the commands that have ended now, so that the pools' counts do not lag behind what a caller has seen. */
+    public static void catchUp(DeviceContext context) {
+        of(context).watched.forEach(DeviceEvent::settle);
+    }
+
     void add(DeviceEvent event) {
-        arrivals.add(event);
+        watched.add(event);
+        arrived.set(true);
         if (!running.get() && running.compareAndSet(false, true)) {
             Thread started = new Thread(this::run, "dotcompute-watcher");
             started.setDaemon(true);
@@ -43,13 +48,9 @@ final class EventWatcher {
     }
 
     private void run() {
-        List<DeviceEvent> watched = new ArrayList<>();
         long lastChange = System.nanoTime();
         while (true) {
-            boolean changed = false;
-            for (DeviceEvent event = arrivals.poll(); event != null; event = arrivals.poll()) {
-                changed |= watched.add(event);
-            }
+            boolean changed = arrived.getAndSet(false);
             changed |= watched.removeIf(EventWatcher::retire);
             long now = System.nanoTime();
             lastChange = changed ? now : lastChange;
@@ -59,7 +60,7 @@ final class EventWatcher {
                 LockSupport.parkNanos(IDLE_NANOS);
             } else {
                 running.set(false);
-                if (arrivals.isEmpty() || !running.compareAndSet(false, true)) {
+                if (watched.isEmpty() || !running.compareAndSet(false, true)) {
                     return;
                 }
             }

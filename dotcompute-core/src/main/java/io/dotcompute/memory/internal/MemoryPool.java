@@ -1,5 +1,7 @@
 package io.dotcompute.memory.internal;
 
+import io.dotcompute.event.internal.EventWatcher;
+
 import io.dotcompute.device.Context;
 import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.device.internal.Own;
@@ -68,6 +70,7 @@ public final class MemoryPool implements MemoryPoolManager {
         if (device.isClosed()) {
             throw new IllegalStateException("The memory pool is closed");
         }
+        EventWatcher.catchUp(context);
         return trimQuietly();
     }
 
@@ -78,6 +81,7 @@ public final class MemoryPool implements MemoryPoolManager {
 
     @Override
     public MemoryStatistics statistics() {
+        EventWatcher.catchUp(context);
         BlockPool.Figures own = device.figures();
         BlockPool.Figures staging = pinned.figures();
         return new Statistics(

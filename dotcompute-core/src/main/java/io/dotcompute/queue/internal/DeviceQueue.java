@@ -1,5 +1,7 @@
 package io.dotcompute.queue.internal;
 
+import java.util.stream.Stream;
+
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.internal.DeviceContext;
@@ -45,6 +47,7 @@ public final class DeviceQueue implements CommandQueue {
     private static final ReentrantLock WRAPPING = new ReentrantLock();
 
     private final QueueLease lease;
+    private final ReentrantLock enqueuing = new ReentrantLock();
     private volatile @Nullable Set<DeviceEvent> pending;
     private volatile int extraOwners;
 
@@ -91,18 +94,14 @@ public final class DeviceQueue implements CommandQueue {
         Buffer buffer = range(target, offset, bytes);
         if (source.isDirect()) {
             long address = HostMemory.addressOf(source);
-            return overwrite(
-                    "write",
-                    buffer,
+            return overwrite(buffer,
                     bytes,
                     waits,
                     commands -> commands.hold(keepAlive(source)).write("write", buffer, offset, address, bytes));
         }
         try (Buffer staging = stage(buffer, bytes)) {
             staging.host().slice(0, bytes).put(source.duplicate());
-            return overwrite(
-                    "write",
-                    buffer,
+            return overwrite(buffer,
                     bytes,
                     waits,
                     commands -> commands.write("write", buffer, offset, staging, 0, bytes));
@@ -118,17 +117,13 @@ public final class DeviceQueue implements CommandQueue {
         int bytes = range.remaining();
         Buffer buffer = range(source, offset, bytes);
         if (range.isDirect()) {
-            return run(
-                    "read",
-                    null,
+            return run(null,
                     waits,
                     commands -> commands.hold(keepAlive(range))
                             .read("read", buffer, offset, HostMemory.addressOf(range), bytes));
         }
         try (Buffer staging = stage(buffer, bytes)) {
-            return run(
-                    "read",
-                    null,
+            return run(null,
                     waits,
                     commands -> commands.read("read", buffer, offset, staging, 0, bytes)
                             .hold(Retainable.onRelease(succeeded -> {
@@ -166,9 +161,7 @@ public final class DeviceQueue implements CommandQueue {
             throw new IllegalArgumentException(
                     "The ranges of a copy overlap: " + bytes + " bytes from " + sourceOffset + " to " + targetOffset);
         }
-        return overwrite(
-                "copy",
-                to,
+        return overwrite(to,
                 bytes,
                 waits,
                 commands -> commands.copy("copy", from, sourceOffset, to, targetOffset, bytes));
@@ -185,8 +178,7 @@ public final class DeviceQueue implements CommandQueue {
         long bits = ByteBuffer.wrap(Arrays.copyOf(pattern, Long.BYTES))
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .getLong();
-        return overwrite(
-                "fill", buffer, bytes, waits, commands -> commands.fill("fill", buffer, offset, bytes, length, bits));
+        return overwrite(buffer, bytes, waits, commands -> commands.fill("fill", buffer, offset, bytes, length, bits));
     }
 
     private static Buffer range(DeviceBuffer given, long offset, long bytes) {
@@ -212,47 +204,51 @@ public final class DeviceQueue implements CommandQueue {
                             + " is not OpenCL C on an OpenCL device. To run a Java kernel on this queue, give the queue to its ExecutionConfiguration");
         }
         RawLaunch launch = new RawLaunch(source.built(), device().limits(), globalSize, localSize, arguments);
-        return run(kernel.name(), null, waits, launch::addTo);
+        return run(null, waits, launch::addTo);
     }
 
     @Override
     public Event marker(Event... waits) {
-        return run("marker", null, waits, commands -> commands.marker("marker", false));
+        return run(null, waits, commands -> commands.marker("marker", false));
     }
 
     @Override
     public Event barrier(Event... waits) {
-        return run("barrier", null, waits, commands -> commands.marker("barrier", true));
+        return run(null, waits, commands -> commands.marker("barrier", true));
     }
 
     /** Runs a command that writes so many bytes. If it is the buffer's first and writes all, it stands in for the zeroing. */
-    private Event overwrite(String name, Buffer target, long bytes, Event[] waits, Consumer<Sequence> command) {
+    private Event overwrite(Buffer target, long bytes, Event[] waits, Consumer<Sequence> command) {
         @Nullable DeviceEvent[] first = new DeviceEvent[1];
         if (target.mayBeDirty() && bytes == target.size() && waits.length == 0) {
-            target.scrub(() -> first[0] = run(name, target, waits, command));
+            target.scrub(() -> first[0] = run(target, waits, command));
         }
-        return first[0] != null ? first[0] : run(name, null, waits, command);
+        return first[0] != null ? first[0] : run(null, waits, command);
     }
 
-    private DeviceEvent run(String name, @Nullable Buffer overwritten, Event[] waits, Consumer<Sequence> command) {
+    private DeviceEvent run(@Nullable Buffer overwritten, Event[] waits, Consumer<Sequence> command) {
+        List<DeviceEvent> conditions = Stream.of(waits).map(DeviceEvent::of).toList();
         try (Sequence commands = Sequence.on(this)) {
-            for (Event wait : waits) {
-                DeviceEvent earlier = DeviceEvent.of(wait);
-                try {
-                    commands.after(earlier);
-                } catch (ComputeException e) {
-                    if (e instanceof DeviceLostException) {
-                        throw e;
-                    }
-                    return HostEvent.skipped(lease.session, name, e);
-                }
-            }
-            if (waits.length > 0 && !commands.hasWaits()) {
-                commands.waitsForNothing();
+            conditions.forEach(condition -> lease.session.checkOwns(condition.session(), "The event"));
+            boolean gated = conditions.stream().anyMatch(condition -> condition.isDone() ? condition.failure() != null : condition.isDecidedOnHost());
+            if (!gated) {
+                conditions.forEach(commands::after);
             }
             commands.overwrites(overwritten);
-            command.accept(commands.last());
-            DeviceEvent event = commands.submit();
+            Step step = commands.capture(command);
+            DeviceEvent event;
+            enqueuing.lock();
+            try {
+                if (gated) {
+                    event = Gate.enqueue(lease, commands, step, conditions);
+                } else if (step.kind() == null && waits.length > 0 && !commands.hasWaits()) {
+                    event = commands.addUnconditional(step).submit();
+                } else {
+                    event = commands.last().add(step).submit();
+                }
+            } finally {
+                enqueuing.unlock();
+            }
             Set<DeviceEvent> events = pending();
             events.add(event);
             event.whenEnded(failure -> events.remove(event));
@@ -319,7 +315,7 @@ public final class DeviceQueue implements CommandQueue {
     public void gc() {
         Set<DeviceEvent> events = pending;
         if (events != null) {
-            events.removeIf(DeviceEvent::isDone);
+            events.removeIf(DeviceEvent::settle);
         }
     }
 

@@ -24,13 +24,13 @@ final class NativeQueue {
     }
 
     private NativeQueue(Session session, long handle, QueueProperties asked, QueueProperties properties) {
+        this(session, handle, asked, properties, "queue-" + session.context().part(Numbers.class, owner -> new Numbers()).last.incrementAndGet());
+    }
+
+    private NativeQueue(Session session, long handle, QueueProperties asked, QueueProperties properties, String name) {
         this.session = session;
         this.handle = handle;
-        this.name = "queue-"
-                + session.context()
-                        .part(Numbers.class, owner -> new Numbers())
-                        .last
-                        .incrementAndGet();
+        this.name = name;
         this.asked = asked;
         this.properties = properties;
         this.outOfOrder = properties.isOutOfOrder();
@@ -77,6 +77,11 @@ final class NativeQueue {
             return handle;
         });
         return new NativeQueue(session, handle, properties, properties);
+    }
+
+    /** Another queue, which passes for this one in the profile. */
+    NativeQueue twin() {
+        return new NativeQueue(session, open(session, properties), asked, properties, name);
     }
 
     void destroy() {

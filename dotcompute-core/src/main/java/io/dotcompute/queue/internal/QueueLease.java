@@ -34,6 +34,7 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
     @Nullable
     NativeQueue displaced;
 
+    private volatile @Nullable NativeQueue side;
     private volatile long exposedHandle;
 
     QueueLease(@Nullable QueuePool pool, Session session, QueueProperties asked, @Nullable NativeQueue queue) {
@@ -46,6 +47,16 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
     /** Valid while a hold is kept. */
     NativeQueue held() {
         return requireNonNull(queue);
+    }
+
+    /** The queue for {@link Gate}d commands, for one who keeps a hold and has the view's lock. */
+    NativeQueue sideQueue() {
+        NativeQueue made = side;
+        if (made == null) {
+            made = held().twin();
+            side = made;
+        }
+        return made;
     }
 
     DeviceQueue view() {
@@ -128,6 +139,10 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
     protected void dispose() {
         if (exposedHandle != 0) {
             RawQueues.of(session.context()).remove(exposedHandle, this);
+        }
+        NativeQueue made = side;
+        if (made != null) {
+            made.destroy();
         }
         if (pool == null) {
             held().destroy();

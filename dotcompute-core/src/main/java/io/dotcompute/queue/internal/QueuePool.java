@@ -1,5 +1,7 @@
 package io.dotcompute.queue.internal;
 
+import io.dotcompute.event.internal.EventWatcher;
+
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.Context;
@@ -249,6 +251,7 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease> implement
 
     @Override
     public QueueStatistics statistics() {
+        EventWatcher.catchUp(context);
         lock.lock();
         try {
             return new Statistics(

@@ -1,5 +1,7 @@
 package io.dotcompute.queue.internal;
 
+import io.dotcompute.device.internal.Retainable;
+
 import io.dotcompute.device.DeviceLimits;
 import io.dotcompute.driver.internal.KernelInfo;
 import io.dotcompute.memory.internal.Buffer;
@@ -130,12 +132,12 @@ final class RawLaunch {
             commands.marker(kernel.name(), false);
             return;
         }
-        try (KernelInstance instance = kernel.borrow()) {
-            setters.forEach(setter -> setter.accept(instance));
-            int dimensions = global.z() > 1 ? 3 : global.y() > 1 ? 2 : 1;
-            commands.launch(
-                    kernel.name(), instance, dimensions, null, sizes(global), local == null ? null : sizes(local));
-        }
+        KernelInstance instance = kernel.borrow();
+        // The launch may reach the driver only once a user event has ended.
+        commands.hold(Retainable.onRelease(succeeded -> instance.close()));
+        setters.forEach(setter -> setter.accept(instance));
+        int dimensions = global.z() > 1 ? 3 : global.y() > 1 ? 2 : 1;
+        commands.launch(kernel.name(), instance, dimensions, null, sizes(global), local == null ? null : sizes(local));
     }
 
     private static long[] sizes(Dimensions3D size) {

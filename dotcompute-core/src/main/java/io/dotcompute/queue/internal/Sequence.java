@@ -1,5 +1,9 @@
 package io.dotcompute.queue.internal;
 
+import io.dotcompute.error.ComputeException;
+
+import java.util.function.Consumer;
+
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.internal.Retainable;
@@ -25,7 +29,9 @@ import org.jspecify.annotations.Nullable;
  * thread, and closing it is safe at any point. Ranges are not checked here.
  */
 public final class Sequence implements AutoCloseable {
-    private final QueueLease lease;
+    private static final long FENCE_GRACE_NANOS = 2_000_000;
+    private static final int MARKER_ATTEMPTS = 3;
+
     private final NativeQueue queue;
     private final Session session;
     private final Driver driver;
@@ -40,19 +46,20 @@ public final class Sequence implements AutoCloseable {
     private long tail;
     private @Nullable Command tailProfile;
     private boolean last;
-    private boolean unconditional;
+    private boolean capturing;
+    private @Nullable Step captured;
     private boolean over;
 
-    private interface Enqueue {
-        long run(long @Nullable [] waits, boolean signal);
+    /** The caller keeps the queue alive. */
+    Sequence(NativeQueue queue) {
+        this.queue = queue;
+        this.session = queue.session;
+        this.driver = session.driver();
     }
 
     /** Takes over a hold on the lease. */
     Sequence(QueueLease lease) {
-        this.lease = lease;
-        this.queue = lease.held();
-        this.session = queue.session;
-        this.driver = session.driver();
+        this(lease.held());
         held.add(lease);
     }
 
@@ -103,9 +110,19 @@ public final class Sequence implements AutoCloseable {
         overwritten = buffer;
     }
 
-    /** Keeps a marker whose events have all ended from waiting for the whole queue, as one with no events does. */
-    void waitsForNothing() {
-        unconditional = queue.outOfOrder;
+    /** Takes the holds of the one command that {@code command} gives, but leaves it to the caller to {@link #add} it. */
+    Step capture(Consumer<Sequence> command) {
+        capturing = true;
+        command.accept(this);
+        capturing = false;
+        return requireNonNull(captured);
+    }
+
+    /** What the next command would have waited for, and now does not. */
+    List<DeviceEvent> takeWaits() {
+        List<DeviceEvent> waits = List.copyOf(awaited);
+        dropAwaited();
+        return waits;
     }
 
     boolean hasWaits() {
@@ -136,7 +153,7 @@ public final class Sequence implements AutoCloseable {
                 name,
                 CommandKind.WRITE,
                 bytes,
-                (waits, signal) -> driver.write(queue.handle, buffer, offset, bytes, address, waits, signal));
+                (on, waits, signal) -> driver.write(on, buffer, offset, bytes, address, waits, signal));
     }
 
     public Sequence read(String name, Buffer source, long offset, Buffer pinned, long pinnedOffset, long bytes) {
@@ -150,7 +167,7 @@ public final class Sequence implements AutoCloseable {
                 name,
                 CommandKind.READ,
                 bytes,
-                (waits, signal) -> driver.read(queue.handle, buffer, offset, bytes, address, waits, signal));
+                (on, waits, signal) -> driver.read(on, buffer, offset, bytes, address, waits, signal));
     }
 
     public Sequence copy(String name, Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes) {
@@ -160,8 +177,8 @@ public final class Sequence implements AutoCloseable {
                 name,
                 CommandKind.COPY,
                 bytes,
-                (waits, signal) ->
-                        driver.copy(queue.handle, from, sourceOffset, to, targetOffset, bytes, waits, signal));
+                (on, waits, signal) ->
+                        driver.copy(on, from, sourceOffset, to, targetOffset, bytes, waits, signal));
     }
 
     public Sequence fill(String name, Buffer target, long offset, long bytes, int patternBytes, long pattern) {
@@ -170,8 +187,8 @@ public final class Sequence implements AutoCloseable {
                 name,
                 CommandKind.FILL,
                 bytes,
-                (waits, signal) ->
-                        driver.fill(queue.handle, buffer, offset, bytes, patternBytes, pattern, waits, signal));
+                (on, waits, signal) ->
+                        driver.fill(on, buffer, offset, bytes, patternBytes, pattern, waits, signal));
     }
 
     /** No global size may be 0. */
@@ -192,60 +209,67 @@ public final class Sequence implements AutoCloseable {
                 name,
                 CommandKind.KERNEL,
                 0,
-                (waits, signal) ->
-                        driver.launch(queue.handle, kernel.handle(), dimensions, offset, global, local, waits, signal));
+                (on, waits, signal) ->
+                        driver.launch(on, kernel.handle(), dimensions, offset, global, local, waits, signal));
+    }
+
+    Step markerStep(String name, boolean barrier) {
+        return new Step(name, null, 0, (on, waits, signal) -> barrier ? driver.barrier(on, waits) : driver.marker(on, waits));
     }
 
     Sequence marker(String name, boolean barrier) {
-        if (unconditional) {
-            UserEvent ready = HostEvent.create(session, name);
-            after(DeviceEvent.of(ready));
-            try {
-                unconditional = false;
-                return marker(name, barrier);
-            } finally {
-                ready.complete();
-            }
-        }
-        return add(
-                name,
-                null,
-                0,
-                (waits, signal) -> barrier ? driver.barrier(queue.handle, waits) : driver.marker(queue.handle, waits));
+        return add(markerStep(name, barrier));
     }
 
-    private Sequence add(String name, @Nullable CommandKind kind, long bytes, Enqueue command) {
+    /** Adds a marker that waits for no event. Given none, the driver's would wait for the whole of an out-of-order queue. */
+    Sequence addUnconditional(Step marker) {
+        if (!queue.outOfOrder) {
+            return add(marker);
+        }
+        HostEvent ready = HostEvent.create(session, marker.name());
+        try {
+            return after(ready).add(marker);
+        } finally {
+            ready.complete();
+        }
+    }
+
+    private Sequence add(String name, CommandKind kind, long bytes, Step.Enqueue command) {
+        // Drivers refuse an empty transfer.
+        return add(kind != CommandKind.KERNEL && bytes == 0 ? markerStep(name, false) : new Step(name, kind, bytes, command));
+    }
+
+    Sequence add(Step step) {
         if (over) {
             throw new IllegalStateException("The sequence has ended");
         }
-        long event = kind != null && kind != CommandKind.KERNEL && bytes == 0
-                // Drivers refuse an empty transfer.
-                ? enqueue((waits, signal) -> driver.marker(queue.handle, waits))
-                : enqueue(command);
+        if (capturing) {
+            captured = step;
+            return this;
+        }
+        long event = enqueue(step.enqueue());
         dropAwaited();
         retireTail();
-        tailName = name;
+        CommandKind kind = step.kind();
+        tailName = step.name();
         tail = event;
-        tailProfile = queue.profiling && kind != null ? new Command(name, kind, queue.name, bytes) : null;
+        tailProfile = queue.profiling && kind != null ? new Command(step.name(), kind, queue.name, step.bytes()) : null;
         last = false;
-        unconditional = false;
         return this;
     }
 
-    private long enqueue(Enqueue command) {
+    private long enqueue(Step.Enqueue command) {
         long[] waits = waits();
         boolean signal = last || queue.outOfOrder || queue.profiling;
         try {
             try {
-                return command.run(waits, signal);
+                return command.run(queue.handle, waits, signal);
             } catch (DriverException e) {
                 // Drivers back a buffer with memory only at its first use.
-                if (e.code() != CL.CL_MEM_OBJECT_ALLOCATION_FAILURE
-                        || someBuffer == null
-                        || someBuffer.owner().trimQuietly() == 0) {
+                if (e.code() != CL.CL_MEM_OBJECT_ALLOCATION_FAILURE || someBuffer == null || someBuffer.owner().trimQuietly() == 0) {
                     throw e;
                 }
-                return command.run(waits, signal);
+                return command.run(queue.handle, waits, signal);
             }
         } catch (DriverException e) {
             throw session.explain(e);
@@ -291,6 +315,13 @@ public final class Sequence implements AutoCloseable {
 
     /** Sends the commands on their way. The caller must await the event, or watch it. */
     public DeviceEvent submit() {
+        DeviceEvent event = seal();
+        event.flush(queue.handle);
+        return event;
+    }
+
+    /** As {@link #submit()}, without the flush. */
+    DeviceEvent seal() {
         if (tail == 0 || hasWaits() || over) {
             marker(tailName == null ? "marker" : tailName, false);
         }
@@ -299,13 +330,17 @@ public final class Sequence implements AutoCloseable {
             event.profileAs(tailProfile);
         }
         over = true;
-        event.flush(queue.handle);
         return event;
     }
 
     /** Makes the holds last until all that is now on the queue has ended, whoever put it there. */
     void cover() {
         tailName = "fence";
+        DeviceEvent fence = watchToTheEnd();
+        // On an idle queue it ends at once, and the closer then finds its lease back in the pool.
+        if (fence != null && !Thread.currentThread().isInterrupted()) {
+            fence.awaitEnd(FENCE_GRACE_NANOS);
+        }
     }
 
     /** Commands that were not submitted still run, and keep their holds until they end. */
@@ -315,7 +350,10 @@ public final class Sequence implements AutoCloseable {
             return;
         }
         dropAwaited();
-        if (tailName == null || !watchToTheEnd()) {
+        if (tailName != null) {
+            watchToTheEnd();
+        }
+        if (!over) {
             over = true;
             retireTail();
             for (int i = held.size() - 1; i >= 0; i--) {
@@ -324,18 +362,20 @@ public final class Sequence implements AutoCloseable {
         }
     }
 
-    private boolean watchToTheEnd() {
-        for (int attempt = 1; !over; attempt++) {
+    private @Nullable DeviceEvent watchToTheEnd() {
+        for (int attempt = 1; ; attempt++) {
             try {
-                submit().watch();
-            } catch (RuntimeException e) {
-                if (!over && (attempt == 3 || session.isLost())) {
+                DeviceEvent event = seal();
+                event.watch();
+                Session.quietly(() -> driver.flush(queue.handle));
+                return event;
+            } catch (ComputeException e) {
+                if (attempt == MARKER_ATTEMPTS || session.isLost()) {
                     // A context whose commands cannot be followed can never lend their buffers again.
                     session.lose(e);
-                    return false;
+                    return null;
                 }
             }
         }
-        return true;
     }
 }

@@ -1,0 +1,90 @@
+package io.dotcompute.queue.internal;
+
+import io.dotcompute.error.ComputeException;
+
+import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import io.dotcompute.event.internal.DeviceEvent;
+import io.dotcompute.event.internal.HostEvent;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.dotcompute.device.internal.Session;
+
+/**
+ * Runs a command that waits for an event which the application may fail. The driver must never see that failure: PoCL
+ * then hangs or aborts the process, and the specification lets any driver drop the context. So a marker keeps the
+ * command's place in its queue, and the command itself goes to a side queue once all that it waits for has succeeded.
+ */
+final class Gate {
+    private final Step step;
+    private final @Nullable NativeQueue side;
+    private final HostEvent passed;
+    private final DeviceEvent event;
+    private final AtomicInteger unmet;
+    private volatile @Nullable RuntimeException blocker;
+
+    private Gate(Step step, @Nullable NativeQueue side, HostEvent passed, DeviceEvent event, int conditions) {
+        this.step = step;
+        this.side = side;
+        this.passed = passed;
+        this.event = event;
+        this.unmet = new AtomicInteger(conditions);
+    }
+
+    /** Enqueues the stand-in with the holds of {@code commands}. No other command may come between its two markers. */
+    static DeviceEvent enqueue(QueueLease lease, Sequence commands, Step step, List<DeviceEvent> waits) {
+        List<DeviceEvent> conditions = new ArrayList<>(waits);
+        conditions.addAll(commands.takeWaits());
+        NativeQueue side = step.kind() == null ? null : lease.sideQueue();
+        if (side != null) {
+            try (Sequence turn = new Sequence(lease.held())) {
+                DeviceEvent earlier = turn.addUnconditional(turn.markerStep(step.name(), false)).submit();
+                earlier.watch();
+                conditions.add(earlier);
+            }
+        }
+        HostEvent passed = HostEvent.create(lease.session, step.name());
+        DeviceEvent event;
+        try {
+            event = commands.after(passed).add(side == null ? step : commands.markerStep(step.name(), false)).submit();
+        } catch (RuntimeException e) {
+            passed.complete();
+            throw e;
+        }
+        event.decideOnHost();
+        Gate gate = new Gate(step, side, passed, event, conditions.size());
+        conditions.forEach(condition -> condition.whenEnded(gate::met));
+        return event;
+    }
+
+    private void met(@Nullable RuntimeException failure) {
+        if (failure != null) {
+            // Along a chain of commands, each gets the first cause.
+            Throwable cause = failure.getCause() instanceof ComputeException first ? first : failure;
+            blocker = new ComputeException(step.name() + " did not run, since what it waited for failed: " + cause.getMessage(), cause);
+        }
+        if (unmet.decrementAndGet() > 0) {
+            return;
+        }
+        if (blocker != null || side == null || side.session.isLost()) {
+            end(blocker);
+            return;
+        }
+        // The stand-in lets go of the command's memory, so it must outlast a command that was enqueued but not flushed.
+        try (Sequence command = new Sequence(side)) {
+            DeviceEvent real = command.last().add(step).seal();
+            real.whenEnded(outcome -> {
+                event.copyTimes(real);
+                end(outcome);
+            });
+            Session.quietly(() -> side.session.driver().flush(side.handle));
+        } catch (RuntimeException e) {
+            end(e);
+        }
+    }
+
+    private void end(@Nullable RuntimeException failure) {
+        event.overrule(failure);
+        passed.complete();
+    }
+}
