@@ -1,10 +1,45 @@
 package io.dotcompute.kernel;
 
-/** A device array of {@code short}. */
+import java.nio.ShortBuffer;
+import java.util.function.Consumer;
+
+/** A device array of {@code short}. {@link DeviceArray} gives the rules on threads, ranges and closing. */
 public interface ShortArray extends DeviceArray {
-    /** Reads one element. Kernels may call it. */
+    /** Reads one element. Kernels may call it; on the host, each call is a transfer. */
     short get(long index);
 
-    /** Writes one element. Kernels may call it. */
+    /** Writes one element. Kernels may call it; on the host, each call is a transfer. */
     void set(long index, short value);
+
+    /** Copies every element to a new Java array. */
+    short[] download();
+
+    /** Copies {@code length} elements, from {@code index} on, into a Java array. */
+    void download(long index, short[] target, int targetIndex, int length);
+
+    /** Fills what remains of a buffer with the elements from {@code index} on. Its position does not move. */
+    void download(long index, ShortBuffer target);
+
+    /** Replaces every element with those of a Java array of the same length. */
+    void upload(short[] source);
+
+    /** Replaces {@code length} elements, from {@code index} on. */
+    void upload(long index, short[] source, int sourceIndex, int length);
+
+    /** Replaces the elements from {@code index} on with what remains of a buffer. Its position does not move. */
+    void upload(long index, ShortBuffer source);
+
+    /**
+     * Lets the host read and write the elements: in place if the array is pinned, and otherwise on a copy that is then
+     * uploaded. The buffer is valid only during the call, and the action must use this array in no other way.
+     */
+    void edit(Consumer<ShortBuffer> action);
+
+    /** A view of elements {@code from} (inclusive) to {@code to} (exclusive). Closing a view does nothing. */
+    ShortArray slice(long from, long to);
+
+    void fill(short value);
+
+    /** Copies every element to the start of an array of the same runtime. The two may overlap. */
+    void copyTo(ShortArray target);
 }

@@ -2,7 +2,16 @@ package io.dotcompute.program;
 
 /** One kernel of a {@link Program}. Safe from many threads. Only DotCompute implements this interface. */
 public interface KernelHandle {
+    /** The name in statistics and errors: {@code Blas.saxpy} for a Java method, and the bare name for OpenCL C. */
     String name();
+
+    /**
+     * A name that no other kernel of its compiler has: the class, or the file without its extension, then a dot and the
+     * bare name. Source text gets {@code source-} and a hash in place of a file.
+     */
+    default String fullName() {
+        return name();
+    }
 
     /** The most items in one work-group of this kernel on its device. */
     int maxWorkGroupSize();
@@ -10,7 +19,7 @@ public interface KernelHandle {
     /** The local memory that a work-group needs besides what a launch sizes. */
     long localMemoryBytes();
 
-    /** The OpenCL C, as given or as generated. */
+    /** The OpenCL C, as given or as generated. Empty for a method whose code depends on its arguments. */
     String source();
 
     /** What the driver's compiler printed, which may be nothing. */

@@ -6,10 +6,17 @@ import java.util.List;
 public interface Program extends AutoCloseable {
     List<KernelHandle> kernels();
 
-    /** @throws IllegalArgumentException if there is no such kernel; the message lists those there are */
+    /**
+     * The kernel of a bare or a full name.
+     *
+     * @throws IllegalArgumentException if there is no such kernel; the message lists those there are
+     */
     KernelHandle kernel(String name);
 
-    /** Launches that have begun go on. Later ones throw {@link IllegalStateException}. */
+    /**
+     * Launches that have begun go on. Later ones by handle throw {@link IllegalStateException}, and the names are gone,
+     * unless the same code has been compiled again and that program is open.
+     */
     @Override
     void close();
 }

@@ -1,15 +1,15 @@
 package io.dotcompute.event.internal;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.dotcompute.error.ComputeException;
-import io.dotcompute.driver.internal.Driver;
-import io.dotcompute.driver.internal.DriverException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.device.internal.Session;
+import io.dotcompute.driver.internal.Driver;
+import io.dotcompute.driver.internal.DriverException;
+import io.dotcompute.error.ComputeException;
 import io.dotcompute.event.UserEvent;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** A user event. To the driver it always succeeds: a failure is known only on the host. */
 public final class HostEvent extends DeviceEvent implements UserEvent {
@@ -22,7 +22,8 @@ public final class HostEvent extends DeviceEvent implements UserEvent {
 
     public static HostEvent create(Session session, String name) {
         Objects.requireNonNull(name, "name");
-        HostEvent event = new HostEvent(session, session.create(() -> session.driver().createUserEvent(session.handle())), name);
+        HostEvent event =
+                new HostEvent(session, session.create(() -> session.driver().createUserEvent(session.handle())), name);
         event.watch();
         return event;
     }

@@ -1,11 +1,10 @@
 package io.dotcompute.memory.internal;
 
-import io.dotcompute.event.internal.EventWatcher;
-
 import io.dotcompute.device.Context;
 import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.device.internal.Own;
 import io.dotcompute.device.internal.PoolSettings;
+import io.dotcompute.event.internal.EventWatcher;
 import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.memory.MemoryStatistics;
 import io.dotcompute.memory.PooledBufferHandle;

@@ -1,7 +1,5 @@
 package io.dotcompute.queue.internal;
 
-import java.util.stream.Stream;
-
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.internal.DeviceContext;
@@ -12,12 +10,9 @@ import io.dotcompute.device.internal.Waits;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.driver.internal.HostMemory;
 import io.dotcompute.driver.internal.Jocl;
-import io.dotcompute.error.ComputeException;
 import io.dotcompute.error.ComputeTimeoutException;
-import io.dotcompute.error.DeviceLostException;
 import io.dotcompute.event.Event;
 import io.dotcompute.event.internal.DeviceEvent;
-import io.dotcompute.event.internal.HostEvent;
 import io.dotcompute.memory.DeviceBuffer;
 import io.dotcompute.memory.internal.BlockPool;
 import io.dotcompute.memory.internal.Buffer;
@@ -36,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jocl.cl_command_queue;
 import org.jspecify.annotations.Nullable;
 
@@ -94,17 +90,16 @@ public final class DeviceQueue implements CommandQueue {
         Buffer buffer = range(target, offset, bytes);
         if (source.isDirect()) {
             long address = HostMemory.addressOf(source);
-            return overwrite(buffer,
+            return overwrite(
+                    buffer,
                     bytes,
                     waits,
                     commands -> commands.hold(keepAlive(source)).write("write", buffer, offset, address, bytes));
         }
         try (Buffer staging = stage(buffer, bytes)) {
             staging.host().slice(0, bytes).put(source.duplicate());
-            return overwrite(buffer,
-                    bytes,
-                    waits,
-                    commands -> commands.write("write", buffer, offset, staging, 0, bytes));
+            return overwrite(
+                    buffer, bytes, waits, commands -> commands.write("write", buffer, offset, staging, 0, bytes));
         }
     }
 
@@ -117,13 +112,15 @@ public final class DeviceQueue implements CommandQueue {
         int bytes = range.remaining();
         Buffer buffer = range(source, offset, bytes);
         if (range.isDirect()) {
-            return run(null,
+            return run(
+                    null,
                     waits,
                     commands -> commands.hold(keepAlive(range))
                             .read("read", buffer, offset, HostMemory.addressOf(range), bytes));
         }
         try (Buffer staging = stage(buffer, bytes)) {
-            return run(null,
+            return run(
+                    null,
                     waits,
                     commands -> commands.read("read", buffer, offset, staging, 0, bytes)
                             .hold(Retainable.onRelease(succeeded -> {
@@ -161,10 +158,8 @@ public final class DeviceQueue implements CommandQueue {
             throw new IllegalArgumentException(
                     "The ranges of a copy overlap: " + bytes + " bytes from " + sourceOffset + " to " + targetOffset);
         }
-        return overwrite(to,
-                bytes,
-                waits,
-                commands -> commands.copy("copy", from, sourceOffset, to, targetOffset, bytes));
+        return overwrite(
+                to, bytes, waits, commands -> commands.copy("copy", from, sourceOffset, to, targetOffset, bytes));
     }
 
     @Override
@@ -230,7 +225,9 @@ public final class DeviceQueue implements CommandQueue {
         List<DeviceEvent> conditions = Stream.of(waits).map(DeviceEvent::of).toList();
         try (Sequence commands = Sequence.on(this)) {
             conditions.forEach(condition -> lease.session.checkOwns(condition.session(), "The event"));
-            boolean gated = conditions.stream().anyMatch(condition -> condition.isDone() ? condition.failure() != null : condition.isDecidedOnHost());
+            boolean gated = conditions.stream()
+                    .anyMatch(condition ->
+                            condition.isDone() ? condition.failure() != null : condition.isDecidedOnHost());
             if (!gated) {
                 conditions.forEach(commands::after);
             }

@@ -1,14 +1,13 @@
 package io.dotcompute.queue.internal;
 
+import io.dotcompute.device.internal.Session;
 import io.dotcompute.error.ComputeException;
-
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import io.dotcompute.event.internal.DeviceEvent;
 import io.dotcompute.event.internal.HostEvent;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
-import io.dotcompute.device.internal.Session;
 
 /**
  * Runs a command that waits for an event which the application may fail. The driver must never see that failure: PoCL
@@ -38,7 +37,8 @@ final class Gate {
         NativeQueue side = step.kind() == null ? null : lease.sideQueue();
         if (side != null) {
             try (Sequence turn = new Sequence(lease.held())) {
-                DeviceEvent earlier = turn.addUnconditional(turn.markerStep(step.name(), false)).submit();
+                DeviceEvent earlier = turn.addUnconditional(turn.markerStep(step.name(), false))
+                        .submit();
                 earlier.watch();
                 conditions.add(earlier);
             }
@@ -46,7 +46,9 @@ final class Gate {
         HostEvent passed = HostEvent.create(lease.session, step.name());
         DeviceEvent event;
         try {
-            event = commands.after(passed).add(side == null ? step : commands.markerStep(step.name(), false)).submit();
+            event = commands.after(passed)
+                    .add(side == null ? step : commands.markerStep(step.name(), false))
+                    .submit();
         } catch (RuntimeException e) {
             passed.complete();
             throw e;
@@ -61,7 +63,8 @@ final class Gate {
         if (failure != null) {
             // Along a chain of commands, each gets the first cause.
             Throwable cause = failure.getCause() instanceof ComputeException first ? first : failure;
-            blocker = new ComputeException(step.name() + " did not run, since what it waited for failed: " + cause.getMessage(), cause);
+            blocker = new ComputeException(
+                    step.name() + " did not run, since what it waited for failed: " + cause.getMessage(), cause);
         }
         if (unmet.decrementAndGet() > 0) {
             return;

@@ -24,7 +24,16 @@ final class NativeQueue {
     }
 
     private NativeQueue(Session session, long handle, QueueProperties asked, QueueProperties properties) {
-        this(session, handle, asked, properties, "queue-" + session.context().part(Numbers.class, owner -> new Numbers()).last.incrementAndGet());
+        this(
+                session,
+                handle,
+                asked,
+                properties,
+                "queue-"
+                        + session.context()
+                                .part(Numbers.class, owner -> new Numbers())
+                                .last
+                                .incrementAndGet());
     }
 
     private NativeQueue(Session session, long handle, QueueProperties asked, QueueProperties properties, String name) {

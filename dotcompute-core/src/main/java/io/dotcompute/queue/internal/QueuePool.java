@@ -1,7 +1,5 @@
 package io.dotcompute.queue.internal;
 
-import io.dotcompute.event.internal.EventWatcher;
-
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.Context;
@@ -10,6 +8,7 @@ import io.dotcompute.device.internal.Own;
 import io.dotcompute.device.internal.Pool;
 import io.dotcompute.device.internal.PoolSettings;
 import io.dotcompute.device.internal.Session;
+import io.dotcompute.event.internal.EventWatcher;
 import io.dotcompute.event.internal.ProfileRecorder;
 import io.dotcompute.queue.QueueHandle;
 import io.dotcompute.queue.QueueProperties;

@@ -1,8 +1,7 @@
 package io.dotcompute.queue.internal;
 
-import io.dotcompute.device.internal.Retainable;
-
 import io.dotcompute.device.DeviceLimits;
+import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.driver.internal.KernelInfo;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.program.Dimensions3D;

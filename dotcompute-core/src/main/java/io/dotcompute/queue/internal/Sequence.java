@@ -1,17 +1,13 @@
 package io.dotcompute.queue.internal;
 
-import io.dotcompute.error.ComputeException;
-
-import java.util.function.Consumer;
-
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.device.internal.Session;
 import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.driver.internal.DriverException;
+import io.dotcompute.error.ComputeException;
 import io.dotcompute.event.CommandKind;
-import io.dotcompute.event.UserEvent;
 import io.dotcompute.event.internal.Command;
 import io.dotcompute.event.internal.DeviceEvent;
 import io.dotcompute.event.internal.HostEvent;
@@ -21,6 +17,7 @@ import io.dotcompute.program.internal.KernelInstance;
 import io.dotcompute.queue.CommandQueue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
@@ -177,8 +174,7 @@ public final class Sequence implements AutoCloseable {
                 name,
                 CommandKind.COPY,
                 bytes,
-                (on, waits, signal) ->
-                        driver.copy(on, from, sourceOffset, to, targetOffset, bytes, waits, signal));
+                (on, waits, signal) -> driver.copy(on, from, sourceOffset, to, targetOffset, bytes, waits, signal));
     }
 
     public Sequence fill(String name, Buffer target, long offset, long bytes, int patternBytes, long pattern) {
@@ -187,8 +183,7 @@ public final class Sequence implements AutoCloseable {
                 name,
                 CommandKind.FILL,
                 bytes,
-                (on, waits, signal) ->
-                        driver.fill(on, buffer, offset, bytes, patternBytes, pattern, waits, signal));
+                (on, waits, signal) -> driver.fill(on, buffer, offset, bytes, patternBytes, pattern, waits, signal));
     }
 
     /** No global size may be 0. */
@@ -214,7 +209,8 @@ public final class Sequence implements AutoCloseable {
     }
 
     Step markerStep(String name, boolean barrier) {
-        return new Step(name, null, 0, (on, waits, signal) -> barrier ? driver.barrier(on, waits) : driver.marker(on, waits));
+        return new Step(
+                name, null, 0, (on, waits, signal) -> barrier ? driver.barrier(on, waits) : driver.marker(on, waits));
     }
 
     Sequence marker(String name, boolean barrier) {
@@ -236,7 +232,10 @@ public final class Sequence implements AutoCloseable {
 
     private Sequence add(String name, CommandKind kind, long bytes, Step.Enqueue command) {
         // Drivers refuse an empty transfer.
-        return add(kind != CommandKind.KERNEL && bytes == 0 ? markerStep(name, false) : new Step(name, kind, bytes, command));
+        return add(
+                kind != CommandKind.KERNEL && bytes == 0
+                        ? markerStep(name, false)
+                        : new Step(name, kind, bytes, command));
     }
 
     Sequence add(Step step) {
@@ -266,7 +265,9 @@ public final class Sequence implements AutoCloseable {
                 return command.run(queue.handle, waits, signal);
             } catch (DriverException e) {
                 // Drivers back a buffer with memory only at its first use.
-                if (e.code() != CL.CL_MEM_OBJECT_ALLOCATION_FAILURE || someBuffer == null || someBuffer.owner().trimQuietly() == 0) {
+                if (e.code() != CL.CL_MEM_OBJECT_ALLOCATION_FAILURE
+                        || someBuffer == null
+                        || someBuffer.owner().trimQuietly() == 0) {
                     throw e;
                 }
                 return command.run(queue.handle, waits, signal);

@@ -1,0 +1,303 @@
+package io.dotcompute;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.compiler.OpenCLCompiler;
+import io.dotcompute.compiler.internal.DeviceCompiler;
+import io.dotcompute.compiler.internal.Parts;
+import io.dotcompute.device.Context;
+import io.dotcompute.device.Device;
+import io.dotcompute.device.DeviceSelector;
+import io.dotcompute.device.internal.Settings;
+import io.dotcompute.launch.DeviceArrayFactory;
+import io.dotcompute.launch.KernelLauncher;
+import io.dotcompute.launch.KernelStatistics;
+import io.dotcompute.launch.LaunchListener;
+import io.dotcompute.launch.Placement;
+import io.dotcompute.launch.ProbeResult;
+import io.dotcompute.launch.Resident;
+import io.dotcompute.launch.TransferStatistics;
+import io.dotcompute.launch.internal.Engine;
+import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.queue.QueueProperties;
+import io.dotcompute.queue.StreamPool;
+import io.dotcompute.transfer.internal.DeviceLink;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs kernels on a device. One runtime serves a whole application: it is safe from many threads. Only DotCompute
+ * implements this interface.
+ *
+ * <pre>{@code
+ * try (ComputeRuntime compute = ComputeRuntime.create()) {
+ *     compute.forEach(x.length, i -> y[i] = a * x[i]);
+ * }
+ * }</pre>
+ */
+public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, AutoCloseable {
+    /** A runtime with the default settings on the best device, which is the JVM if there is no other. */
+    static ComputeRuntime create() {
+        return builder().build();
+    }
+
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * A runtime that sends each launch to the least busy of its members that is up. A launch on device arrays goes to the
+     * member that has them. New arrays, and scopes, go to the first member that has arrays open; if none has, arrays go
+     * to the first that is up. The group's device, context, pools and placement are its first member's, its statistics
+     * and listeners are those of all, and it knows their kernels' names. The caller closes the members after the group.
+     */
+    static ComputeRuntime group(List<ComputeRuntime> members) {
+        return DefaultRuntime.group(members);
+    }
+
+    /** The runtimes of a group, or else this one alone. */
+    List<ComputeRuntime> members();
+
+    Device device();
+
+    Context context();
+
+    StreamPool streamPool();
+
+    MemoryPoolManager memoryPool();
+
+    OpenCLCompiler compiler();
+
+    Placement placement();
+
+    /**
+     * Loads a value now, and keeps it for requests to lease. The caller closes it.
+     *
+     * @param loader makes device arrays with this runtime; it is called again after a device loss
+     */
+    <T extends AutoCloseable> Resident<T> resident(Supplier<? extends T> loader);
+
+    /** Every kernel that has been compiled or launched in this context, by name. */
+    List<KernelStatistics> kernelStatistics();
+
+    TransferStatistics transferStatistics();
+
+    void addLaunchListener(LaunchListener listener);
+
+    /**
+     * Runs a small kernel, without waiting for the pools. A group is up if any member is.
+     *
+     * @throws ComputeException if the device is lost, gives a wrong result, or does not answer in time although it has
+     *     no other work
+     */
+    ProbeResult probe(Duration timeout);
+
+    /**
+     * Refuses new work, waits up to the close time-out for what is in flight, fails the futures that remain, and closes
+     * its device arrays and the parts that it made itself.
+     */
+    @Override
+    void close();
+
+    /** As {@link #close()}, without blocking. */
+    CompletableFuture<Void> closeAsync();
+
+    /**
+     * The settings of a runtime. For one thread. It makes the parts that it is not given; those that it is given must
+     * belong together, keep their own settings, and are closed by the caller.
+     */
+    final class Builder {
+        private @Nullable Supplier<Device> device;
+        private @Nullable Context context;
+        private @Nullable StreamPool streamPool;
+        private @Nullable MemoryPoolManager memoryPool;
+        private @Nullable OpenCLCompiler compiler;
+        private final List<Consumer<StreamPool.Builder>> queueSettings = new ArrayList<>();
+        private final List<Consumer<MemoryPoolManager.Builder>> memorySettings = new ArrayList<>();
+        private final List<LaunchListener> listeners = new ArrayList<>();
+        private Duration kernelTimeout = Engine.DEFAULT_KERNEL_TIMEOUT;
+        private Duration closeTimeout = Engine.DEFAULT_CLOSE_TIMEOUT;
+        private Placement placement = Placement.DEVICE;
+
+        private Builder() {}
+
+        public Builder device(Device device) {
+            requireNonNull(device, "device");
+            this.device = () -> device;
+            return this;
+        }
+
+        public Builder device(DeviceSelector selector) {
+            requireNonNull(selector, "selector");
+            this.device = () -> selector.select().device();
+            return this;
+        }
+
+        public Builder context(Context context) {
+            this.context = requireNonNull(context, "context");
+            return this;
+        }
+
+        public Builder streamPool(StreamPool streamPool) {
+            this.streamPool = requireNonNull(streamPool, "streamPool");
+            return this;
+        }
+
+        public Builder memoryPool(MemoryPoolManager memoryPool) {
+            this.memoryPool = requireNonNull(memoryPool, "memoryPool");
+            return this;
+        }
+
+        /** The runtime then uses the compiler's pools, and the compiler's launches count as the runtime's. */
+        public Builder compiler(OpenCLCompiler compiler) {
+            this.compiler = requireNonNull(compiler, "compiler");
+            return this;
+        }
+
+        /** How many launches can be on the device at once (16). */
+        public Builder maxQueues(int count) {
+            Settings.atLeast("maxQueues", 1, count);
+            queueSettings.add(queues -> queues.maxQueues(count));
+            return this;
+        }
+
+        /** The mode of the queues (in order, without profiling). */
+        public Builder queueProperties(QueueProperties properties) {
+            requireNonNull(properties, "properties");
+            queueSettings.add(queues -> queues.properties(properties));
+            return this;
+        }
+
+        /** The longest wait for a queue or for memory (30 s). */
+        public Builder acquireTimeout(Duration timeout) {
+            Settings.notNegative("acquireTimeout", timeout);
+            queueSettings.add(queues -> queues.acquireTimeout(timeout));
+            memorySettings.add(memory -> memory.acquireTimeout(timeout));
+            return this;
+        }
+
+        /** As {@link MemoryPoolManager.Builder#maxBytes}. */
+        public Builder maxMemoryBytes(long bytes) {
+            Settings.atLeast("maxMemoryBytes", 1, bytes);
+            memorySettings.add(memory -> memory.maxBytes(bytes));
+            return this;
+        }
+
+        /** As {@link MemoryPoolManager.Builder#maxPinnedBytes}. */
+        public Builder maxPinnedBytes(long bytes) {
+            memorySettings.add(memory -> memory.maxPinnedBytes(bytes));
+            return this;
+        }
+
+        /** The longest wait for a kernel or a transfer, or for earlier work on a device array (10 min). */
+        public Builder kernelTimeout(Duration timeout) {
+            this.kernelTimeout = Settings.positive("kernelTimeout", timeout);
+            return this;
+        }
+
+        /** How long closing waits for work in flight (30 s). The runtime and each pool that it made wait in turn. */
+        public Builder closeTimeout(Duration timeout) {
+            this.closeTimeout = Settings.notNegative("closeTimeout", timeout);
+
+            return this;
+        }
+
+        public Builder placement(Placement placement) {
+            this.placement = requireNonNull(placement, "placement");
+            return this;
+        }
+
+        /** Adds a listener. */
+        public Builder listener(LaunchListener listener) {
+            listeners.add(requireNonNull(listener, "listener"));
+            return this;
+        }
+
+        /**
+         * The caller closes the runtime.
+         *
+         * @throws IllegalArgumentException if a setting is for a part that was given, or the parts do not belong together
+         */
+        public ComputeRuntime build() {
+            checkUnset(
+                    !queueSettings.isEmpty() && (compiler != null || streamPool != null),
+                    "maxQueues, queueProperties and acquireTimeout have",
+                    "StreamPool");
+            checkUnset(
+                    !memorySettings.isEmpty() && (compiler != null || memoryPool != null),
+                    "maxMemoryBytes, maxPinnedBytes and acquireTimeout have",
+                    "MemoryPoolManager");
+            checkUnset(
+                    device != null && (compiler != null || streamPool != null || memoryPool != null || context != null),
+                    "device has",
+                    "Context");
+            Parts parts = new Parts();
+            return parts.build(() -> {
+                DeviceCompiler used = compiler != null ? DeviceCompiler.of(compiler) : newCompiler(parts);
+                DeviceLink link = used.link();
+                checkSame("Context", context, link.context());
+                checkSame("StreamPool", streamPool, link.queues());
+                checkSame("MemoryPoolManager", memoryPool, link.memory());
+                Engine engine = parts.own(
+                        new Engine(link.queues(), link.memory(), kernelTimeout, closeTimeout, placement),
+                        Engine::close);
+                listeners.forEach(engine::addListener);
+                return new DefaultRuntime(engine, used, List.of(), parts);
+            });
+        }
+
+        private DeviceCompiler newCompiler(Parts parts) {
+            Context used = context != null
+                    ? context
+                    : streamPool != null
+                            ? streamPool.context()
+                            : memoryPool != null
+                                    ? memoryPool.context()
+                                    : parts.own(
+                                            Context.create(
+                                                    device != null
+                                                            ? device.get()
+                                                            : DeviceSelector.auto()
+                                                                    .select()
+                                                                    .device()),
+                                            Context::close);
+            MemoryPoolManager memory = memoryPool != null
+                    ? memoryPool
+                    : parts.own(
+                            with(MemoryPoolManager.builder(used).closeTimeout(closeTimeout), memorySettings)
+                                    .build(),
+                            MemoryPoolManager::close);
+            StreamPool queues = streamPool != null
+                    ? streamPool
+                    : parts.own(
+                            with(StreamPool.builder(used).closeTimeout(closeTimeout), queueSettings)
+                                    .build(),
+                            StreamPool::close);
+            return parts.own(DeviceCompiler.on(queues, memory, List.of()), DeviceCompiler::close);
+        }
+
+        private static <B> B with(B builder, List<Consumer<B>> settings) {
+            settings.forEach(setting -> setting.accept(builder));
+            return builder;
+        }
+
+        private static void checkUnset(boolean ignored, String settings, String part) {
+            if (ignored) {
+                throw new IllegalArgumentException(
+                        settings + " no effect, since the runtime is given its " + part + ": set that up instead");
+            }
+        }
+
+        private static void checkSame(String part, @Nullable Object given, Object used) {
+            if (given != null && !given.equals(used)) {
+                throw new IllegalArgumentException(
+                        "The " + part + " given to the runtime is not the one that its other parts use");
+            }
+        }
+    }
+}

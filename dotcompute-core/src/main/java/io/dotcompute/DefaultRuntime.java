@@ -1,0 +1,215 @@
+package io.dotcompute;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.compiler.OpenCLCompiler;
+import io.dotcompute.compiler.internal.DeviceCompiler;
+import io.dotcompute.compiler.internal.Parts;
+import io.dotcompute.device.Context;
+import io.dotcompute.device.Device;
+import io.dotcompute.device.internal.Own;
+import io.dotcompute.error.ComputeException;
+import io.dotcompute.kernel.DeviceArray;
+import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.launch.KernelStatistics;
+import io.dotcompute.launch.LaunchListener;
+import io.dotcompute.launch.LaunchOptions;
+import io.dotcompute.launch.Placement;
+import io.dotcompute.launch.ProbeResult;
+import io.dotcompute.launch.Resident;
+import io.dotcompute.launch.TransferStatistics;
+import io.dotcompute.launch.internal.ArrayMaker;
+import io.dotcompute.launch.internal.Engine;
+import io.dotcompute.launch.internal.EngineGroup;
+import io.dotcompute.launch.internal.KernelCatalog;
+import io.dotcompute.launch.internal.Launcher;
+import io.dotcompute.launch.internal.Ledger;
+import io.dotcompute.launch.internal.ResidentValue;
+import io.dotcompute.launch.internal.Site;
+import io.dotcompute.launch.internal.TransferTotals;
+import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.queue.StreamPool;
+import io.dotcompute.transfer.internal.HostData;
+import io.dotcompute.transfer.internal.Operation;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** A runtime on one engine, or on a group of them. */
+final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayMaker {
+    private final DeviceCompiler compiler;
+    private final List<ComputeRuntime> members;
+    private final Parts parts;
+    private final Engine first;
+    private final AtomicBoolean closing = new AtomicBoolean();
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+
+    DefaultRuntime(Site site, DeviceCompiler compiler, List<ComputeRuntime> members, Parts parts) {
+        super(site, compiler.catalog(), LaunchOptions.defaults());
+        this.compiler = compiler;
+        this.members = members;
+        this.parts = parts;
+        this.first = site.engines().get(0);
+        compiler.attach(this);
+    }
+
+    static ComputeRuntime group(List<ComputeRuntime> runtimes) {
+        List<DefaultRuntime> members = runtimes.stream()
+                .flatMap(runtime -> runtime.members().stream())
+                .distinct()
+                .map(member -> Own.cast(member, DefaultRuntime.class, "ComputeRuntime"))
+                .toList();
+        if (members.isEmpty()) {
+            throw new IllegalArgumentException("A group needs at least one runtime");
+        }
+        EngineGroup site =
+                new EngineGroup(members.stream().map(member -> member.first).toList());
+        KernelCatalog catalog = new KernelCatalog(
+                members.stream().map(member -> member.compiler.catalog()).toList());
+        Parts parts = new Parts();
+        return new DefaultRuntime(
+                site,
+                parts.own(new DeviceCompiler(site, catalog, List.of()), DeviceCompiler::close),
+                List.copyOf(members),
+                parts);
+    }
+
+    @Override
+    public List<ComputeRuntime> members() {
+        return members.isEmpty() ? List.of(this) : members;
+    }
+
+    @Override
+    public Device device() {
+        return context().device();
+    }
+
+    @Override
+    public Context context() {
+        return first.link().context();
+    }
+
+    @Override
+    public StreamPool streamPool() {
+        return first.link().queues();
+    }
+
+    @Override
+    public MemoryPoolManager memoryPool() {
+        return first.link().memory();
+    }
+
+    @Override
+    public OpenCLCompiler compiler() {
+        return compiler;
+    }
+
+    @Override
+    public Placement placement() {
+        return first.placement();
+    }
+
+    @Override
+    public DeviceArray zeros(ElementType type, long length, boolean pinned) {
+        return site().home()
+                .link()
+                .zeros(type, length, pinned, new Operation("A new array", Operation.NO_DEADLINE), null);
+    }
+
+    @Override
+    public DeviceArray copyOf(HostData values) {
+        return site().home().link().copyOf(values, new Operation("An upload", Operation.NO_DEADLINE), null);
+    }
+
+    @Override
+    public <T extends AutoCloseable> Resident<T> resident(Supplier<? extends T> loader) {
+        return new ResidentValue<>(loader, this::losses, first.link().timeoutNanos());
+    }
+
+    private long losses() {
+        long losses = 0;
+        for (Engine engine : site().engines()) {
+            losses += engine.link().context().losses();
+        }
+        return losses;
+    }
+
+    @Override
+    public List<KernelStatistics> kernelStatistics() {
+        return Ledger.merge(
+                site().engines().stream().map(Engine::ledger).distinct().toList());
+    }
+
+    @Override
+    public TransferStatistics transferStatistics() {
+        return new TransferTotals(site().engines().stream()
+                .map(engine -> engine.link().counters())
+                .toList());
+    }
+
+    @Override
+    public void addLaunchListener(LaunchListener listener) {
+        site().engines().forEach(engine -> engine.addListener(listener));
+    }
+
+    @Override
+    public ProbeResult probe(Duration timeout) {
+        site().home();
+        RuntimeException failure = null;
+        boolean busy = false;
+        for (Engine engine : site().engines()) {
+            try {
+                if (engine.probe(timeout) == ProbeResult.UP) {
+                    return ProbeResult.UP;
+                }
+                busy = true;
+            } catch (ComputeException | IllegalStateException e) {
+                failure = e;
+            }
+        }
+        if (busy) {
+            return ProbeResult.BUSY;
+        }
+        throw requireNonNull(failure);
+    }
+
+    @Override
+    public void close() {
+        if (beginClosing()) {
+            finishClosing();
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> closeAsync() {
+        if (beginClosing()) {
+            new Thread(this::finishClosing, "dotcompute-closer").start();
+        }
+        return closed.copy();
+    }
+
+    private boolean beginClosing() {
+        site().shutDown();
+        compiler.detach(this);
+        return closing.compareAndSet(false, true);
+    }
+
+    private void finishClosing() {
+        try {
+            parts.close();
+            closed.complete(null);
+        } catch (RuntimeException | Error e) {
+            closed.completeExceptionally(e);
+            throw e;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "ComputeRuntime on "
+                + members().stream().map(member -> member.device().toString()).collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,22 @@
+package io.dotcompute.launch;
+
+import io.dotcompute.device.Device;
+import org.jspecify.annotations.Nullable;
+
+/** Hears of every launch, for timers and traces. It must be quick; what it throws is logged and otherwise ignored. */
+@FunctionalInterface
+public interface LaunchListener {
+    /**
+     * Called on the thread that asks for the launch, asynchronous or not.
+     *
+     * @param kernel the {@linkplain KernelStatistics#name() name in the statistics}, of which there are a bounded number
+     */
+    Ending started(String kernel);
+
+    /** Hears of the end of one launch. */
+    @FunctionalInterface
+    interface Ending {
+        /** Called once, on the thread that ends the launch. The failure is null after success. */
+        void ended(Device ranOn, @Nullable Throwable failure);
+    }
+}

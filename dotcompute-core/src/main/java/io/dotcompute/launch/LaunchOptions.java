@@ -1,0 +1,59 @@
+package io.dotcompute.launch;
+
+import io.dotcompute.device.internal.Settings;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a view from {@link KernelLauncher#with} adds to its launches. Immutable. */
+public final class LaunchOptions {
+    private static final LaunchOptions DEFAULTS = new LaunchOptions(null, null, false);
+
+    private final @Nullable String name;
+    private final @Nullable Duration deadline;
+    private final boolean fastMath;
+
+    private LaunchOptions(@Nullable String name, @Nullable Duration deadline, boolean fastMath) {
+        this.name = name;
+        this.deadline = deadline;
+        this.fastMath = fastMath;
+    }
+
+    /** The kernel's own name, no deadline and Java's arithmetic. */
+    public static LaunchOptions defaults() {
+        return DEFAULTS;
+    }
+
+    /** The name in statistics, meters, profiles and time-outs, of at most 200 characters. */
+    public LaunchOptions withName(String name) {
+        if (name.isBlank() || name.length() > 200) {
+            throw new IllegalArgumentException("The name of a launch must not be blank or longer than 200 characters");
+        }
+        return new LaunchOptions(name, deadline, fastMath);
+    }
+
+    /** The most time that each launch, or each whole scope, may take from its call, waiting included. */
+    public LaunchOptions withDeadline(Duration deadline) {
+        return new LaunchOptions(name, Settings.positive("The deadline", deadline), fastMath);
+    }
+
+    /**
+     * Lets the device fuse multiplies with adds, flush denormals and approximate division and square roots in Java
+     * kernels, so that results may differ from the JVM's. OpenCL C takes build options instead.
+     */
+    public LaunchOptions withFastMath(boolean fastMath) {
+        return new LaunchOptions(name, deadline, fastMath);
+    }
+
+    public Optional<String> name() {
+        return Optional.ofNullable(name);
+    }
+
+    public Optional<Duration> deadline() {
+        return Optional.ofNullable(deadline);
+    }
+
+    public boolean fastMath() {
+        return fastMath;
+    }
+}

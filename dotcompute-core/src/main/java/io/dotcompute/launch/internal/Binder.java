@@ -1,0 +1,126 @@
+package io.dotcompute.launch.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.program.internal.KernelInstance;
+import io.dotcompute.queue.internal.Sequence;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.LaunchPlan;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Sets a kernel's arguments and adds its launch to a course. */
+final class Binder implements LaunchPlan.ArgumentSink {
+    private final DeviceWork work;
+    private final Operands operands;
+    private final Window[] windows;
+    private final List<Buffer> scratch;
+    private final @Nullable Buffer status;
+    private final long statusAt;
+    private @Nullable KernelInstance kernel;
+    private int next;
+    private int nextScratch;
+
+    /** A plan that needs no status gets any buffer for it. */
+    Binder(
+            DeviceWork work,
+            Operands operands,
+            Window[] windows,
+            List<Buffer> scratch,
+            @Nullable Buffer status,
+            long statusAt) {
+        this.work = work;
+        this.operands = operands;
+        this.windows = windows;
+        this.scratch = scratch;
+        this.status = status;
+        this.statusAt = statusAt;
+    }
+
+    /** The sizes of the scratch buffers that a plan will ask for. */
+    static List<Long> scratchSizes(LaunchPlan plan) {
+        List<Long> sizes = new ArrayList<>(0);
+        plan.bind(new LaunchPlan.ArgumentSink() {
+            @Override
+            public void scalar(int bytes, long bits) {}
+
+            @Override
+            public void array(int slot) {}
+
+            @Override
+            public void status() {}
+
+            @Override
+            public void scratch(long bytes) {
+                sizes.add(Math.max(1, bytes));
+            }
+
+            @Override
+            public void localMemory(long bytes) {}
+        });
+        return sizes;
+    }
+
+    /** Launches the items from {@code from} (inclusive) to {@code to} (exclusive) along the last dimension. */
+    void launch(Sequence commands, String name, int stage, int from, int to) {
+        Grid grid = work.grid();
+        int last = grid.dimensions() - 1;
+        long[] global = new long[last + 1];
+        long[] local = new long[last + 1];
+        for (int d = 0; d <= last; d++) {
+            local[d] = grid.local(d);
+            global[d] = ((d == last ? to - from : grid.size(d)) + local[d] - 1) / local[d] * local[d];
+        }
+        long[] offset = null;
+        if (from > 0) {
+            offset = new long[last + 1];
+            offset[last] = from;
+        }
+        try (KernelInstance instance =
+                work.program().kernel(work.plan().entryPoint(stage)).borrow()) {
+            kernel = instance;
+            next = 0;
+            nextScratch = 0;
+            work.plan().bind(this);
+            commands.launch(name, instance, last + 1, offset, global, local);
+        }
+    }
+
+    @Override
+    public void scalar(int bytes, long bits) {
+        requireNonNull(kernel).setScalar(next++, bytes, bits);
+    }
+
+    @Override
+    public void array(int slot) {
+        Window window = windows[operands.indexOf(slot)];
+        buffer(
+                window.buffer(),
+                (window.origin() + operands.offsetOf(slot))
+                        / window.operand.first.type().bytes());
+    }
+
+    @Override
+    public void status() {
+        buffer(status != null ? status : windows[0].buffer(), statusAt / Integer.BYTES);
+    }
+
+    @Override
+    public void scratch(long bytes) {
+        buffer(scratch.get(nextScratch++), 0);
+    }
+
+    @Override
+    public void localMemory(long bytes) {
+        requireNonNull(kernel).setLocal(next++, bytes);
+    }
+
+    private void buffer(Buffer buffer, long index) {
+        requireNonNull(kernel).setBuffer(next++, buffer);
+        if (work.indexed()) {
+            scalar(Long.BYTES, index);
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package io.dotcompute.launch.internal;
+
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.translate.internal.ArrayArgument;
+import java.util.List;
+
+/** A kernel with its arguments, not yet tied to a device. */
+public abstract sealed class Call permits JavaCall, SourceCall {
+    abstract String name();
+
+    /** An array's place in this list is its slot. */
+    abstract List<ArrayArgument> arrays();
+
+    /** Builds the kernel if need be, and plans the launch. */
+    abstract DeviceWork onDevice(
+            DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelRecord record);
+}

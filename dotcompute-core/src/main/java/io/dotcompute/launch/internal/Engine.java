@@ -1,0 +1,220 @@
+package io.dotcompute.launch.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.Context;
+import io.dotcompute.device.internal.Settings;
+import io.dotcompute.device.internal.Waits;
+import io.dotcompute.launch.DeviceScope;
+import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.launch.LaunchListener;
+import io.dotcompute.launch.LaunchOptions;
+import io.dotcompute.launch.Placement;
+import io.dotcompute.launch.ProbeResult;
+import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.queue.StreamPool;
+import io.dotcompute.transfer.internal.DeviceLink;
+import io.dotcompute.transfer.internal.Operation;
+import io.dotcompute.translate.internal.JavaKernel;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs launches and scopes on one device, and knows how many are in flight. It does not own its pools. */
+public final class Engine implements Site, AutoCloseable {
+    public static final Duration DEFAULT_KERNEL_TIMEOUT = Duration.ofMinutes(10);
+    public static final Duration DEFAULT_CLOSE_TIMEOUT = Duration.ofSeconds(30);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    private final DeviceLink link;
+    private final Ledger ledger;
+    private final Placement placement;
+    private final long closeTimeoutNanos;
+    private final AsyncWork async;
+    private final Probe probe;
+    private final AtomicInteger inFlight = new AtomicInteger();
+    private final AtomicReference<LaunchListener[]> listeners = new AtomicReference<>(new LaunchListener[0]);
+    private volatile boolean closed;
+
+    public Engine(
+            StreamPool queues,
+            MemoryPoolManager memory,
+            Duration kernelTimeout,
+            Duration closeTimeout,
+            Placement placement) {
+        if (!queues.context().equals(memory.context())) {
+            throw new IllegalArgumentException(
+                    "The StreamPool and the MemoryPoolManager must share a context, but one has the " + queues.context()
+                            + " and the other has another " + memory.context());
+        }
+        this.link = new DeviceLink(queues, memory, kernelTimeout);
+        this.ledger = Ledger.of(link.context());
+        this.placement = placement;
+        this.closeTimeoutNanos = Waits.nanos(closeTimeout);
+        this.async = new AsyncWork(link);
+        this.probe = new Probe(link, () -> inFlight.get() > 0);
+    }
+
+    public DeviceLink link() {
+        return link;
+    }
+
+    public Ledger ledger() {
+        return ledger;
+    }
+
+    public Placement placement() {
+        return placement;
+    }
+
+    boolean isAdaptive() {
+        return placement == Placement.ADAPTIVE;
+    }
+
+    public void addListener(LaunchListener listener) {
+        requireNonNull(listener, "The listener is null");
+        listeners.updateAndGet(
+                old -> Stream.concat(Stream.of(old), Stream.of(listener)).toArray(LaunchListener[]::new));
+    }
+
+    LaunchListener[] listeners() {
+        return requireNonNull(listeners.get());
+    }
+
+    int inFlight() {
+        return inFlight.get();
+    }
+
+    public boolean isUp() {
+        return !closed && link.context().state() == Context.State.READY;
+    }
+
+    private void enter() {
+        inFlight.incrementAndGet();
+        if (closed) {
+            leave();
+            throw refusal();
+        }
+    }
+
+    private void leave() {
+        inFlight.decrementAndGet();
+    }
+
+    static IllegalStateException refusal() {
+        return new IllegalStateException("The runtime is closed");
+    }
+
+    /** Builds a kernel ahead of its first launch. */
+    public void prepare(JavaKernel kernel) {
+        ledger.record(kernel.name())
+                .use(JavaBuild.of(link.context(), kernel)
+                        .variant(link.context(), kernel, false)
+                        .report());
+    }
+
+    public ProbeResult probe(Duration timeout) {
+        return home().probe.run(Waits.nanos(Settings.positive("The time-out", timeout)));
+    }
+
+    @Override
+    public void launch(Call call, ExecutionConfiguration configuration, LaunchOptions options) {
+        enter();
+        try {
+            new Launch(this, call, configuration, options, null).perform();
+        } finally {
+            leave();
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> launchAsync(Call call, ExecutionConfiguration configuration, LaunchOptions options) {
+        enter();
+        Launch launch = new Launch(this, call, configuration, options, null);
+        Consumer<@Nullable Throwable> end = failure -> {
+            launch.end(failure);
+            leave();
+        };
+        try {
+            launch.begin();
+        } catch (RuntimeException | Error e) {
+            end.accept(e);
+            throw e;
+        }
+        return async.launch(launch.operation(), launch.turn(), launch::run, end);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T inScope(
+            KernelCatalog catalog, LaunchOptions options, Function<DeviceScope, T> body) {
+        enter();
+        try {
+            return new Scope(this, scopeOperation(options)).run(catalog, options, body);
+        } finally {
+            leave();
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> inScopeAsync(
+            KernelCatalog catalog, LaunchOptions options, Consumer<DeviceScope> body) {
+        enter();
+        Operation operation = scopeOperation(options);
+        return async.scope(
+                operation,
+                () -> new Scope(this, operation).run(catalog, options, Launcher.withoutResult(body)),
+                failure -> leave());
+    }
+
+    private static Operation scopeOperation(LaunchOptions options) {
+        return new Operation(options.name().orElse("A scope"), Launch.allowedNanos(options));
+    }
+
+    @Override
+    public Engine home() {
+        if (closed) {
+            throw refusal();
+        }
+        return this;
+    }
+
+    @Override
+    public List<Engine> engines() {
+        return List.of(this);
+    }
+
+    @Override
+    public void shutDown() {
+        closed = true;
+    }
+
+    @Override
+    public void close() {
+        shutDown();
+        long start = System.nanoTime();
+        while (inFlight.get() > 0
+                && System.nanoTime() - start < closeTimeoutNanos
+                && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+        }
+        if (inFlight.get() > 0) {
+            LOG.warn(
+                    "Closing the runtime on {} with {} launches or scopes still in flight",
+                    link.context().device(),
+                    inFlight.get());
+        }
+        async.close();
+        link.close();
+    }
+}

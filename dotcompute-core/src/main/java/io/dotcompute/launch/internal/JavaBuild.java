@@ -1,0 +1,82 @@
+package io.dotcompute.launch.internal;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.dotcompute.device.Device;
+import io.dotcompute.device.DeviceType;
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.error.KernelTranslationException;
+import io.dotcompute.program.internal.BuiltProgram;
+import io.dotcompute.program.internal.ProgramCache;
+import io.dotcompute.translate.internal.JavaKernel;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What one context knows of one Java kernel. It must not refer to the kernel, which is its weak key. */
+final class JavaBuild {
+    /** A build, with the limits that hold for all of its entry points. The JVM device has no program. */
+    record Variant(@Nullable BuiltProgram program, int maxWorkGroupSize, KernelRecord.Build report) {}
+
+    private static final class Known {
+        final Cache<JavaKernel, JavaBuild> builds =
+                Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+    }
+
+    private final Map<Long, Race> races = new ConcurrentHashMap<>();
+    private volatile @Nullable Variant exact;
+    private volatile @Nullable Variant fast;
+    volatile double jvmNanosPerUnit = Double.POSITIVE_INFINITY;
+
+    static JavaBuild of(DeviceContext context, JavaKernel kernel) {
+        return context.part(Known.class, ignored -> new Known()).builds.get(kernel, ignored -> new JavaBuild());
+    }
+
+    Variant variant(DeviceContext context, JavaKernel kernel, boolean fastMath) {
+        Variant known = fastMath ? fast : exact;
+        if (known == null) {
+            // Threads that race here share one build in the program cache.
+            known = build(context, kernel, fastMath);
+            if (fastMath) {
+                fast = known;
+            } else {
+                exact = known;
+            }
+        }
+        return known;
+    }
+
+    private static Variant build(DeviceContext context, JavaKernel kernel, boolean fastMath) {
+        Device device = context.device();
+        int most = device.limits().maxWorkGroupSize();
+        if (device.type() == DeviceType.JVM) {
+            return new Variant(null, most, new KernelRecord.Build(kernel.source(), "", 0));
+        }
+        if (kernel.needs(JavaKernel.Feature.DOUBLE) && !device.supportsDouble()) {
+            throw new KernelTranslationException(
+                    "Kernel " + kernel.name() + " computes in double, which " + device.name()
+                            + " cannot do. Use float, with literals such as 0.5f and FloatMath in place of Math");
+        }
+        if (kernel.needs(JavaKernel.Feature.LONG_ATOMICS) && !device.supportsLongAtomics()) {
+            throw new KernelTranslationException("Kernel " + kernel.name() + " updates a long atomically, which "
+                    + device.name() + " cannot do. Use int");
+        }
+        String options = fastMath
+                ? "-D DC_FAST_MATH -cl-mad-enable -cl-denorms-are-zero"
+                : device.exactDivideAndSqrt() ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+        BuiltProgram program = ProgramCache.of(context).get(kernel.source(), options);
+        for (String entryPoint : kernel.entryPoints()) {
+            most = (int) Math.min(most, program.kernel(entryPoint).info().maxWorkGroupSize());
+        }
+        return new Variant(program, most, KernelRecord.Build.of(program));
+    }
+
+    Race race(long items, KernelRecord record) {
+        long size = Long.highestOneBit(items);
+        Race race = races.computeIfAbsent(size, ignored -> new Race());
+        if (!race.equals(record.races.get(size))) {
+            record.races.put(size, race);
+        }
+        return race;
+    }
+}

@@ -1,0 +1,112 @@
+package io.dotcompute.launch.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.Device;
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.transfer.internal.DeviceLink;
+import io.dotcompute.transfer.internal.Operation;
+import io.dotcompute.transfer.internal.Turn;
+import io.dotcompute.translate.internal.ArrayArgument;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.JavaKernel.Feature;
+import io.dotcompute.translate.internal.JavaKernels;
+import io.dotcompute.translate.internal.JvmWork;
+import io.dotcompute.translate.internal.KernelCall;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A call of a lambda or a {@code @Kernel} method. */
+final class JavaCall extends Call {
+    private final KernelCall call;
+    private final @Nullable StandIns standIns;
+
+    JavaCall(KernelCall call, @Nullable StandIns standIns) {
+        this.call = call;
+        this.standIns = standIns;
+    }
+
+    static JavaCall of(Serializable lambda) {
+        return new JavaCall(JavaKernels.call(requireNonNull(lambda, "The kernel is null")), null);
+    }
+
+    @Override
+    String name() {
+        return call.kernel().name();
+    }
+
+    @Override
+    List<ArrayArgument> arrays() {
+        return call.arrays();
+    }
+
+    JavaBuild build(DeviceContext context) {
+        return JavaBuild.of(context, call.kernel());
+    }
+
+    @Override
+    DeviceWork onDevice(
+            DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelRecord record) {
+        JavaBuild.Variant variant = build(context).variant(context, call.kernel(), fastMath);
+        record.use(variant.report());
+        Grid grid = grid(context.device(), variant, configuration);
+        boolean ours = ignoresGroups() && configuration.localSize().isEmpty();
+        return new DeviceWork(
+                name(),
+                requireNonNull(variant.program()),
+                call.plan(grid),
+                grid,
+                true,
+                call.kernel().needs(Feature.GRID_BARRIER),
+                ours ? call::plan : null);
+    }
+
+    /** Runs in the groups of the context's device, so that the result does not depend on the placement. */
+    void runOnJvm(
+            DeviceLink link,
+            ExecutionConfiguration configuration,
+            boolean fastMath,
+            KernelRecord record,
+            Operation operation,
+            @Nullable Turn turn,
+            Runnable starting) {
+        JavaBuild build = build(link.context());
+        JavaBuild.Variant variant = build.variant(link.context(), call.kernel(), fastMath);
+        record.use(variant.report());
+        Grid grid = grid(link.context().device(), variant, configuration);
+        JvmWork work = (standIns == null ? call : standIns.exactCall(call, operation, turn)).onJvm(grid);
+        starting.run();
+        build.jvmNanosPerUnit = JvmRun.run(link, work, operation, build.jvmNanosPerUnit);
+        if (standIns != null) {
+            standIns.copyBack(operation, turn);
+        }
+    }
+
+    private boolean ignoresGroups() {
+        return !call.kernel().needs(Feature.WHOLE_GROUPS) && !call.kernel().needs(Feature.GROUP_IDS);
+    }
+
+    private Grid grid(Device device, JavaBuild.Variant variant, ExecutionConfiguration configuration) {
+        JavaKernel kernel = call.kernel();
+        if (kernel.needs(Feature.GRID_BARRIER) && !configuration.useCooperativeGroups()) {
+            throw new IllegalArgumentException(
+                    "Kernel " + name()
+                            + " calls WorkItem.gridBarrier(), which needs useCooperativeGroups: launch it with configuration.withCooperativeGroups(true)");
+        }
+        boolean shared = kernel.needs(Feature.SHARED_MEMORY);
+        if (shared && configuration.sharedMemoryBytes() == 0) {
+            throw new IllegalArgumentException(
+                    "Kernel " + name()
+                            + " uses shared local memory, but sharedMemoryBytes is 0: launch it with configuration.withSharedMemoryBytes(bytes)");
+        }
+        WorkGroups groups = new WorkGroups(name(), device, variant.maxWorkGroupSize(), configuration)
+                .withLocalMemory(kernel.localMemoryBytes() + (shared ? configuration.sharedMemoryBytes() : 0));
+        if (kernel.needs(Feature.WHOLE_GROUPS)) {
+            return groups.whole("has barriers or local memory").grid();
+        }
+        return (ignoresGroups() ? groups.tuned() : groups).grid();
+    }
+}

@@ -1,0 +1,151 @@
+package io.dotcompute.launch.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.internal.Own;
+import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.kernel.ItemKernel2D;
+import io.dotcompute.kernel.ItemKernel3D;
+import io.dotcompute.launch.DeviceScope;
+import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.launch.KernelLauncher;
+import io.dotcompute.launch.LaunchOptions;
+import io.dotcompute.program.KernelHandle;
+import java.io.Serializable;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The launch methods, on whatever site. */
+public class Launcher implements KernelLauncher {
+    private final Site site;
+    private final KernelCatalog catalog;
+    private final LaunchOptions options;
+
+    public Launcher(Site site, KernelCatalog catalog, LaunchOptions options) {
+        this.site = site;
+        this.catalog = catalog;
+        this.options = options;
+    }
+
+    public static Launcher of(KernelLauncher launcher) {
+        return Own.cast(launcher, Launcher.class, "runtime or scope");
+    }
+
+    public final Site site() {
+        return site;
+    }
+
+    /** Runs an {@code ItemKernel}, {@code ItemKernel2D} or {@code ItemKernel3D} in a configuration of as many dimensions. */
+    public final void run(ExecutionConfiguration configuration, Serializable lambda) {
+        run(configuration, JavaCall.of(lambda));
+    }
+
+    final void run(ExecutionConfiguration configuration, Call call) {
+        site.launch(call, requireNonNull(configuration, "The configuration is null"), options);
+    }
+
+    private CompletableFuture<Void> runAsync(Supplier<ExecutionConfiguration> configuration, Supplier<Call> call) {
+        return neverThrowing(() -> site.launchAsync(
+                call.get(), requireNonNull(configuration.get(), "The configuration is null"), options));
+    }
+
+    public static CompletableFuture<Void> neverThrowing(Supplier<CompletableFuture<Void>> start) {
+        try {
+            return start.get();
+        } catch (RuntimeException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    @Override
+    public final void forEach(int count, ItemKernel kernel) {
+        run(ExecutionConfiguration.create1D(count), kernel);
+    }
+
+    @Override
+    public final void forEach(int width, int height, ItemKernel2D kernel) {
+        run(ExecutionConfiguration.create2D(width, height), kernel);
+    }
+
+    @Override
+    public final void forEach(int width, int height, int depth, ItemKernel3D kernel) {
+        run(ExecutionConfiguration.create3D(width, height, depth), kernel);
+    }
+
+    @Override
+    public final CompletableFuture<Void> forEachAsync(int count, ItemKernel kernel) {
+        return runAsync(() -> ExecutionConfiguration.create1D(count), () -> JavaCall.of(kernel));
+    }
+
+    @Override
+    public final CompletableFuture<Void> forEachAsync(int width, int height, ItemKernel2D kernel) {
+        return runAsync(() -> ExecutionConfiguration.create2D(width, height), () -> JavaCall.of(kernel));
+    }
+
+    @Override
+    public final CompletableFuture<Void> forEachAsync(int width, int height, int depth, ItemKernel3D kernel) {
+        return runAsync(() -> ExecutionConfiguration.create3D(width, height, depth), () -> JavaCall.of(kernel));
+    }
+
+    private NamedKernel find(String name) {
+        try {
+            return catalog.find(name);
+        } catch (IllegalArgumentException unknown) {
+            // Closing takes the names away, and is then the cause to report.
+            site.home();
+            throw unknown;
+        }
+    }
+
+    @Override
+    public final void execute(String kernel, ExecutionConfiguration configuration, Object... arguments) {
+        execute(find(kernel), configuration, arguments);
+    }
+
+    @Override
+    public final void execute(KernelHandle kernel, ExecutionConfiguration configuration, Object... arguments) {
+        run(configuration, NamedKernel.of(kernel).call(Signature.arguments(arguments)));
+    }
+
+    @Override
+    public final CompletableFuture<Void> executeAsync(
+            String kernel, ExecutionConfiguration configuration, Object... arguments) {
+        return neverThrowing(() -> executeAsync(find(kernel), configuration, arguments));
+    }
+
+    @Override
+    public final CompletableFuture<Void> executeAsync(
+            KernelHandle kernel, ExecutionConfiguration configuration, Object... arguments) {
+        return runAsync(() -> configuration, () -> NamedKernel.of(kernel).call(Signature.arguments(arguments)));
+    }
+
+    static Function<DeviceScope, Boolean> withoutResult(Consumer<DeviceScope> body) {
+        return scope -> {
+            body.accept(scope);
+            return true;
+        };
+    }
+
+    @Override
+    public final void inScope(Consumer<DeviceScope> body) {
+        callInScope(withoutResult(body));
+    }
+
+    @Override
+    public final <T extends @Nullable Object> T callInScope(Function<DeviceScope, T> body) {
+        return site.inScope(catalog, options, body);
+    }
+
+    @Override
+    public final CompletableFuture<Void> inScopeAsync(Consumer<DeviceScope> body) {
+        return neverThrowing(() -> site.inScopeAsync(catalog, options, body));
+    }
+
+    @Override
+    public final KernelLauncher with(LaunchOptions options) {
+        return new Launcher(site, catalog, requireNonNull(options, "The options are null"));
+    }
+}

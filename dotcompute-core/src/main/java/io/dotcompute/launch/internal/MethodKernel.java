@@ -1,0 +1,83 @@
+package io.dotcompute.launch.internal;
+
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.JavaKernels;
+import java.lang.reflect.Method;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A static Java method as a kernel. */
+public final class MethodKernel extends NamedKernel {
+    private final Method method;
+    private final Signature signature;
+    private final DeviceContext context;
+
+    /** Gives a handle without a registered name. It runs on any runtime, and reports the limits of this context. */
+    public MethodKernel(String program, Method method, DeviceContext context) {
+        super(program, method.getName());
+        this.method = method;
+        this.context = context;
+        this.signature = signatureOf(method);
+    }
+
+    static Signature signatureOf(Method method) {
+        return new Signature(
+                method.getDeclaringClass().getSimpleName() + "." + method.getName(),
+                Stream.of(method.getParameters())
+                        .map(parameter -> new Parameter(
+                                parameter.getName(),
+                                parameter.getType().getSimpleName(),
+                                Parameter.Kind.JAVA,
+                                parameter.getType()))
+                        .toList());
+    }
+
+    static Call bind(Method method, Signature signature, @Nullable Object[] arguments) {
+        Object[] checked = signature.check(arguments);
+        return new JavaCall(JavaKernels.call(method, checked), StandIns.among(method, signature, checked));
+    }
+
+    @Override
+    Call bind(@Nullable Object[] arguments) {
+        return bind(method, signature, arguments);
+    }
+
+    @Override
+    public String name() {
+        return signature.kernel();
+    }
+
+    @Override
+    public Signature signature() {
+        return signature;
+    }
+
+    private Optional<JavaBuild.Variant> variant() {
+        return JavaKernels.translate(method)
+                .map(kernel -> JavaBuild.of(context, kernel).variant(context, kernel, false));
+    }
+
+    @Override
+    public int maxWorkGroupSize() {
+        return variant()
+                .map(JavaBuild.Variant::maxWorkGroupSize)
+                .orElse(context.device().limits().maxWorkGroupSize());
+    }
+
+    @Override
+    public long localMemoryBytes() {
+        return JavaKernels.translate(method).map(JavaKernel::localMemoryBytes).orElse(0L);
+    }
+
+    @Override
+    public String source() {
+        return JavaKernels.translate(method).map(JavaKernel::source).orElse("");
+    }
+
+    @Override
+    public String buildLog() {
+        return variant().map(variant -> variant.report().log()).orElse("");
+    }
+}

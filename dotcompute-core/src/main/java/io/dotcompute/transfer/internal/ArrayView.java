@@ -1,0 +1,296 @@
+package io.dotcompute.transfer.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.internal.Own;
+import io.dotcompute.driver.internal.HostMemory;
+import io.dotcompute.kernel.DeviceArray;
+import io.dotcompute.kernel.internal.ArrayStorage;
+import io.dotcompute.kernel.internal.CurrentItem;
+import io.dotcompute.kernel.internal.ElementType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A device array of any element type: a range of an {@link Allocation}. For a kernel on the JVM it may wrap a Java array
+ * instead, and then has only the methods that kernels call.
+ */
+public abstract class ArrayView implements DeviceArray, ArrayStorage {
+    private static final int LONGEST_JAVA_ARRAY = Integer.MAX_VALUE - 8;
+    private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
+    private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
+    private static final VarHandle FLOATS = MethodHandles.arrayElementVarHandle(float[].class);
+
+    private final ElementType type;
+    private final Object storage;
+    private final @Nullable HostMemory host;
+    private final long offset;
+    private final long length;
+    private final boolean owns;
+
+    ArrayView(ElementType type, Object storage, long offset, long length, boolean owns) {
+        this.type = type;
+        this.storage = storage;
+        this.host = storage instanceof Allocation allocation ? allocation.host() : null;
+        this.offset = offset;
+        this.length = length;
+        this.owns = owns;
+    }
+
+    public static ArrayView of(Object array) {
+        return Own.cast(array, ArrayView.class, "device array");
+    }
+
+    public static ArrayView wrap(Object javaArray) {
+        HostData data = HostData.ofArray(javaArray);
+        return TypedArrays.create(data.type(), javaArray, 0, data.length(), false);
+    }
+
+    public final ElementType type() {
+        return type;
+    }
+
+    public final Allocation owner() {
+        return (Allocation) storage;
+    }
+
+    @Override
+    public final Object allocation() {
+        return storage;
+    }
+
+    @Override
+    public final long offset() {
+        return offset;
+    }
+
+    @Override
+    public final long length() {
+        return length;
+    }
+
+    public final long byteOffset() {
+        return offset * type.bytes();
+    }
+
+    public final long bytes() {
+        return length * type.bytes();
+    }
+
+    public final boolean overlaps(ArrayView other) {
+        return storage.equals(other.storage)
+                && Math.max(offset, other.offset) < Math.min(offset + length, other.offset + other.length);
+    }
+
+    /** The driver might crash on an array of another context. */
+    public final boolean belongsTo(DeviceLink link) {
+        return owner().link().context().equals(link.context());
+    }
+
+    public final IllegalArgumentException foreignTo(DeviceLink link, String what) {
+        return new IllegalArgumentException(what + " belongs to another runtime, on the device "
+                + owner().link().context().device() + ", and this one is on "
+                + link.context().device() + ". Use the runtime that made it, or download it and upload it here");
+    }
+
+    final long checked(long index) {
+        if (index < 0 || index >= length) {
+            throw new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + length);
+        }
+        return offset + index;
+    }
+
+    /** The size is a parameter so that the JIT folds it. */
+    final long load(long index, int size) {
+        long at = checked(index) * size;
+        if (host == null || !KernelThreads.isInside()) {
+            return loadFromHost(index);
+        }
+        return size == 4
+                ? host.getInt(at)
+                : size == 8 ? host.getLong(at) : size == 2 ? host.getShort(at) : host.getByte(at);
+    }
+
+    final void store(long index, int size, long bits) {
+        long at = checked(index) * size;
+        if (host == null || !KernelThreads.isInside()) {
+            view(index, index + 1).fillBits(bits);
+        } else if (size == 4) {
+            host.putInt(at, (int) bits);
+        } else if (size == 8) {
+            host.putLong(at, bits);
+        } else if (size == 2) {
+            host.putShort(at, (short) bits);
+        } else {
+            host.putByte(at, (byte) bits);
+        }
+    }
+
+    private long loadFromHost(long index) {
+        ByteBuffer bytes = ByteBuffer.allocate(type.bytes()).order(ByteOrder.nativeOrder());
+        read(index, HostData.ofBuffer(bytes));
+        return switch (type.bytes()) {
+            case 1 -> bytes.get();
+            case 2 -> bytes.getShort();
+            case 4 -> bytes.getInt();
+            default -> bytes.getLong();
+        };
+    }
+
+    @Override
+    public final int compareAndExchangeInt(long index, int expected, int replacement) {
+        long at = checked(index);
+        if (storage instanceof int[] ints) {
+            return (int) INTS.compareAndExchange(ints, (int) at, expected, replacement);
+        }
+        if (storage instanceof float[] floats) {
+            return Float.floatToRawIntBits((float) FLOATS.compareAndExchange(
+                    floats, (int) at, Float.intBitsToFloat(expected), Float.intBitsToFloat(replacement)));
+        }
+        return kernelMemory().compareAndExchangeInt(at * Integer.BYTES, expected, replacement);
+    }
+
+    @Override
+    public final long compareAndExchangeLong(long index, long expected, long replacement) {
+        long at = checked(index);
+        return storage instanceof long[] longs
+                ? (long) LONGS.compareAndExchange(longs, (int) at, expected, replacement)
+                : kernelMemory().compareAndExchangeLong(at * Long.BYTES, expected, replacement);
+    }
+
+    private HostMemory kernelMemory() {
+        if (host == null || !KernelThreads.isInside()) {
+            throw CurrentItem.outsideKernel("An atomic update of a device array");
+        }
+        return host;
+    }
+
+    /** A Java array of the same type and length. */
+    public final Object newJavaArray() {
+        if (length > LONGEST_JAVA_ARRAY) {
+            throw new IllegalArgumentException("A Java array cannot hold the " + length
+                    + " elements of this device array: use a slice or a range");
+        }
+        return Array.newInstance(type.primitive(), (int) length);
+    }
+
+    final Object toJavaArray() {
+        Object array = newJavaArray();
+        read(0, HostData.ofArray(array));
+        return array;
+    }
+
+    final void read(long index, HostData target) {
+        long at = byteOffsetOf(index, target);
+        Operation operation = operation("A download");
+        owner().during(operation, false, turn -> owner().read(operation, turn, at, target));
+    }
+
+    final void write(long index, HostData source) {
+        owner().write(operation("An upload"), byteOffsetOf(index, source), source);
+    }
+
+    final void replace(HostData source) {
+        if (source.length() != length) {
+            throw new IllegalArgumentException("The device array has " + length + " elements, but the Java array has "
+                    + source.length() + ": upload a range instead");
+        }
+        write(0, source);
+    }
+
+    private long byteOffsetOf(long index, HostData data) {
+        return (offset + Objects.checkFromIndexSize(index, data.bytes() / type.bytes(), length)) * type.bytes();
+    }
+
+    final void editBytes(Consumer<ByteBuffer> action) {
+        if (bytes() > LONGEST_JAVA_ARRAY) {
+            throw new IllegalArgumentException(
+                    "A buffer cannot hold the " + bytes() + " bytes of this device array: edit it in slices");
+        }
+        Operation operation = operation("An edit");
+        owner().during(operation, true, turn -> {
+            if (host != null) {
+                action.accept(host.slice(byteOffset(), (int) bytes()));
+                return;
+            }
+            byte[] copy = new byte[(int) bytes()];
+            owner().read(operation, turn, byteOffset(), HostData.ofArray(copy));
+            action.accept(ByteBuffer.wrap(copy).order(ByteOrder.nativeOrder()));
+            owner().write(operation, turn, byteOffset(), HostData.ofArray(copy));
+        });
+    }
+
+    final ArrayView view(long from, long to) {
+        Objects.checkFromToIndex(from, to, length);
+        return TypedArrays.create(type, storage, offset + from, to - from, false);
+    }
+
+    final void fillBits(long bits) {
+        Operation operation = operation("A fill");
+        owner().during(
+                        operation,
+                        true,
+                        turn -> owner().fill(operation, turn, byteOffset(), bytes(), type.bytes(), bits));
+    }
+
+    final void copyInto(ArrayView target) {
+        DeviceLink link = owner().link();
+        if (!target.belongsTo(link)) {
+            throw target.foreignTo(link, "The target of the copy");
+        }
+        ArrayView range = target.view(0, length);
+        Operation operation = operation("A copy");
+        Turn turn = new Turn().on(owner(), false).on(range.owner(), true).take();
+        try {
+            turn.await(operation, link.timeoutNanos());
+            owner().checkIntact();
+            range.owner().checkIntact();
+            if (overlaps(range)) {
+                try (ArrayView between = link.zeros(type, length, false, operation, null)) {
+                    owner().copy(operation, turn, byteOffset(), between.owner(), 0, bytes());
+                    between.owner().copy(operation, turn, 0, range.owner(), range.byteOffset(), bytes());
+                }
+            } else if (length > 0) {
+                owner().copy(operation, turn, byteOffset(), range.owner(), range.byteOffset(), bytes());
+            }
+        } finally {
+            turn.drop();
+        }
+    }
+
+    private static Operation operation(String name) {
+        return new Operation(name, Operation.NO_DEADLINE);
+    }
+
+    @Override
+    public final void close() {
+        if (owns) {
+            owner().close();
+        }
+    }
+
+    /** Two views are equal when they show the same elements. */
+    @Override
+    public final boolean equals(@Nullable Object other) {
+        return other instanceof ArrayView that
+                && storage.equals(that.storage)
+                && offset == that.offset
+                && length == that.length;
+    }
+
+    @Override
+    public final int hashCode() {
+        return 31 * storage.hashCode() + Long.hashCode(offset);
+    }
+
+    @Override
+    public final String toString() {
+        return requireNonNull(type.deviceArray()).getSimpleName() + "[" + length + "]";
+    }
+}

@@ -1,0 +1,106 @@
+package io.dotcompute.transfer.internal;
+
+import io.dotcompute.device.internal.Waits;
+import io.dotcompute.error.ComputeOverloadException;
+import io.dotcompute.error.ComputeTimeoutException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** One launch, scope or transfer as its caller sees it: it has a deadline, and another thread can stop it. */
+public final class Operation {
+    /** Decades, yet safe to add to {@link System#nanoTime()}. */
+    public static final long NO_DEADLINE = Long.MAX_VALUE / 4;
+
+    private final String name;
+    private final long allowedNanos;
+    private final long startedAt;
+    private final @Nullable Operation parent;
+    private final ReentrantLock writeGate;
+    private volatile boolean stopped;
+    private @Nullable Runnable undo;
+
+    public Operation(String name, long allowedNanos) {
+        this(name, allowedNanos, null);
+    }
+
+    private Operation(String name, long allowedNanos, @Nullable Operation parent) {
+        this.name = name;
+        this.allowedNanos = allowedNanos;
+        this.startedAt = allowedNanos == NO_DEADLINE ? 0 : System.nanoTime();
+        this.parent = parent;
+        this.writeGate = parent == null ? new ReentrantLock() : parent.writeGate;
+    }
+
+    /** A part of this operation, which ends when this one does. */
+    public Operation part(String name, long allowedNanos) {
+        return new Operation(name, allowedNanos, this);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Shortens a time-out to what is left before the deadline. */
+    public long limit(long nanos) {
+        long own = allowedNanos == NO_DEADLINE
+                ? nanos
+                : Math.max(0, Math.min(nanos, allowedNanos - (System.nanoTime() - startedAt)));
+        return parent == null ? own : parent.limit(own);
+    }
+
+    /** Throws if the work should not go on. */
+    public void check() {
+        if (parent != null) {
+            parent.check();
+        }
+        if (stopped) {
+            throw new CancellationException(name + " was cancelled");
+        }
+        if (allowedNanos != NO_DEADLINE && System.nanoTime() - startedAt >= allowedNanos) {
+            throw new ComputeTimeoutException(name + " missed its deadline of " + Waits.describe(allowedNanos));
+        }
+    }
+
+    /** The failure of a wait that {@link #limit} may have cut short. */
+    public RuntimeException explain(RuntimeException failure) {
+        if (failure instanceof ComputeOverloadException || failure instanceof ComputeTimeoutException) {
+            try {
+                check();
+            } catch (RuntimeException cause) {
+                cause.addSuppressed(failure);
+                return cause;
+            }
+        }
+        return failure;
+    }
+
+    /** Runs code that writes to the user's arrays, unless the operation was stopped. */
+    public void write(Runnable writes) {
+        writeGate.lock();
+        try {
+            check();
+            writes.run();
+        } finally {
+            writeGate.unlock();
+        }
+    }
+
+    /** Sets what takes back writes made in place. It may run twice. Call this inside {@link #write}. */
+    public void onStop(Runnable undo) {
+        this.undo = undo;
+    }
+
+    /** Ends the operation. Once this returns, it writes nothing more to the user's arrays. */
+    public void stop() {
+        stopped = true;
+        writeGate.lock();
+        try {
+            if (undo != null) {
+                undo.run();
+            }
+        } finally {
+            writeGate.unlock();
+        }
+    }
+}

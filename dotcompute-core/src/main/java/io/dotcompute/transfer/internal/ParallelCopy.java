@@ -1,0 +1,44 @@
+package io.dotcompute.transfer.internal;
+
+import io.dotcompute.driver.internal.HostMemory;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Copies between the host's data and native memory. One thread reaches only a fraction of the bus's speed. */
+final class ParallelCopy extends SharedJob {
+    private static final int PIECE_BYTES = 64 << 10;
+    private static final int SHARED_FROM_BYTES = 4 * PIECE_BYTES;
+    /** More threads than this only contend for memory. */
+    private static final int MOST_HELPERS = 11;
+
+    private final HostData data;
+    private final HostMemory memory;
+    private final long offset;
+    private final boolean intoMemory;
+    private final AtomicLong claimed = new AtomicLong();
+
+    private ParallelCopy(Helpers helpers, HostData data, HostMemory memory, long offset, boolean intoMemory) {
+        super(helpers);
+        this.data = data;
+        this.memory = memory;
+        this.offset = offset;
+        this.intoMemory = intoMemory;
+    }
+
+    static void copy(Helpers helpers, HostData data, HostMemory memory, long offset, boolean intoMemory) {
+        if (data.bytes() < SHARED_FROM_BYTES) {
+            data.copy(0, memory.slice(offset, (int) data.bytes()), intoMemory);
+            return;
+        }
+        ParallelCopy job = new ParallelCopy(helpers, data, memory, offset, intoMemory);
+        job.recruit(Math.min(MOST_HELPERS, data.bytes() / PIECE_BYTES - 1));
+        job.run();
+    }
+
+    @Override
+    protected void work(boolean isCaller) {
+        long bytes = data.bytes();
+        for (long at = claimed.getAndAdd(PIECE_BYTES); at < bytes; at = claimed.getAndAdd(PIECE_BYTES)) {
+            data.copy(at, memory.slice(offset + at, (int) Math.min(PIECE_BYTES, bytes - at)), intoMemory);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package io.dotcompute.transfer.internal;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Work that its caller does with as many helpers as come in time. None works on after {@link #run} has ended. */
+public abstract class SharedJob {
+    private static final int ENDED = Integer.MIN_VALUE;
+
+    private final Helpers helpers;
+    private final Thread caller = Thread.currentThread();
+    private final AtomicInteger working = new AtomicInteger();
+    private final AtomicInteger wanted = new AtomicInteger();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+
+    protected SharedJob(Helpers helpers) {
+        this.helpers = helpers;
+    }
+
+    /** Claims and does pieces until there is none, or the job {@link #hasFailed()}. */
+    protected abstract void work(boolean isCaller);
+
+    protected final boolean hasFailed() {
+        return failure.get() != null;
+    }
+
+    /** Asks for helpers. Each wakes two more, so that the caller pays for one. */
+    public final void recruit(long count) {
+        wanted.set((int) Math.min(count, Helpers.count()));
+        wakeOne();
+    }
+
+    private void wakeOne() {
+        if (wanted.getAndDecrement() > 0) {
+            helpers.offer(this::help);
+        }
+    }
+
+    private void help() {
+        if (working.getAndUpdate(count -> count < 0 ? count : count + 1) < 0) {
+            return;
+        }
+        try {
+            wakeOne();
+            wakeOne();
+            work(false);
+        } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+        } finally {
+            if (working.decrementAndGet() == ENDED) {
+                LockSupport.unpark(caller);
+            }
+        }
+    }
+
+    /** Does the job, and throws the first exception of any thread. */
+    public final void run() {
+        try {
+            work(true);
+        } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+        } finally {
+            awaitHelpers();
+        }
+        Throwable first = failure.get();
+        if (first instanceof RuntimeException e) {
+            throw e;
+        }
+        if (first instanceof Error e) {
+            throw e;
+        }
+    }
+
+    /** Outlasts an interrupt: a helper may be writing to the caller's arrays. */
+    private void awaitHelpers() {
+        if (working.addAndGet(ENDED) == ENDED) {
+            return;
+        }
+        boolean interrupted = false;
+        long start = System.nanoTime();
+        while (working.get() != ENDED) {
+            if (System.nanoTime() - start < Helpers.SPIN_NANOS) {
+                Thread.onSpinWait();
+            } else {
+                interrupted |= Thread.interrupted();
+                LockSupport.park(this);
+            }
+        }
+        if (interrupted) {
+            caller.interrupt();
+        }
+    }
+}

@@ -1,0 +1,4 @@
+#ifndef FACTOR
+#define FACTOR 3
+#include "factor.h"
+#endif

@@ -1,0 +1,4 @@
+#pragma once
+#include "../factor.h"
+/* Multiplies by the factor. */
+float scale(float x) { return FACTOR * x; }
