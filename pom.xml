@@ -13,6 +13,9 @@
 
   <modules>
     <module>dotcompute-core</module>
+    <module>dotcompute-spring-boot-autoconfigure</module>
+    <module>dotcompute-spring-boot-starter</module>
+    <module>sample-app</module>
   </modules>
 
   <properties>
@@ -48,6 +51,16 @@
       <dependency>
         <groupId>io.dotcompute</groupId>
         <artifactId>dotcompute-core</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dotcompute</groupId>
+        <artifactId>dotcompute-spring-boot-autoconfigure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dotcompute</groupId>
+        <artifactId>dotcompute-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,17 @@
+package io.dotcompute.spring;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Has the {@link io.dotcompute.kernel.Kernel @Kernel} methods and kernel lambdas of a class built at start-up, on every
+ * runtime, so that a mistake stops the start and the first request is not slow. The class must lie in the application's
+ * packages or be a bean; the annotation does not make it one.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.TYPE)
+public @interface ComputeKernels {}

@@ -1,0 +1,12 @@
+package io.dotcompute.spring;
+
+import io.dotcompute.ComputeRuntime;
+
+/**
+ * A bean that adjusts each auto-configured {@link ComputeRuntime}, after the properties and in bean order. The context
+ * and the pools are beans that exist by then: {@link StreamPoolCustomizer} and {@link MemoryPoolCustomizer} size them.
+ */
+@FunctionalInterface
+public interface ComputeRuntimeCustomizer {
+    void customize(ComputeRuntime.Builder builder);
+}

@@ -1,0 +1,9 @@
+package io.dotcompute.spring;
+
+import io.dotcompute.queue.StreamPool;
+
+/** A bean that adjusts each auto-configured {@link StreamPool}, after the properties and in bean order. */
+@FunctionalInterface
+public interface StreamPoolCustomizer {
+    void customize(StreamPool.Builder builder);
+}

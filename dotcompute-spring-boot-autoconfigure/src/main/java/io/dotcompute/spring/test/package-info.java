@@ -1,0 +1,5 @@
+/** The test slice. */
+@NullMarked
+package io.dotcompute.spring.test;
+
+import org.jspecify.annotations.NullMarked;

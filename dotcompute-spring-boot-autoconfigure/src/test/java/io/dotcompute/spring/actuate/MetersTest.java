@@ -1,0 +1,134 @@
+package io.dotcompute.spring.actuate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.error.ComputeOverloadException;
+import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.memory.PooledBufferHandle;
+import io.dotcompute.queue.QueueHandle;
+import io.dotcompute.spring.Runners;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.observation.Observation;
+import io.micrometer.observation.ObservationRegistry;
+import io.micrometer.observation.tck.TestObservationRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.micrometer.metrics.autoconfigure.MetricsAutoConfiguration;
+import org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+
+class MetersTest {
+    private final ApplicationContextRunner runner =
+            Runners.with(DotComputeMetricsAutoConfiguration.class, DotComputeObservationAutoConfiguration.class);
+    private final MeterRegistry meters = new SimpleMeterRegistry();
+    private final ApplicationContextRunner metered = runner.withBean(MeterRegistry.class, () -> meters)
+            .withConfiguration(
+                    AutoConfigurations.of(MetricsAutoConfiguration.class, ObservationAutoConfiguration.class));
+
+    @Test
+    void poolMetersFollowEachRuntime() {
+        metered.withPropertyValues("dotcompute.devices.left.queue.max-size=1", "dotcompute.queue.acquire-timeout=1ms")
+                .run(context -> {
+                    ComputeRuntime left = context.getBean("leftComputeRuntime", ComputeRuntime.class);
+                    try (QueueHandle queue = left.streamPool().acquire();
+                            PooledBufferHandle buffer = left.memoryPool().acquire(4096)) {
+                        assertThatThrownBy(left.streamPool()::acquire).isInstanceOf(ComputeOverloadException.class);
+
+                        assertThat(meters.get("dotcompute.queues.active")
+                                        .tag("device", "left")
+                                        .gauge()
+                                        .value())
+                                .isEqualTo(1);
+                        assertThat(meters.get("dotcompute.queues.active")
+                                        .tag("device", "default")
+                                        .gauge()
+                                        .value())
+                                .isZero();
+                        assertThat(meters.get("dotcompute.memory.live")
+                                        .tag("device", "left")
+                                        .gauge()
+                                        .value())
+                                .isEqualTo(4096);
+                        assertThat(meters.get("dotcompute.queues.timeouts")
+                                        .tag("device", "left")
+                                        .functionCounter()
+                                        .count())
+                                .isEqualTo(1);
+                        assertThat(meters.get("dotcompute.queues.acquire")
+                                        .tag("device", "left")
+                                        .functionTimer()
+                                        .count())
+                                .isEqualTo(1);
+                    }
+                });
+    }
+
+    @Test
+    void launchesAreTimedByKernelAndOutcome() {
+        metered.run(context -> {
+            ComputeRuntime compute = context.getBean(ComputeRuntime.class);
+            Runners.squares(compute, 4);
+            assertThat(meters.get("dotcompute.transfers.size")
+                            .tag("direction", "download")
+                            .functionCounter()
+                            .count())
+                    .isEqualTo(16);
+            assertThatThrownBy(() -> Runners.squares(compute, 5)).isInstanceOf(ArrayIndexOutOfBoundsException.class);
+
+            for (String error : List.of("none", "ArrayIndexOutOfBoundsException")) {
+                assertThat(meters.get("dotcompute.kernel")
+                                .tags("kernel", "Runners.squares", "placement", "device", "error", error)
+                                .timer()
+                                .count())
+                        .isEqualTo(1);
+            }
+        });
+    }
+
+    @Test
+    void everyMeterIsInTheManual() throws IOException {
+        String manual = Files.readString(Path.of("../docs/operations.md"));
+        metered.run(context -> {
+            Runners.squares(context.getBean(ComputeRuntime.class), 4);
+            assertThat(meters.getMeters())
+                    .isNotEmpty()
+                    .allSatisfy(meter ->
+                            assertThat(manual).contains("`" + meter.getId().getName() + "`"));
+        });
+    }
+
+    @Test
+    void asynchronousLaunchIsAChildOfTheCallersObservation() {
+        TestObservationRegistry observations = TestObservationRegistry.create();
+        runner.withBean(ObservationRegistry.class, () -> observations).run(context -> {
+            Observation request = Observation.createNotStarted("request", observations);
+            ComputeRuntime compute = context.getBean(ComputeRuntime.class);
+
+            request.observe(() -> compute.executeAsync("negate", ExecutionConfiguration.create1D(1), new int[1]))
+                    .join();
+
+            assertThat(observations)
+                    .hasObservationWithNameEqualTo("dotcompute.kernel")
+                    .that()
+                    .hasContextualNameEqualTo("negate")
+                    .hasParentObservationEqualTo(request)
+                    .hasBeenStopped();
+        });
+    }
+
+    @Test
+    void absentMicrometerConfiguresNoMeters() {
+        runner.withBean(MeterRegistry.class, () -> meters)
+                .withClassLoader(new FilteredClassLoader("io.micrometer"))
+                .run(context ->
+                        assertThat(context).hasSingleBean(ComputeRuntime.class).doesNotHaveBean("dotComputeMeters"));
+    }
+}

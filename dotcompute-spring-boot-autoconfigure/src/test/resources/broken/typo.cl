@@ -1,0 +1,3 @@
+kernel void typo(global int *values) {
+  values[0] = undeclared_name;
+}

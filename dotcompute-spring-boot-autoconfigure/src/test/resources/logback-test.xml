@@ -1,0 +1,8 @@
+<configuration>
+  <include resource="org/springframework/boot/logging/logback/defaults.xml"/>
+  <include resource="org/springframework/boot/logging/logback/console-appender.xml"/>
+  <root level="WARN">
+    <appender-ref ref="CONSOLE"/>
+  </root>
+  <logger name="io.dotcompute" level="INFO"/>
+</configuration>

@@ -1,0 +1,3 @@
+kernel void answer(global int *values) {
+  values[0] = TENS * 10 + UNITS;
+}

@@ -1,0 +1,101 @@
+package io.dotcompute.sample.denoise;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.springframework.stereotype.Component;
+
+/** Times the filter from Java array to Java array, on the device and as a parallel stream. */
+@Component
+public final class FilterBenchmark {
+    private static final int LEAST_RUNS = 3;
+    private static final int MOST_RUNS = 21;
+    private static final long NANOS_PER_SIDE = 5_000_000_000L;
+
+    private final Denoiser denoiser;
+    private final double megapixels;
+
+    FilterBenchmark(Denoiser denoiser, DenoiseProperties properties) {
+        this.denoiser = denoiser;
+        this.megapixels = properties.benchmarkMegapixels();
+    }
+
+    /**
+     * Returns the report.
+     *
+     * @throws IllegalStateException if the two results differ by more than one level in a channel
+     */
+    public String run() {
+        int height = (int) Math.max(1, Math.round(Math.sqrt(megapixels * 1e6 * 3 / 4)));
+        int width = height * 4 / 3;
+        int[] noisy = GeneratedPhoto.noisy(width, height).pixels;
+        int[] fromDevice = new int[noisy.length];
+        int[] fromStream = new int[noisy.length];
+        double[] device = time(out -> denoiser.onDevice(noisy, out, width, height, GeneratedPhoto.NOISE), fromDevice);
+        double[] stream =
+                time(out -> denoiser.onParallelStream(noisy, out, width, height, GeneratedPhoto.NOISE), fromStream);
+        int difference = largestDifference(fromDevice, fromStream);
+        if (difference > 1) {
+            throw new IllegalStateException("The device and the stream differ by " + difference + " levels");
+        }
+        return String.format(
+                Locale.ROOT,
+                """
+                Photo:            %d x %d (%.1f megapixels)
+                Device:           %s
+                On the device:    %s, transfers included
+                Parallel stream:  %s, %d cores
+                Agreement:        the largest difference in any channel is %d of 255
+                Ratio:            %.1f (the stream's time over the device's)
+                """,
+                width,
+                height,
+                noisy.length / 1e6,
+                denoiser.deviceName(),
+                describe(device),
+                describe(stream),
+                Runtime.getRuntime().availableProcessors(),
+                difference,
+                median(stream) / median(device));
+    }
+
+    /** Sorted milliseconds of the runs after one that warms up. */
+    private static double[] time(Consumer<int[]> filter, int[] out) {
+        filter.accept(out);
+        double[] millis = new double[MOST_RUNS];
+        long end = System.nanoTime() + NANOS_PER_SIDE;
+        int runs = 0;
+        while (runs < LEAST_RUNS || (runs < MOST_RUNS && System.nanoTime() - end < 0)) {
+            // So that the comparison sees the work of a timed run, not of the warm-up.
+            Arrays.fill(out, 0);
+            long start = System.nanoTime();
+            filter.accept(out);
+            millis[runs++] = (System.nanoTime() - start) / 1e6;
+        }
+        return Arrays.stream(millis, 0, runs).sorted().toArray();
+    }
+
+    private static double median(double[] sorted) {
+        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+    }
+
+    private static String describe(double[] sorted) {
+        return String.format(
+                Locale.ROOT,
+                "%.1f ms (median of %d, %.1f to %.1f)",
+                median(sorted),
+                sorted.length,
+                sorted[0],
+                sorted[sorted.length - 1]);
+    }
+
+    static int largestDifference(int[] a, int[] b) {
+        int largest = 0;
+        for (int at = 0; at < a.length; at++) {
+            for (int shift = 0; shift < 32; shift += 8) {
+                largest = Math.max(largest, Math.abs(((a[at] >> shift) & 0xFF) - ((b[at] >> shift) & 0xFF)));
+            }
+        }
+        return largest;
+    }
+}

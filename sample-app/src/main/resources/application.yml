@@ -1,0 +1,32 @@
+spring:
+  application:
+    name: dotcompute-sample
+  main:
+    banner-mode: "off"
+  servlet:
+    multipart:
+      max-file-size: 200MB
+      max-request-size: 201MB
+
+server:
+  tomcat:
+    # Reads a refused upload to its end, so that the client sees the 413 and not a broken connection.
+    max-swallow-size: 1GB
+
+dotcompute:
+  profiling:
+    enabled: true
+
+management:
+  endpoints:
+    web:
+      exposure:
+        include: health, opencl, metrics, prometheus
+  endpoint:
+    health:
+      show-details: always
+      probes:
+        enabled: true
+      group:
+        readiness:
+          include: readinessState, opencl
