@@ -38,6 +38,9 @@ public class DeviceEvent extends Counted implements Event {
     /** How long a lost device may go on calling a command pending before its holds are released anyway. */
     private static final long LOSS_GRACE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+    /** The same for a lost device that gives no answer. */
+    private static final long SILENCE_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
     private static final int MAX_UNANSWERED_POLLS = 100;
 
     private record Outcome(@Nullable RuntimeException failure) {}
@@ -207,7 +210,7 @@ public class DeviceEvent extends Counted implements Event {
                 lossSeenAt = now;
                 abandon();
             }
-            if (status <= Driver.COMPLETE || now - lossSeenAt > LOSS_GRACE_NANOS) {
+            if (status <= Driver.COMPLETE || now - lossSeenAt > (unansweredPolls > 0 ? SILENCE_GRACE_NANOS : LOSS_GRACE_NANOS)) {
                 retire(false);
             }
             outcome = outcome == null ? new Outcome(session.lossOf(name)) : outcome;
@@ -230,10 +233,11 @@ public class DeviceEvent extends Counted implements Event {
             return status;
         } catch (DriverException e) {
             // No answer does not mean that the command has stopped using its buffers.
-            if (!(session.explain(e) instanceof DeviceLostException) && ++unansweredPolls > MAX_UNANSWERED_POLLS) {
+            unansweredPolls++;
+            if (!(session.explain(e) instanceof DeviceLostException) && unansweredPolls > MAX_UNANSWERED_POLLS) {
                 session.lose(e);
             }
-            return session.isLost() ? e.code() : driverStatus;
+            return driverStatus;
         }
     }
 

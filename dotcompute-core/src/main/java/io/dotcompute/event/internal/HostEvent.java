@@ -1,5 +1,14 @@
 package io.dotcompute.event.internal;
 
+import io.dotcompute.error.DeviceLostException;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import io.dotcompute.error.ComputeException;
+import io.dotcompute.driver.internal.Driver;
+import io.dotcompute.driver.internal.DriverException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.device.internal.Session;
 import io.dotcompute.driver.internal.Driver;
@@ -51,7 +60,9 @@ public final class HostEvent extends DeviceEvent implements UserEvent {
             try {
                 signal();
             } catch (DriverException first) {
-                signalAgain();
+                if (!(session().explain(first) instanceof DeviceLostException)) {
+                    signalAgain();
+                }
             } finally {
                 drop();
             }

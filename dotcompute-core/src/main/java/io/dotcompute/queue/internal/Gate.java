@@ -1,6 +1,7 @@
 package io.dotcompute.queue.internal;
 
-import io.dotcompute.device.internal.Session;
+import io.dotcompute.device.internal.Retainable;
+
 import io.dotcompute.error.ComputeException;
 import io.dotcompute.event.internal.DeviceEvent;
 import io.dotcompute.event.internal.HostEvent;
@@ -17,14 +18,16 @@ import org.jspecify.annotations.Nullable;
 final class Gate {
     private final Step step;
     private final @Nullable NativeQueue side;
+    private final Retainable holds;
     private final HostEvent passed;
     private final DeviceEvent event;
     private final AtomicInteger unmet;
     private volatile @Nullable RuntimeException blocker;
 
-    private Gate(Step step, @Nullable NativeQueue side, HostEvent passed, DeviceEvent event, int conditions) {
+    private Gate(Step step, @Nullable NativeQueue side, Retainable holds, HostEvent passed, DeviceEvent event, int conditions) {
         this.step = step;
         this.side = side;
+        this.holds = holds;
         this.passed = passed;
         this.event = event;
         this.unmet = new AtomicInteger(conditions);
@@ -43,6 +46,8 @@ final class Gate {
                 conditions.add(earlier);
             }
         }
+        // A device loss ends the stand-in at any moment, so the command needs a hold of its own.
+        Retainable holds = commands.shareHolds();
         HostEvent passed = HostEvent.create(lease.session, step.name());
         DeviceEvent event;
         try {
@@ -54,7 +59,7 @@ final class Gate {
             throw e;
         }
         event.decideOnHost();
-        Gate gate = new Gate(step, side, passed, event, conditions.size());
+        Gate gate = new Gate(step, side, holds, passed, event, conditions.size());
         conditions.forEach(condition -> condition.whenEnded(gate::met));
         return event;
     }
@@ -73,9 +78,8 @@ final class Gate {
             end(blocker);
             return;
         }
-        // The stand-in lets go of the command's memory, so it must outlast a command that was enqueued but not flushed.
         try (Sequence command = new Sequence(side)) {
-            DeviceEvent real = command.last().add(step).seal();
+            DeviceEvent real = command.hold(holds).last().add(step).seal();
             real.whenEnded(outcome -> {
                 event.copyTimes(real);
                 end(outcome);

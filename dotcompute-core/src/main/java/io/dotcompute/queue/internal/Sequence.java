@@ -122,6 +122,14 @@ public final class Sequence implements AutoCloseable {
         return waits;
     }
 
+    /** The holds so far, which another sequence can then keep too. */
+    Retainable shareHolds() {
+        SharedHolds shared = new SharedHolds(held);
+        held.clear();
+        held.add(shared);
+        return shared;
+    }
+
     boolean hasWaits() {
         return !awaited.isEmpty();
     }

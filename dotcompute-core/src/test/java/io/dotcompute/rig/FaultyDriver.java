@@ -1,0 +1,148 @@
+package io.dotcompute.rig;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.ConcurrentHashMap;
+import io.dotcompute.device.Device;
+import io.dotcompute.device.internal.DeviceFacts;
+import io.dotcompute.device.DeviceType;
+import io.dotcompute.driver.internal.Driver;
+import io.dotcompute.device.internal.DriverDevice;
+import io.dotcompute.driver.internal.DriverException;
+import java.util.function.Function;
+import java.lang.reflect.InvocationTargetException;
+import java.util.Map;
+import java.lang.reflect.Method;
+import java.util.Set;
+import java.util.TreeMap;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import org.jocl.CL;
+
+/** Stands between the runtime and a real driver: it counts native objects and calls, and injects faults. */
+public final class FaultyDriver implements InvocationHandler {
+    private static final Set<String> COMMANDS = Set.of("write", "read", "copy", "fill", "launch", "marker", "barrier");
+
+    private final DriverDevice real;
+    private final Map<String, Integer> live = new ConcurrentHashMap<>();
+    private final Map<String, AtomicLong> callsByName = new ConcurrentHashMap<>();
+    private final AtomicLong calls = new AtomicLong();
+    private final Set<Long> stalledEvents = ConcurrentHashMap.newKeySet();
+    private volatile Function<String, Integer> fault = call -> null;
+    private volatile boolean stalling;
+
+    public FaultyDriver(Device device) {
+        this.real = DriverDevice.of(device);
+    }
+
+    public Device device() {
+        return device(real.facts());
+    }
+
+    public Device device(DeviceFacts facts) {
+        Driver proxy = (Driver) Proxy.newProxyInstance(Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, this);
+        return new DriverDevice(proxy, real.handle(), real.platform(), facts);
+    }
+
+    /** Native objects by kind, without the kinds of which there are none. */
+    public Map<String, Integer> live() {
+        return new TreeMap<>(live);
+    }
+
+    public long calls() {
+        return calls.get();
+    }
+
+    public long calls(String name) {
+        return callsByName.computeIfAbsent(name, unused -> new AtomicLong()).get();
+    }
+
+    /** Given a call's name, the rule gives an error code for it, or null. */
+    public void failWhen(Function<String, Integer> rule) {
+        fault = rule;
+    }
+
+    public void failNext(String name, int times, int code) {
+        AtomicInteger left = new AtomicInteger(times);
+        failWhen(call -> call.equals(name) && left.getAndDecrement() > 0 ? code : null);
+    }
+
+    /** Fails one call, counted from 0 now, and then holds its name. Repeated polls count once, as their number varies. */
+    public AtomicReference<String> failCall(int number, int code) {
+        AtomicReference<String> failed = new AtomicReference<>();
+        AtomicReference<String> previous = new AtomicReference<>("");
+        AtomicInteger seen = new AtomicInteger();
+        failWhen(call -> {
+            boolean repeatedPoll = previous.getAndSet(call).equals(call) && call.equals("eventStatus");
+            return !repeatedPoll && seen.getAndIncrement() == number && failed.compareAndSet(null, call) ? code : null;
+        });
+        return failed;
+    }
+
+    /** Fails every call until {@link #heal()}. */
+    public void loseDevice() {
+        failWhen(call -> CL.CL_DEVICE_NOT_AVAILABLE);
+    }
+
+    /** Kernels launched from now on seem to run until {@link #heal()}, as does whatever is enqueued after them. */
+    public void stall() {
+        stalling = true;
+    }
+
+    public void heal() {
+        fault = call -> null;
+        stalling = false;
+        stalledEvents.clear();
+    }
+
+    @Override
+    public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
+        if (method.getDeclaringClass() == Object.class) {
+            return method.getName().equals("equals") ? proxy == arguments[0] : method.invoke(this, arguments);
+        }
+        String call = method.getName();
+        calls.incrementAndGet();
+        callsByName.computeIfAbsent(call, unused -> new AtomicLong()).incrementAndGet();
+        Integer code = fault.apply(call);
+        // Nobody can do anything about a refused release, so it takes effect and only reports a failure.
+        boolean takesEffect = code == null || call.startsWith("release") || call.equals("unmap");
+        if (call.equals("setUserEventStatus") && code != null && code == CL.CL_DEVICE_NOT_AVAILABLE) {
+            // The real device is alive, and its queues would wait for ever.
+            forward(method, arguments);
+        }
+        Object result = takesEffect ? forward(method, arguments) : null;
+        if (code != null) {
+            throw new DriverException(call, code);
+        }
+        return call.equals("eventStatus") && stalledEvents.contains((Long) arguments[0]) ? CL.CL_RUNNING : result;
+    }
+
+    private Object forward(Method method, Object[] arguments) throws Throwable {
+        Object result;
+        try {
+            result = method.invoke(real.driver(), arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getCause();
+        }
+        String call = method.getName();
+        if (COMMANDS.contains(call) && (Long) result != 0) {
+            count("Event", 1);
+            if (stalling) {
+                stalledEvents.add((Long) result);
+            }
+        } else if (call.startsWith("create") || call.startsWith("retain")) {
+            count(call.substring("create".length()).replace("User", ""), 1);
+        } else if (call.startsWith("release")) {
+            count(call.substring("release".length()), -1);
+        } else if (call.endsWith("map") && real.type() != DeviceType.JVM) {
+            count("Mapping", call.equals("map") ? 1 : -1);
+        }
+        return result;
+    }
+
+    private void count(String kind, int change) {
+        live.merge(kind, change, (before, more) -> before + more == 0 ? null : before + more);
+    }
+}
