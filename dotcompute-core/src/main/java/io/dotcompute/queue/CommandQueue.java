@@ -69,7 +69,7 @@ public interface CommandQueue extends AutoCloseable {
             List<?> arguments,
             Event... waits);
 
-    /** Ends after the given events, or with none after all earlier commands. */
+    /** Ends after the given events, or with none after all earlier commands. Some drivers always wait for those. */
     Event marker(Event... waits);
 
     /** A marker that also holds back all later commands. */

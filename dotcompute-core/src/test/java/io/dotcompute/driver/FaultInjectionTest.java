@@ -1,7 +1,7 @@
 package io.dotcompute.driver;
 
 import org.junit.jupiter.api.AfterEach;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.error.ComputeException;
@@ -47,37 +47,46 @@ class FaultInjectionTest {
         rig.close();
     }
 
-    /** Gives the names of the calls that were failed. {@code idle} frees what is rightly kept between requests. */
-    private Set<String> failEachCall(int code, Runnable request, Runnable idle) {
+    /** Gives the names of the calls that were failed. */
+    private Set<String> failEachCall(int code, Runnable request) {
         request.run();
-        Map<String, Integer> start = atRest(idle);
+        Map<String, Integer> start = atRest();
         Set<String> failedCalls = new TreeSet<>();
-        for (int number = 0; ; number++) {
-            AtomicReference<String> failed = rig.driver.failCall(number, code);
-            try {
+        for (String call : rig.driver.callNames()) {
+            // The number of polls depends on timing alone.
+            int most = call.equals("eventStatus") ? 25 : Integer.MAX_VALUE;
+            for (int number = 0; number < most && failOnce(call, number, code, request); number++) {
+                failedCalls.add(call);
+                String fault = "after " + call + " number " + number + " failed";
+                eventually(() -> assertThat(rig.context.state()).isEqualTo(Context.State.READY));
                 request.run();
-            } catch (ComputeException e) {
-                assertThat(failed.get()).as("the fault behind %s", e).isNotNull();
+                eventually(() -> assertThat(atRest()).as(fault).isEqualTo(start));
             }
-            rig.driver.heal();
-            if (failed.get() == null) {
-                return failedCalls;
-            }
-            failedCalls.add(failed.get());
-            eventually(() -> assertThat(rig.context.state()).isEqualTo(Context.State.READY));
-            request.run();
-            String fault = "after call " + number + ", " + failed;
-            eventually(() -> assertThat(atRest(idle)).as(fault).isEqualTo(start));
         }
+        return failedCalls;
     }
 
-    private Map<String, Integer> atRest(Runnable idle) {
+    /** Gives false if the request makes no such call. */
+    private boolean failOnce(String call, int number, int code, Runnable request) {
+        AtomicBoolean failed = rig.driver.failCall(call, number, code);
+        try {
+            request.run();
+        } catch (ComputeException e) {
+            assertThat(failed).as("a fault behind %s", e).isTrue();
+        }
+        rig.driver.heal();
+        // A poll that failed in the background has then been acted on.
+        atRest();
+        return failed.get();
+    }
+
+    private Map<String, Integer> atRest() {
         eventually(() -> {
             MemoryStatistics now = memory.statistics();
             assertThat(now.liveBytes() + now.pinnedLiveBytes()).isZero();
             assertThat(rig.driver.live()).doesNotContainKey("Event");
         });
-        idle.run();
+        memory.trim();
         return rig.driver.live();
     }
 
@@ -103,7 +112,7 @@ class FaultInjectionTest {
                 queue.finish(PATIENCE);
             }
         };
-        assertThat(failEachCall(code, request, memory::trim)).contains("createQueue", "createBuffer", "map", "write", "fill", "setArgument", "launch", "copy", "read",
+        assertThat(failEachCall(code, request)).contains("createQueue", "createBuffer", "map", "write", "fill", "setArgument", "launch", "copy", "read",
                 "marker", "barrier", "flush", "eventStatus", "createUserEvent", "setUserEventStatus", "releaseEvent", "releaseQueue");
     }
 
@@ -117,7 +126,7 @@ class FaultInjectionTest {
                 }
             }
         };
-        assertThat(failEachCall(CL.CL_OUT_OF_HOST_MEMORY, request, memory::trim)).contains("createContext", "createQueue", "createProgram", "buildProgram", "buildLog",
+        assertThat(failEachCall(CL.CL_OUT_OF_HOST_MEMORY, request)).contains("createContext", "createQueue", "createProgram", "buildProgram", "buildLog",
                 "kernelNames", "createKernel", "kernelInfo", "releaseKernel", "releaseProgram", "releaseContext");
     }
 }

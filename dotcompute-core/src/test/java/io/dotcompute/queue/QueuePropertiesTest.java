@@ -64,7 +64,6 @@ class QueuePropertiesTest {
             Event first = queue.write(buffer, 0, Rig.bytes(1), rig.gate());
             Event second = queue.write(buffer, 0, Rig.bytes(2));
             second.await(Rig.PATIENCE);
-            queue.marker(second).await(Rig.PATIENCE);
             assertThat(first.status()).isNotEqualTo(EventStatus.COMPLETE);
         }
     }

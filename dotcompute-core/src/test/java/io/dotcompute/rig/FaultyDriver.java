@@ -1,8 +1,10 @@
 package io.dotcompute.rig;
 
+import java.util.List;
+
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.ConcurrentHashMap;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.internal.DeviceFacts;
@@ -55,6 +57,10 @@ public final class FaultyDriver implements InvocationHandler {
         return calls.get();
     }
 
+    public List<String> callNames() {
+        return callsByName.keySet().stream().sorted().toList();
+    }
+
     public long calls(String name) {
         return callsByName.computeIfAbsent(name, unused -> new AtomicLong()).get();
     }
@@ -69,15 +75,11 @@ public final class FaultyDriver implements InvocationHandler {
         failWhen(call -> call.equals(name) && left.getAndDecrement() > 0 ? code : null);
     }
 
-    /** Fails one call, counted from 0 now, and then holds its name. Repeated polls count once, as their number varies. */
-    public AtomicReference<String> failCall(int number, int code) {
-        AtomicReference<String> failed = new AtomicReference<>();
-        AtomicReference<String> previous = new AtomicReference<>("");
+    /** Fails one call of this name, counted from 0 now, and then says that it did. */
+    public AtomicBoolean failCall(String name, int number, int code) {
+        AtomicBoolean failed = new AtomicBoolean();
         AtomicInteger seen = new AtomicInteger();
-        failWhen(call -> {
-            boolean repeatedPoll = previous.getAndSet(call).equals(call) && call.equals("eventStatus");
-            return !repeatedPoll && seen.getAndIncrement() == number && failed.compareAndSet(null, call) ? code : null;
-        });
+        failWhen(call -> call.equals(name) && seen.getAndIncrement() == number && !failed.getAndSet(true) ? code : null);
         return failed;
     }
 

@@ -1,5 +1,7 @@
 package io.dotcompute.driver.internal;
 
+import java.util.List;
+
 import com.sun.jna.Function;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
@@ -19,12 +21,16 @@ final class SignalGuard {
     /** Room for any system's {@code struct sigaction}, which is treated as opaque but for the handler at its start. */
     private static final int ACTION_LONGS = 32;
 
+    private static final int SIGSEGV = 11;
+    private static final int MAX_ATTEMPTS = 20;
+
     private static volatile @Nullable SignalGuard installed;
 
     private final Function sigaction =
             NativeLibrary.getInstance(Platform.C_LIBRARY_NAME).getFunction("sigaction");
     private final long[][] saved = new long[LAST_SIGNAL + 1][];
     private final Set<Long> intruders = ConcurrentHashMap.newKeySet();
+    private final List<Function> installers = PoclLibraries.handlerInstallers();
     private volatile boolean patrolling = true;
 
     private SignalGuard() {
@@ -36,7 +42,8 @@ final class SignalGuard {
             return discovery.get();
         }
         SignalGuard guard = new SignalGuard();
-        // Discovery goes on long after the handlers were replaced, and other threads take signals meanwhile.
+        guard.forestallPocl();
+        // Another driver may replace handlers too, and other threads take signals while discovery goes on.
         Thread patrol = new Thread(guard::patrol, "dotcompute-signal-guard");
         patrol.setDaemon(true);
         patrol.start();
@@ -57,20 +64,47 @@ final class SignalGuard {
         }
     }
 
+    /**
+     * LLVM installs its handlers only once, unless one of them runs. Having it do so now leaves them in place for
+     * microseconds, not for the whole of discovery, in which any garbage collection would run one.
+     */
+    private void forestallPocl() {
+        @Nullable Object[] none = {null};
+        @Nullable Object[] safepoints = {SIGSEGV, saved[SIGSEGV].clone(), null};
+        for (Function installer : installers) {
+            // The first calls through JNA are slow, so they come before the handlers change.
+            sigaction.invokeInt(safepoints);
+            boolean replaced = true;
+            for (int attempt = 0; replaced && attempt < MAX_ATTEMPTS; attempt++) {
+                installer.invokeInt(none);
+                sigaction.invokeInt(safepoints);
+                replaced = restore(true);
+            }
+        }
+        if (!installers.isEmpty()) {
+            // PoCL's own handler would make a division by zero in any thread give a number until discovery ends.
+            NativeLibrary.getInstance(Platform.C_LIBRARY_NAME).getFunction("setenv").invokeInt(new Object[] {"POCL_SIGFPE_HANDLER", "0", 0});
+        }
+    }
+
     private void patrol() {
         while (patrolling) {
             restore(true);
         }
     }
 
-    private void restore(boolean anyChange) {
+    /** Says whether any handler had been replaced. */
+    private boolean restore(boolean anyChange) {
+        boolean replaced = false;
         for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
             long handler = current(signal)[0];
             if (handler != saved[signal][0] && (anyChange || intruders.contains(handler))) {
                 sigaction.invokeInt(new @Nullable Object[] {signal, saved[signal].clone(), null});
                 intruders.add(handler);
+                replaced = true;
             }
         }
+        return replaced;
     }
 
     private long[] current(int signal) {

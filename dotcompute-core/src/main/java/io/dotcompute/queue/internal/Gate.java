@@ -1,5 +1,7 @@
 package io.dotcompute.queue.internal;
 
+import io.dotcompute.device.internal.Session;
+
 import io.dotcompute.device.internal.Retainable;
 
 import io.dotcompute.error.ComputeException;

@@ -1,0 +1,173 @@
+package io.dotcompute;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import io.dotcompute.device.DeviceSelector;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.nio.file.Files;
+import java.io.IOException;
+import io.dotcompute.kernel.IntArray;
+import java.util.stream.IntStream;
+import io.dotcompute.kernel.ItemKernel;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.LongStream;
+import io.dotcompute.memory.MemoryStatistics;
+import java.nio.file.Path;
+import io.dotcompute.queue.QueueProperties;
+import java.util.SplittableRandom;
+import java.util.concurrent.TimeUnit;
+
+import static io.dotcompute.launch.ExecutionConfiguration.create1D;
+
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+
+/**
+ * Mixed launches from 64 threads on 4 queues, in each queue mode, on the best OpenCL device. It fails on a wrong result,
+ * or if resident memory or the thread count grows after warm-up. Its one argument is the number of launches for each mode.
+ */
+public final class Soak {
+    private static final int THREADS = 64;
+    private static final int QUEUES = 4;
+    private static final int ROUNDS = 10;
+    private static final int WARM_UP_ROUNDS = 4;
+    private static final int SPARE_MEBIBYTES = 24;
+    private static final int SPARE_THREADS = 4;
+    private static final int TABLE = 1024;
+
+    private final ComputeRuntime compute;
+    private final IntArray table;
+    private final AtomicLong launches = new AtomicLong();
+
+    private Soak(ComputeRuntime compute) {
+        this.compute = compute;
+        this.table = compute.upload(IntStream.range(0, TABLE).toArray());
+        compute.compiler().compileSource("kernel void copy(const global int* x, global int* y) { y[get_global_id(0)] = x[get_global_id(0)]; }");
+        compute.addLaunchListener(name -> (device, failure) -> launches.incrementAndGet());
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        if (arguments.length > 1 || (arguments.length == 1 && !arguments[0].matches("[1-9][0-9_,]{0,14}"))) {
+            System.err.println("Usage: bin/soak [launches for each queue mode, by default 1,000,000]");
+            System.exit(2);
+        }
+        long count = arguments.length == 0 ? 1_000_000 : Long.parseLong(arguments[0].replaceAll("[_,]", ""));
+        ExecutorService clients = Executors.newFixedThreadPool(THREADS);
+        try {
+            for (QueueProperties mode : List.of(QueueProperties.inOrder(), QueueProperties.outOfOrder())) {
+                try (ComputeRuntime compute = ComputeRuntime.builder()
+                        .device(DeviceSelector.auto().fallback(DeviceSelector.Fallback.FAIL))
+                        .maxQueues(QUEUES).queueProperties(mode).maxMemoryBytes(16 << 20).maxPinnedBytes(16 << 20).build()) {
+                    System.out.println(compute.device() + ", " + mode);
+                    new Soak(compute).run(clients, count);
+                }
+            }
+        } finally {
+            clients.shutdownNow();
+        }
+        System.out.println("Passed");
+    }
+
+    private void run(ExecutorService clients, long count) throws IOException, InterruptedException, ExecutionException {
+        long start = System.nanoTime();
+        long warmMebibytes = 0;
+        int warmThreads = 0;
+        for (int round = 1; round <= ROUNDS; round++) {
+            launchUntil(clients, count * round / ROUNDS);
+            long mebibytes = residentMebibytes();
+            int threads = ManagementFactory.getThreadMXBean().getThreadCount();
+            System.out.printf(Locale.ROOT, "%,11d launches %5d s %5d MiB resident %4d threads%n", launches.get(), TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start), mebibytes, threads);
+            if (round <= WARM_UP_ROUNDS) {
+                warmMebibytes = Math.max(warmMebibytes, mebibytes);
+                warmThreads = Math.max(warmThreads, threads);
+            }
+            check(mebibytes <= warmMebibytes + SPARE_MEBIBYTES, "Resident memory grew after warm-up");
+            check(threads <= warmThreads + SPARE_THREADS, "The thread count grew after warm-up");
+        }
+        table.close();
+        // A cancelled launch may still be on the device.
+        for (int i = 0; i < 500 && leases() > 0; i++) {
+            Thread.sleep(10);
+        }
+        check(leases() == 0, "Leases are left: " + compute.streamPool().statistics() + ", " + compute.memoryPool().statistics());
+    }
+
+    private long leases() {
+        MemoryStatistics memory = compute.memoryPool().statistics();
+        return compute.streamPool().statistics().activeQueues() + memory.liveBytes() + memory.pinnedLiveBytes();
+    }
+
+    private void launchUntil(ExecutorService clients, long goal) throws InterruptedException, ExecutionException {
+        List<Callable<Boolean>> work = LongStream.range(goal, goal + THREADS).<Callable<Boolean>>mapToObj(seed -> () -> {
+            SplittableRandom random = new SplittableRandom(seed);
+            while (launches.get() < goal) {
+                request(random);
+            }
+            return true;
+        }).toList();
+        for (Future<Boolean> client : clients.invokeAll(work)) {
+            client.get();
+        }
+    }
+
+    /** Every kind of request copies x to y in its own way. */
+    private void request(SplittableRandom random) {
+        int n = 256 * (random.nextInt(200) == 0 ? random.nextInt(1024, 1500) : random.nextInt(1, 9));
+        int first = random.nextInt(1 << 20);
+        int[] x = IntStream.range(first, first + n).toArray();
+        int[] y = new int[n];
+        IntArray identity = table;
+        ItemKernel lookUp = i -> y[i] = identity.get(x[i] % TABLE) + x[i] / TABLE * TABLE;
+        int kind = random.nextInt(7);
+        switch (kind) {
+            case 0 -> compute.execute("copy", create1D(n), x, y);
+            case 1 -> compute.forEach(n, lookUp);
+            case 2 -> compute.forEachAsync(n, lookUp).join();
+            case 3 -> compute.inScope(scope -> {
+                IntArray zeros = scope.ints(n);
+                scope.forEach(n, i -> zeros.set(i, zeros.get(i) + x[i]));
+                scope.execute("copy", create1D(n), zeros, y);
+            });
+            case 4 -> {
+                try (IntArray resident = compute.upload(x)) {
+                    compute.executeAsync("copy", create1D(n), resident, y).join();
+                }
+            }
+            case 5 -> {
+                compute.forEachAsync(n, i -> y[i] = -1).cancel(true);
+                compute.forEach(n, i -> y[i] = first + i);
+            }
+            default -> {
+                check(faults(n + 1, lookUp), "An index past the end threw nothing");
+                compute.forEach(n, lookUp);
+            }
+        }
+        if (!Arrays.equals(x, y)) {
+            throw new AssertionError("A request of kind " + kind + " gave a wrong element " + Arrays.mismatch(x, y) + " of " + n);
+        }
+    }
+
+    private boolean faults(int items, ItemKernel kernel) {
+        try {
+            compute.forEach(items, kernel);
+            return false;
+        } catch (ArrayIndexOutOfBoundsException expected) {
+            return true;
+        }
+    }
+
+    private static void check(boolean holds, String otherwise) {
+        if (!holds) {
+            throw new AssertionError(otherwise);
+        }
+    }
+
+    private static long residentMebibytes() throws IOException {
+        String line = Files.readAllLines(Path.of("/proc/self/status")).stream().filter(entry -> entry.startsWith("VmRSS")).findFirst().orElseThrow();
+        return Long.parseLong(line.replaceAll("\\D", "")) >> 10;
+    }
+}
