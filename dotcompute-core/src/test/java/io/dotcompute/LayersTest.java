@@ -1,10 +1,7 @@
 package io.dotcompute;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -12,16 +9,34 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 
 @Tag("host")
 class LayersTest {
     private static final String ROOT = "io.dotcompute";
 
     /** From the top. Each may use only those after it. */
-    private static final List<String> LAYERS = List.of("algorithms", "", "compiler", "launch", "transfer", "queue", "program", "memory", "event", "device", "driver", "translate", "kernel", "error");
+    private static final List<String> LAYERS = List.of(
+            "algorithms",
+            "",
+            "compiler",
+            "launch",
+            "transfer",
+            "queue",
+            "program",
+            "memory",
+            "event",
+            "device",
+            "driver",
+            "translate",
+            "kernel",
+            "error");
 
-    private static final JavaClasses CLASSES = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages(ROOT);
+    private static final JavaClasses CLASSES = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages(ROOT);
 
     /** The root's own {@code internal} package belongs to the root. */
     private static String layer(JavaClass type) {
@@ -30,7 +45,8 @@ class LayersTest {
     }
 
     private static DescribedPredicate<JavaClass> in(List<String> layers) {
-        return DescribedPredicate.describe("in " + layers, type -> type.getPackageName().startsWith(ROOT) && layers.contains(layer(type)));
+        return DescribedPredicate.describe(
+                "in " + layers, type -> type.getPackageName().startsWith(ROOT) && layers.contains(layer(type)));
     }
 
     @Test
@@ -41,34 +57,55 @@ class LayersTest {
     @Test
     void noLayerUsesOneAboveIt() {
         for (int i = 1; i < LAYERS.size(); i++) {
-            noClasses().that(in(List.of(LAYERS.get(i)))).should().dependOnClassesThat(in(LAYERS.subList(0, i))).allowEmptyShould(true).check(CLASSES);
+            noClasses()
+                    .that(in(List.of(LAYERS.get(i))))
+                    .should()
+                    .dependOnClassesThat(in(LAYERS.subList(0, i)))
+                    .allowEmptyShould(true)
+                    .check(CLASSES);
         }
     }
 
     @Test
     void theCompilerAndKernelCodeSeeNoNativeLibrary() {
-        noClasses().that(in(List.of("translate", "kernel", "error"))).should().dependOnClassesThat().resideInAnyPackage("org.jocl..", "com.sun.jna..").check(CLASSES);
+        noClasses()
+                .that(in(List.of("translate", "kernel", "error")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.jocl..", "com.sun.jna..")
+                .check(CLASSES);
     }
 
     @Test
     void onlyTheDriverCallsOpenCl() {
-        noClasses().that().resideOutsideOfPackage("..driver..").should()
-                .callMethodWhere(DescribedPredicate.describe("OpenCL is called", call -> call.getTargetOwner().getName().equals("org.jocl.CL")))
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("..driver..")
+                .should()
+                .callMethodWhere(DescribedPredicate.describe(
+                        "OpenCL is called",
+                        call -> call.getTargetOwner().getName().equals("org.jocl.CL")))
                 .check(CLASSES);
     }
 
     @Test
     void theCoreNeedsNoSpring() {
-        noClasses().should().dependOnClassesThat().resideInAPackage("org.springframework..").check(CLASSES);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.springframework..")
+                .check(CLASSES);
     }
 
     @Test
     void publicMethodsNameNoInternalType() {
         List<String> leaks = CLASSES.stream()
-                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC) && !type.getPackageName().contains(".internal"))
+                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC)
+                        && !type.getPackageName().contains(".internal"))
                 .flatMap(type -> type.getCodeUnits().stream())
                 .filter(unit -> unit.getModifiers().contains(JavaModifier.PUBLIC))
-                .filter(unit -> unit.getAllInvolvedRawTypes().stream().anyMatch(type -> type.getPackageName().contains(".internal")))
+                .filter(unit -> unit.getAllInvolvedRawTypes().stream()
+                        .anyMatch(type -> type.getPackageName().contains(".internal")))
                 .map(unit -> unit.getFullName())
                 .toList();
         assertThat(leaks).isEmpty();

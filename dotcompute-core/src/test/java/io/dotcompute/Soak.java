@@ -1,30 +1,29 @@
 package io.dotcompute;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import io.dotcompute.device.DeviceSelector;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.dotcompute.kernel.IntArray;
-import java.util.stream.IntStream;
-import io.dotcompute.kernel.ItemKernel;
-import java.util.List;
-import java.util.Locale;
-import java.util.stream.LongStream;
-import io.dotcompute.memory.MemoryStatistics;
-import java.nio.file.Path;
-import io.dotcompute.queue.QueueProperties;
-import java.util.SplittableRandom;
-import java.util.concurrent.TimeUnit;
-
 import static io.dotcompute.launch.ExecutionConfiguration.create1D;
 
+import io.dotcompute.device.DeviceSelector;
+import io.dotcompute.kernel.IntArray;
+import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.memory.MemoryStatistics;
+import io.dotcompute.queue.QueueProperties;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Mixed launches from 64 threads on 4 queues, in each queue mode, on the best OpenCL device. It fails on a wrong result,
@@ -46,7 +45,9 @@ public final class Soak {
     private Soak(ComputeRuntime compute) {
         this.compute = compute;
         this.table = compute.upload(IntStream.range(0, TABLE).toArray());
-        compute.compiler().compileSource("kernel void copy(const global int* x, global int* y) { y[get_global_id(0)] = x[get_global_id(0)]; }");
+        compute.compiler()
+                .compileSource(
+                        "kernel void copy(const global int* x, global int* y) { y[get_global_id(0)] = x[get_global_id(0)]; }");
         compute.addLaunchListener(name -> (device, failure) -> launches.incrementAndGet());
     }
 
@@ -61,7 +62,11 @@ public final class Soak {
             for (QueueProperties mode : List.of(QueueProperties.inOrder(), QueueProperties.outOfOrder())) {
                 try (ComputeRuntime compute = ComputeRuntime.builder()
                         .device(DeviceSelector.auto().fallback(DeviceSelector.Fallback.FAIL))
-                        .maxQueues(QUEUES).queueProperties(mode).maxMemoryBytes(16 << 20).maxPinnedBytes(16 << 20).build()) {
+                        .maxQueues(QUEUES)
+                        .queueProperties(mode)
+                        .maxMemoryBytes(16 << 20)
+                        .maxPinnedBytes(16 << 20)
+                        .build()) {
                     System.out.println(compute.device() + ", " + mode);
                     new Soak(compute).run(clients, count);
                 }
@@ -80,7 +85,13 @@ public final class Soak {
             launchUntil(clients, count * round / ROUNDS);
             long mebibytes = residentMebibytes();
             int threads = ManagementFactory.getThreadMXBean().getThreadCount();
-            System.out.printf(Locale.ROOT, "%,11d launches %5d s %5d MiB resident %4d threads%n", launches.get(), TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start), mebibytes, threads);
+            System.out.printf(
+                    Locale.ROOT,
+                    "%,11d launches %5d s %5d MiB resident %4d threads%n",
+                    launches.get(),
+                    TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start),
+                    mebibytes,
+                    threads);
             if (round <= WARM_UP_ROUNDS) {
                 warmMebibytes = Math.max(warmMebibytes, mebibytes);
                 warmThreads = Math.max(warmThreads, threads);
@@ -93,7 +104,10 @@ public final class Soak {
         for (int i = 0; i < 500 && leases() > 0; i++) {
             Thread.sleep(10);
         }
-        check(leases() == 0, "Leases are left: " + compute.streamPool().statistics() + ", " + compute.memoryPool().statistics());
+        check(
+                leases() == 0,
+                "Leases are left: " + compute.streamPool().statistics() + ", "
+                        + compute.memoryPool().statistics());
     }
 
     private long leases() {
@@ -102,13 +116,15 @@ public final class Soak {
     }
 
     private void launchUntil(ExecutorService clients, long goal) throws InterruptedException, ExecutionException {
-        List<Callable<Boolean>> work = LongStream.range(goal, goal + THREADS).<Callable<Boolean>>mapToObj(seed -> () -> {
-            SplittableRandom random = new SplittableRandom(seed);
-            while (launches.get() < goal) {
-                request(random);
-            }
-            return true;
-        }).toList();
+        List<Callable<Boolean>> work = LongStream.range(goal, goal + THREADS)
+                .<Callable<Boolean>>mapToObj(seed -> () -> {
+                    SplittableRandom random = new SplittableRandom(seed);
+                    while (launches.get() < goal) {
+                        request(random);
+                    }
+                    return true;
+                })
+                .toList();
         for (Future<Boolean> client : clients.invokeAll(work)) {
             client.get();
         }
@@ -127,11 +143,12 @@ public final class Soak {
             case 0 -> compute.execute("copy", create1D(n), x, y);
             case 1 -> compute.forEach(n, lookUp);
             case 2 -> compute.forEachAsync(n, lookUp).join();
-            case 3 -> compute.inScope(scope -> {
-                IntArray zeros = scope.ints(n);
-                scope.forEach(n, i -> zeros.set(i, zeros.get(i) + x[i]));
-                scope.execute("copy", create1D(n), zeros, y);
-            });
+            case 3 ->
+                compute.inScope(scope -> {
+                    IntArray zeros = scope.ints(n);
+                    scope.forEach(n, i -> zeros.set(i, zeros.get(i) + x[i]));
+                    scope.execute("copy", create1D(n), zeros, y);
+                });
             case 4 -> {
                 try (IntArray resident = compute.upload(x)) {
                     compute.executeAsync("copy", create1D(n), resident, y).join();
@@ -147,7 +164,8 @@ public final class Soak {
             }
         }
         if (!Arrays.equals(x, y)) {
-            throw new AssertionError("A request of kind " + kind + " gave a wrong element " + Arrays.mismatch(x, y) + " of " + n);
+            throw new AssertionError(
+                    "A request of kind " + kind + " gave a wrong element " + Arrays.mismatch(x, y) + " of " + n);
         }
     }
 
@@ -167,7 +185,10 @@ public final class Soak {
     }
 
     private static long residentMebibytes() throws IOException {
-        String line = Files.readAllLines(Path.of("/proc/self/status")).stream().filter(entry -> entry.startsWith("VmRSS")).findFirst().orElseThrow();
+        String line = Files.readAllLines(Path.of("/proc/self/status")).stream()
+                .filter(entry -> entry.startsWith("VmRSS"))
+                .findFirst()
+                .orElseThrow();
         return Long.parseLong(line.replaceAll("\\D", "")) >> 10;
     }
 }

@@ -1,19 +1,19 @@
 package io.dotcompute.device;
 
-import io.dotcompute.device.internal.DeviceFacts;
-import io.dotcompute.error.DeviceNotFoundException;
-import io.dotcompute.device.internal.DriverDevice;
-import io.dotcompute.device.internal.DriverPlatform;
-import io.dotcompute.driver.internal.JvmDriver;
-import io.dotcompute.device.internal.Limits;
-import java.util.List;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import io.dotcompute.rig.Warnings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.dotcompute.device.internal.DeviceFacts;
+import io.dotcompute.device.internal.DriverDevice;
+import io.dotcompute.device.internal.DriverPlatform;
+import io.dotcompute.device.internal.Limits;
+import io.dotcompute.driver.internal.JvmDriver;
+import io.dotcompute.error.DeviceNotFoundException;
+import io.dotcompute.rig.Warnings;
+import java.util.List;
+import java.util.Set;
 import org.jocl.CL;
+import org.junit.jupiter.api.Test;
 
 class DeviceSelectorTest {
     private static final Device JVM = Device.jvm();
@@ -23,9 +23,12 @@ class DeviceSelectorTest {
     private static final Device LARGE = device("H100", "NVIDIA CUDA", DeviceType.GPU, 132, false, -1);
     private static final List<Device> ALL = List.of(CPU, INTEGRATED, SMALL, LARGE, JVM);
 
-    private static Device device(String name, String platform, DeviceType type, int units, boolean unified, long floatConfig) {
-        Limits limits = new Limits(units, 1000, 1L << 30, 1L << 28, 1 << 15, 1 << 16, 256, List.of(256, 256, 64), unified);
-        DeviceFacts facts = new DeviceFacts(name, "Vendor of " + name, "OpenCL 3.0", "1", type, limits, Set.of("cl_khr_fp64"), floatConfig, 0);
+    private static Device device(
+            String name, String platform, DeviceType type, int units, boolean unified, long floatConfig) {
+        Limits limits =
+                new Limits(units, 1000, 1L << 30, 1L << 28, 1 << 15, 1 << 16, 256, List.of(256, 256, 64), unified);
+        DeviceFacts facts = new DeviceFacts(
+                name, "Vendor of " + name, "OpenCL 3.0", "1", type, limits, Set.of("cl_khr_fp64"), floatConfig, 0);
         return new DriverDevice(JvmDriver.INSTANCE, name.hashCode(), new DriverPlatform(0, platform, "", ""), facts);
     }
 
@@ -36,8 +39,12 @@ class DeviceSelectorTest {
     @Test
     void theBestGpuWinsWhicheverPlatformComesFirst() {
         assertThat(choice(DeviceSelector.auto())).isSameAs(LARGE);
-        assertThat(DeviceSelector.auto().select(List.of(CPU, INTEGRATED, SMALL, JVM), null).device()).isSameAs(SMALL);
-        assertThat(DeviceSelector.auto().select(List.of(CPU, JVM), null).device()).isSameAs(CPU);
+        assertThat(DeviceSelector.auto()
+                        .select(List.of(CPU, INTEGRATED, SMALL, JVM), null)
+                        .device())
+                .isSameAs(SMALL);
+        assertThat(DeviceSelector.auto().select(List.of(CPU, JVM), null).device())
+                .isSameAs(CPU);
     }
 
     @Test
@@ -56,8 +63,14 @@ class DeviceSelectorTest {
 
     @Test
     void anAbsentDeviceFailsAndListsThoseFound() {
-        for (DeviceSelector selector : List.of(DeviceSelector.auto().type(DeviceType.ACCELERATOR), DeviceSelector.auto().name("radeon"), DeviceSelector.auto().index(5), DeviceSelector.auto().index(-1))) {
-            assertThatThrownBy(() -> choice(selector)).isInstanceOf(DeviceNotFoundException.class).hasMessageContainingAll("[0] Xeon", "[3] H100");
+        for (DeviceSelector selector : List.of(
+                DeviceSelector.auto().type(DeviceType.ACCELERATOR),
+                DeviceSelector.auto().name("radeon"),
+                DeviceSelector.auto().index(5),
+                DeviceSelector.auto().index(-1))) {
+            assertThatThrownBy(() -> choice(selector))
+                    .isInstanceOf(DeviceNotFoundException.class)
+                    .hasMessageContainingAll("[0] Xeon", "[3] H100");
         }
     }
 
@@ -65,12 +78,22 @@ class DeviceSelectorTest {
     void withoutOpenClTheJvmServesWithOneWarningUnlessThatIsForbidden() {
         Throwable cause = new UnsatisfiedLinkError("no libOpenCL");
         try (Warnings warnings = new Warnings()) {
-            assertThat(DeviceSelector.auto().select(List.of(JVM), cause).isFallback()).isTrue();
-            assertThat(warnings.containing("pocl-opencl-icd")).singleElement().asString().contains("no libOpenCL");
+            assertThat(DeviceSelector.auto().select(List.of(JVM), cause).isFallback())
+                    .isTrue();
+            assertThat(warnings.containing("pocl-opencl-icd"))
+                    .singleElement()
+                    .asString()
+                    .contains("no libOpenCL");
         }
-        assertThatThrownBy(() -> DeviceSelector.auto().fallback(DeviceSelector.Fallback.FAIL).select(List.of(JVM), cause))
-                .isInstanceOfSatisfying(DeviceNotFoundException.class, e -> assertThat(e.noDriver()).isTrue()).hasCause(cause);
-        assertThatThrownBy(() -> DeviceSelector.auto().type(DeviceType.GPU).select(List.of(JVM), cause)).isInstanceOf(DeviceNotFoundException.class);
+        assertThatThrownBy(() -> DeviceSelector.auto()
+                        .fallback(DeviceSelector.Fallback.FAIL)
+                        .select(List.of(JVM), cause))
+                .isInstanceOfSatisfying(
+                        DeviceNotFoundException.class,
+                        e -> assertThat(e.noDriver()).isTrue())
+                .hasCause(cause);
+        assertThatThrownBy(() -> DeviceSelector.auto().type(DeviceType.GPU).select(List.of(JVM), cause))
+                .isInstanceOf(DeviceNotFoundException.class);
     }
 
     @Test
@@ -88,7 +111,8 @@ class DeviceSelectorTest {
         assertThat(devices).hasSizeGreaterThan(1).endsWith(JVM).allSatisfy(device -> {
             assertThat(devices.get(device.index())).isSameAs(device);
             assertThat(device.name()).isNotBlank().doesNotContain("\0");
-            assertThat(device.limits().maxAllocationBytes()).isBetween(1L << 20, device.limits().globalMemoryBytes());
+            assertThat(device.limits().maxAllocationBytes())
+                    .isBetween(1L << 20, device.limits().globalMemoryBytes());
             assertThat(device.platform().devices()).contains(device);
         });
     }

@@ -1,23 +1,23 @@
 package io.dotcompute.device;
 
-import java.util.Arrays;
-import io.dotcompute.rig.ChildJvm;
-import io.dotcompute.queue.CommandQueue;
-import java.nio.file.Files;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import io.dotcompute.memory.MemoryPoolManager;
-import java.nio.file.Path;
-import io.dotcompute.memory.PooledBufferHandle;
-import io.dotcompute.program.internal.ProgramCache;
-import io.dotcompute.queue.QueueProperties;
-import io.dotcompute.rig.Rig;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.Tag;
+import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.memory.PooledBufferHandle;
+import io.dotcompute.program.internal.ProgramCache;
+import io.dotcompute.queue.CommandQueue;
+import io.dotcompute.queue.QueueProperties;
+import io.dotcompute.rig.ChildJvm;
+import io.dotcompute.rig.Rig;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 @Tag("host")
@@ -67,18 +67,21 @@ class DiscoveryProcessTest {
         public static void main(String[] arguments) {
             DeviceSelection selection = DeviceSelector.auto().select();
             try (Context context = Context.create(selection.device());
-                    MemoryPoolManager memory = MemoryPoolManager.builder(context).build();
+                    MemoryPoolManager memory =
+                            MemoryPoolManager.builder(context).build();
                     CommandQueue queue = CommandQueue.create(context, QueueProperties.inOrder());
                     PooledBufferHandle handle = memory.acquire(8)) {
                 queue.write(handle.buffer(), 4, Rig.bytes(7));
-                System.out.println(selection.device().type() + " " + selection.isFallback() + " " + Arrays.toString(Rig.ints(queue, handle.buffer())));
+                System.out.println(selection.device().type() + " " + selection.isFallback() + " "
+                        + Arrays.toString(Rig.ints(queue, handle.buffer())));
             }
         }
     }
 
     @Test
     void theJvmKeepsItsSignalHandlersThroughDiscoveryAndBuilds() throws Exception {
-        try (ChildJvm child = new ChildJvm(folder, Map.of("POCL_CACHE_DIR", folder.toString()), List.of("-Xmx64m"), UnderLoad.class)) {
+        try (ChildJvm child = new ChildJvm(
+                folder, Map.of("POCL_CACHE_DIR", folder.toString()), List.of("-Xmx64m"), UnderLoad.class)) {
             child.awaitOutput("ready");
             child.terminate();
             assertThat(child.exitCode()).as(child.output()).isEqualTo(128 + 15);
@@ -89,14 +92,18 @@ class DiscoveryProcessTest {
     @Test
     void withALoaderButNoDriverTheJvmServes() throws Exception {
         Path vendors = Files.createDirectory(folder.resolve("vendors"));
-        assertThat(roundTrip(Map.of("OCL_ICD_VENDORS", vendors.toString(), "OCL_ICD_FILENAMES", ""), List.of())).contains("JVM true [0, 7]", "-1001").containsOnlyOnce("pocl-opencl-icd");
+        assertThat(roundTrip(Map.of("OCL_ICD_VENDORS", vendors.toString(), "OCL_ICD_FILENAMES", ""), List.of()))
+                .contains("JVM true [0, 7]", "-1001")
+                .containsOnlyOnce("pocl-opencl-icd");
     }
 
     @Test
     void withALoaderThatCannotBeLoadedTheJvmServes() throws Exception {
         Files.writeString(folder.resolve("libOpenCL.so.1"), "not a library");
         Files.writeString(folder.resolve("libOpenCL.so"), "not a library");
-        assertThat(roundTrip(Map.of("LD_LIBRARY_PATH", folder.toString()), List.of("-Djna.platform.library.path="))).contains("JVM true [0, 7]", "libOpenCL").containsOnlyOnce("pocl-opencl-icd");
+        assertThat(roundTrip(Map.of("LD_LIBRARY_PATH", folder.toString()), List.of("-Djna.platform.library.path=")))
+                .contains("JVM true [0, 7]", "libOpenCL")
+                .containsOnlyOnce("pocl-opencl-icd");
     }
 
     @Test

@@ -1,43 +1,42 @@
 package io.dotcompute.driver;
 
-import org.junit.jupiter.api.AfterEach;
-import io.dotcompute.memory.internal.Buffer;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import io.dotcompute.queue.CommandQueue;
-import java.util.concurrent.CompletableFuture;
-import io.dotcompute.device.Context;
-import io.dotcompute.device.Device;
-import io.dotcompute.memory.DeviceBuffer;
-import io.dotcompute.device.internal.DeviceContext;
-import io.dotcompute.driver.internal.DriverException;
-import io.dotcompute.event.Event;
-import io.dotcompute.event.EventStatus;
-import io.dotcompute.driver.internal.HostMemory;
-import java.io.IOException;
-import io.dotcompute.driver.internal.JvmDriver;
-import io.dotcompute.error.KernelBuildException;
-import java.util.List;
-import io.dotcompute.memory.internal.MemoryPool;
-import io.dotcompute.memory.MemoryPoolManager;
-import io.dotcompute.queue.QueueProperties;
-import io.dotcompute.error.RequestTooLargeException;
-import io.dotcompute.rig.Rig;
-import io.dotcompute.queue.internal.Sequence;
-import io.dotcompute.device.internal.Session;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.dotcompute.event.UserEvent;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static io.dotcompute.rig.Rig.PATIENCE;
 import static io.dotcompute.rig.Rig.bytes;
 import static io.dotcompute.rig.Rig.ints;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.dotcompute.device.Context;
+import io.dotcompute.device.Device;
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.device.internal.Session;
+import io.dotcompute.driver.internal.DriverException;
+import io.dotcompute.driver.internal.HostMemory;
+import io.dotcompute.driver.internal.JvmDriver;
+import io.dotcompute.error.KernelBuildException;
+import io.dotcompute.error.RequestTooLargeException;
+import io.dotcompute.event.Event;
+import io.dotcompute.event.EventStatus;
+import io.dotcompute.event.UserEvent;
+import io.dotcompute.memory.DeviceBuffer;
+import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.memory.internal.MemoryPool;
+import io.dotcompute.queue.CommandQueue;
+import io.dotcompute.queue.QueueProperties;
+import io.dotcompute.queue.internal.Sequence;
+import io.dotcompute.rig.Rig;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jocl.CL;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 /** The traps of JOCL and the drivers, each as what a user would otherwise see. */
 class DriverFactsTest {
@@ -55,9 +54,13 @@ class DriverFactsTest {
         try {
             for (boolean enabled : new boolean[] {true, false}) {
                 CL.setExceptionsEnabled(enabled);
-                assertThatThrownBy(() -> rig.kernel("kernel void k() { missing_name = 1; }", "k")).isInstanceOf(KernelBuildException.class).hasMessageContaining("missing_name");
+                assertThatThrownBy(() -> rig.kernel("kernel void k() { missing_name = 1; }", "k"))
+                        .isInstanceOf(KernelBuildException.class)
+                        .hasMessageContaining("missing_name");
                 Session session = DeviceContext.of(rig.context).session();
-                assertThatThrownBy(() -> session.driver().createBuffer(session.handle(), 0, false)).isInstanceOf(DriverException.class).hasMessageContaining("CL_INVALID_BUFFER_SIZE");
+                assertThatThrownBy(() -> session.driver().createBuffer(session.handle(), 0, false))
+                        .isInstanceOf(DriverException.class)
+                        .hasMessageContaining("CL_INVALID_BUFFER_SIZE");
             }
         } finally {
             CL.setExceptionsEnabled(false);
@@ -94,7 +97,8 @@ class DriverFactsTest {
     @Test
     void aDirectBuffersPositionAndLimitCount() {
         DeviceBuffer buffer = rig.own(memory.acquire(8)).buffer();
-        ByteBuffer direct = ByteBuffer.allocateDirect(16).order(ByteOrder.nativeOrder()).put(bytes(1, 2, 3, 4));
+        ByteBuffer direct =
+                ByteBuffer.allocateDirect(16).order(ByteOrder.nativeOrder()).put(bytes(1, 2, 3, 4));
         queue.write(buffer, 0, direct.position(8));
         queue.read(buffer, 4, direct.duplicate().position(4).limit(8)).await(PATIENCE);
         assertThat(ints(queue, buffer)).containsExactly(3, 4);
@@ -104,7 +108,8 @@ class DriverFactsTest {
     @Test
     void pinnedMemoryIsInNativeOrder() {
         DeviceBuffer buffer = rig.own(memory.acquire(4)).buffer();
-        try (Buffer pinned = MemoryPool.of(memory).pinned().tryAcquire(4); Sequence commands = Sequence.on(queue)) {
+        try (Buffer pinned = MemoryPool.of(memory).pinned().tryAcquire(4);
+                Sequence commands = Sequence.on(queue)) {
             pinned.willBeOverwritten();
             pinned.host().putInt(0, 0x01020304);
             commands.write("write", Buffer.of(buffer), 0, pinned, 0, 4).submit().await(PATIENCE);
@@ -131,15 +136,20 @@ class DriverFactsTest {
     @Test
     void aBufferThatTheDriverMightPromiseButCannotBackIsRefused() {
         MemoryPoolManager unbounded = rig.memory(pool -> pool.maxBytes(Long.MAX_VALUE));
-        assertThatThrownBy(() -> unbounded.acquire(rig.context.device().limits().globalMemoryBytes() + 1)).isInstanceOf(RequestTooLargeException.class);
-        assertThatThrownBy(() -> unbounded.acquire(rig.context.device().limits().maxAllocationBytes() + 1)).isInstanceOf(RequestTooLargeException.class);
+        assertThatThrownBy(() -> unbounded.acquire(rig.context.device().limits().globalMemoryBytes() + 1))
+                .isInstanceOf(RequestTooLargeException.class);
+        assertThatThrownBy(() -> unbounded.acquire(rig.context.device().limits().maxAllocationBytes() + 1))
+                .isInstanceOf(RequestTooLargeException.class);
         assertThat(rig.driver.calls("createBuffer")).isZero();
     }
 
     @Test
     void contextsCanBeMadeAndReleasedFromManyThreads() {
         Device device = rig.driver.device();
-        List<CompletableFuture<Void>> workers = Stream.generate(() -> CompletableFuture.runAsync(() -> Context.create(device).close(), task -> new Thread(task).start())).limit(4).toList();
+        List<CompletableFuture<Void>> workers = Stream.generate(() -> CompletableFuture.runAsync(
+                        () -> Context.create(device).close(), task -> new Thread(task).start()))
+                .limit(4)
+                .toList();
         workers.forEach(CompletableFuture::join);
         assertThat(rig.driver.live()).containsEntry("Context", 1);
     }
@@ -165,7 +175,8 @@ class DriverFactsTest {
                 UserEvent failing = rig.gate();
                 UserEvent other = rig.gate();
                 Event last = on.fill(buffer, 0, 64, new byte[] {1}, failing, other);
-                CompletableFuture<Void> failed = CompletableFuture.runAsync(() -> failing.fail(new IOException("no input")));
+                CompletableFuture<Void> failed =
+                        CompletableFuture.runAsync(() -> failing.fail(new IOException("no input")));
                 for (int i = 0; i < 5; i++) {
                     last = on.fill(buffer, 0, 64, new byte[] {1}, last, failing);
                 }

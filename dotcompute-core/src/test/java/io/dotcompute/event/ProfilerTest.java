@@ -1,25 +1,25 @@
 package io.dotcompute.event;
 
-import static org.assertj.core.api.Assertions.tuple;
-import io.dotcompute.memory.internal.Buffer;
-import io.dotcompute.event.internal.Command;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import io.dotcompute.event.internal.ProfileRecorder;
-import io.dotcompute.queue.QueueHandle;
-import io.dotcompute.queue.QueueProperties;
-import java.util.Random;
-import io.dotcompute.rig.Rig;
-import io.dotcompute.queue.internal.Sequence;
-import io.dotcompute.queue.StreamPool;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 import static org.assertj.core.api.Assertions.within;
 
 import com.jayway.jsonpath.DocumentContext;
 import com.jayway.jsonpath.JsonPath;
+import io.dotcompute.event.internal.Command;
+import io.dotcompute.event.internal.ProfileRecorder;
+import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.queue.QueueHandle;
+import io.dotcompute.queue.QueueProperties;
+import io.dotcompute.queue.StreamPool;
+import io.dotcompute.queue.internal.Sequence;
+import io.dotcompute.rig.Rig;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class ProfilerTest {
     private final ProfileRecorder profiler = new ProfileRecorder();
@@ -37,7 +37,9 @@ class ProfilerTest {
         CommandSummary upload = profiler.summary().commands().get(0);
         CommandSummary blur = profiler.summary().commands().get(1);
         assertThat(upload.bytesPerSecond()).isCloseTo(2e9 / 3, within(1.0));
-        assertThat(blur).extracting("name", "count", "totalNanos", "share", "queuedNanos").containsExactly("blur", 100L, 5_050_000L, 0.25, 1000L);
+        assertThat(blur)
+                .extracting("name", "count", "totalNanos", "share", "queuedNanos")
+                .containsExactly("blur", 100L, 5_050_000L, 0.25, 1000L);
         assertThat(blur.medianNanos()).isCloseTo(50_000, within(500L));
         assertThat(blur.p95Nanos()).isCloseTo(95_000, within(950L));
         assertThat(blur.p99Nanos()).isCloseTo(99_000, within(990L));
@@ -56,9 +58,22 @@ class ProfilerTest {
             }
         }
         ProfileSummary summary = profiler.summary();
-        assertThat(summary.busyNanos()).isEqualTo(IntStream.range(0, 3100).filter(t -> running[0][t] + running[1][t] > 0).count());
-        assertThat(summary.overlapNanos()).isEqualTo(IntStream.range(0, 3100).filter(t -> running[0][t] + running[1][t] > 1).count());
-        assertThat(summary.overlaps()).extracting("first", "second", "nanos").contains(tuple("a", "b", IntStream.range(0, 3100).mapToLong(t -> (long) running[0][t] * running[1][t]).sum()));
+        assertThat(summary.busyNanos())
+                .isEqualTo(IntStream.range(0, 3100)
+                        .filter(t -> running[0][t] + running[1][t] > 0)
+                        .count());
+        assertThat(summary.overlapNanos())
+                .isEqualTo(IntStream.range(0, 3100)
+                        .filter(t -> running[0][t] + running[1][t] > 1)
+                        .count());
+        assertThat(summary.overlaps())
+                .extracting("first", "second", "nanos")
+                .contains(tuple(
+                        "a",
+                        "b",
+                        IntStream.range(0, 3100)
+                                .mapToLong(t -> (long) running[0][t] * running[1][t])
+                                .sum()));
     }
 
     @Test
@@ -66,9 +81,17 @@ class ProfilerTest {
         for (int i = 0; i < 20_000; i++) {
             kernel("k" + i, "q", i, i + 1);
         }
-        assertThat(profiler.records()).hasSize(16_384).last().extracting(CommandRecord::name).isEqualTo("k19999");
+        assertThat(profiler.records())
+                .hasSize(16_384)
+                .last()
+                .extracting(CommandRecord::name)
+                .isEqualTo("k19999");
         assertThat(profiler.summary().droppedRecords()).isEqualTo(20_000 - 16_384);
-        assertThat(profiler.summary().commands()).hasSize(257).first().extracting("name", "count").containsExactly("(other)", 20_000L - 256);
+        assertThat(profiler.summary().commands())
+                .hasSize(257)
+                .first()
+                .extracting("name", "count")
+                .containsExactly("(other)", 20_000L - 256);
         profiler.reset();
         assertThat(profiler.summary()).extracting("commands", "busyNanos").containsExactly(List.of(), 0L);
     }
@@ -80,7 +103,8 @@ class ProfilerTest {
         StringBuilder rows = new StringBuilder();
         profiler.writeTabSeparated(rows);
         assertThat(rows).hasToString("queue-1\t1000\t3500\t'=a \"b\" </script>\\é\n");
-        assertThat(trace().<List<String>>read("$.traceEvents[?(@.ph == 'X')].name")).containsExactly(name);
+        assertThat(trace().<List<String>>read("$.traceEvents[?(@.ph == 'X')].name"))
+                .containsExactly(name);
     }
 
     @Test
@@ -89,9 +113,11 @@ class ProfilerTest {
         kernel("b", "q", 2000, 5000);
         kernel("c", "q", 4000, 4001);
         DocumentContext trace = trace();
-        assertThat(trace.<List<Map<String, Object>>>read("$.traceEvents[?(@.ph == 'X')]")).extracting("name", "tid", "ts", "dur")
+        assertThat(trace.<List<Map<String, Object>>>read("$.traceEvents[?(@.ph == 'X')]"))
+                .extracting("name", "tid", "ts", "dur")
                 .containsExactly(tuple("a", 1, 0.0, 2.5), tuple("b", 2, 1.0, 3.0), tuple("c", 1, 3.0, 0.001));
-        assertThat(trace.<List<String>>read("$.traceEvents[?(@.ph == 'M')].args.name")).containsExactly("q", "q (2)");
+        assertThat(trace.<List<String>>read("$.traceEvents[?(@.ph == 'M')].args.name"))
+                .containsExactly("q", "q (2)");
     }
 
     private DocumentContext trace() throws IOException {
@@ -105,13 +131,20 @@ class ProfilerTest {
         try (Rig rig = new Rig()) {
             Profiler real = Profiler.of(rig.context);
             assertThat(real.enabled()).isFalse();
-            StreamPool queues = rig.queues(pool -> pool.minQueues(0).properties(QueueProperties.outOfOrder().withProfiling(true)));
+            StreamPool queues = rig.queues(pool ->
+                    pool.minQueues(0).properties(QueueProperties.outOfOrder().withProfiling(true)));
             assertThat(real.enabled()).isTrue();
             Buffer buffer = Buffer.of(rig.own(rig.memory().acquire(2048)).buffer());
-            try (QueueHandle lease = queues.acquire(); Sequence commands = Sequence.on(lease.queue())) {
-                commands.fill("first", buffer, 0, 1024, 1, 1).copy("second", buffer, 0, buffer, 1024, 512).submit().await(Rig.PATIENCE);
+            try (QueueHandle lease = queues.acquire();
+                    Sequence commands = Sequence.on(lease.queue())) {
+                commands.fill("first", buffer, 0, 1024, 1, 1)
+                        .copy("second", buffer, 0, buffer, 1024, 512)
+                        .submit()
+                        .await(Rig.PATIENCE);
             }
-            assertThat(real.records()).extracting("name", "kind", "bytes").containsExactly(tuple("first", CommandKind.FILL, 1024L), tuple("second", CommandKind.COPY, 512L));
+            assertThat(real.records())
+                    .extracting("name", "kind", "bytes")
+                    .containsExactly(tuple("first", CommandKind.FILL, 1024L), tuple("second", CommandKind.COPY, 512L));
             assertThat(real.summary().overlapNanos()).isZero();
         }
     }

@@ -1,36 +1,35 @@
 package io.dotcompute.memory;
 
-import static org.assertj.core.api.Assertions.tuple;
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import io.dotcompute.queue.CommandQueue;
-import java.util.concurrent.CompletableFuture;
-import io.dotcompute.error.ComputeException;
-import io.dotcompute.error.ComputeOverloadException;
-import java.time.Duration;
-import io.dotcompute.event.Event;
-import io.dotcompute.event.EventStatus;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import io.dotcompute.queue.QueueProperties;
-import io.dotcompute.error.RequestTooLargeException;
-import io.dotcompute.rig.Rig;
-import org.junit.jupiter.api.Test;
-import io.dotcompute.event.UserEvent;
-import io.dotcompute.rig.Warnings;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-
 import static io.dotcompute.rig.Rig.PATIENCE;
 import static io.dotcompute.rig.Rig.bytes;
 import static io.dotcompute.rig.Rig.eventually;
 import static io.dotcompute.rig.Rig.ints;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
+import io.dotcompute.error.ComputeException;
+import io.dotcompute.error.ComputeOverloadException;
+import io.dotcompute.error.RequestTooLargeException;
+import io.dotcompute.event.Event;
+import io.dotcompute.event.EventStatus;
+import io.dotcompute.event.UserEvent;
+import io.dotcompute.queue.CommandQueue;
+import io.dotcompute.queue.QueueProperties;
+import io.dotcompute.rig.Rig;
+import io.dotcompute.rig.Warnings;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jocl.CL;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class MemoryPoolManagerTest {
     private final Rig rig = new Rig();
@@ -54,7 +53,9 @@ class MemoryPoolManagerTest {
         long calls = rig.driver.calls();
         assertThat(rig.own(pool.acquire(1001)).buffer().size()).isEqualTo(1001);
         assertThat(rig.driver.calls()).isEqualTo(calls);
-        assertThat(pool.statistics()).extracting("liveBytes", "idleBytes", "poolHitRate").containsExactly(1024L, 0L, 0.5);
+        assertThat(pool.statistics())
+                .extracting("liveBytes", "idleBytes", "poolHitRate")
+                .containsExactly(1024L, 0L, 0.5);
     }
 
     @Test
@@ -63,8 +64,10 @@ class MemoryPoolManagerTest {
         rig.own(pool.acquire(64 << 10));
         pool.acquire(1 << 20).close();
         rig.own(pool.acquire(17 << 20));
-        assertThat(pool.statistics().tiers()).extracting("name", "liveBytes", "idleBytes")
-                .containsExactly(tuple("small", 64L << 10, 0L), tuple("medium", 0L, 1L << 20), tuple("large", 17L << 20, 0L));
+        assertThat(pool.statistics().tiers())
+                .extracting("name", "liveBytes", "idleBytes")
+                .containsExactly(
+                        tuple("small", 64L << 10, 0L), tuple("medium", 0L, 1L << 20), tuple("large", 17L << 20, 0L));
     }
 
     @Test
@@ -90,7 +93,8 @@ class MemoryPoolManagerTest {
         }
         try (PooledBufferHandle handle = pool.acquire(8)) {
             rig.driver.failNext("write", 1, CL.CL_INVALID_VALUE);
-            assertThatThrownBy(() -> queue.write(handle.buffer(), 0, bytes(3, 4))).isInstanceOf(ComputeException.class);
+            assertThatThrownBy(() -> queue.write(handle.buffer(), 0, bytes(3, 4)))
+                    .isInstanceOf(ComputeException.class);
             UserEvent gate = rig.gate();
             queue.write(handle.buffer(), 0, bytes(5, 6), gate);
             gate.fail(new IOException());
@@ -104,7 +108,9 @@ class MemoryPoolManagerTest {
         pool.acquire(2048).close();
         rig.own(pool.acquire(3072));
         assertThat(rig.driver.live()).containsEntry("Buffer", 1);
-        assertThatThrownBy(() -> pool.acquire(2048)).isInstanceOf(ComputeOverloadException.class).hasMessageContainingAll("20 ms", "requested=2048", "live=3072", "max=4096");
+        assertThatThrownBy(() -> pool.acquire(2048))
+                .isInstanceOf(ComputeOverloadException.class)
+                .hasMessageContainingAll("20 ms", "requested=2048", "live=3072", "max=4096");
     }
 
     @Test
@@ -127,7 +133,9 @@ class MemoryPoolManagerTest {
     void theWholeBudgetCanBeHadButNoMore() {
         MemoryPoolManager pool = rig.memory(settings -> settings.maxBytes(1_000_000));
         pool.acquire(1_000_000).close();
-        assertThatThrownBy(() -> pool.acquire(1_000_001)).isInstanceOf(RequestTooLargeException.class).hasMessageContainingAll("1000001", "1000000");
+        assertThatThrownBy(() -> pool.acquire(1_000_001))
+                .isInstanceOf(RequestTooLargeException.class)
+                .hasMessageContainingAll("1000001", "1000000");
         assertThatThrownBy(() -> pool.acquire(Long.MAX_VALUE)).isInstanceOf(RequestTooLargeException.class);
         assertThatIllegalArgumentException().isThrownBy(() -> pool.acquire(-1));
     }
@@ -137,8 +145,12 @@ class MemoryPoolManagerTest {
         MemoryPoolManager pool = rig.memory(settings -> settings.maxPinnedBytes(4096));
         DeviceBuffer buffer = rig.own(pool.acquire(8192)).buffer();
         queue.write(buffer, 0, ByteBuffer.allocate(4096)).await(PATIENCE);
-        assertThat(pool.statistics()).extracting("pinnedLiveBytes", "pinnedIdleBytes", "liveBytes").containsExactly(0L, 4096L, 8192L);
-        assertThatThrownBy(() -> queue.write(buffer, 0, ByteBuffer.allocate(4097))).isInstanceOf(RequestTooLargeException.class).hasMessageContaining("pinned");
+        assertThat(pool.statistics())
+                .extracting("pinnedLiveBytes", "pinnedIdleBytes", "liveBytes")
+                .containsExactly(0L, 4096L, 8192L);
+        assertThatThrownBy(() -> queue.write(buffer, 0, ByteBuffer.allocate(4097)))
+                .isInstanceOf(RequestTooLargeException.class)
+                .hasMessageContaining("pinned");
     }
 
     @Test
@@ -155,7 +167,9 @@ class MemoryPoolManagerTest {
         assertThat(pool.statistics().idleBytes()).isZero();
 
         rig.driver.failNext("createBuffer", 2, CL.CL_MEM_OBJECT_ALLOCATION_FAILURE);
-        assertThatThrownBy(() -> pool.acquire(128)).isInstanceOf(ComputeOverloadException.class).hasMessageContaining("driver has no room");
+        assertThatThrownBy(() -> pool.acquire(128))
+                .isInstanceOf(ComputeOverloadException.class)
+                .hasMessageContaining("driver has no room");
         assertThat(pool.statistics().liveBytes()).isEqualTo(64);
     }
 
@@ -187,7 +201,10 @@ class MemoryPoolManagerTest {
         MemoryPoolManager pool = rig.memory(settings -> settings.leakThreshold(Duration.ofMillis(20)));
         try (Warnings warnings = new Warnings()) {
             rig.own(pool.acquire(77));
-            eventually(() -> assertThat(warnings.containing("77 bytes")).singleElement().asString().contains("aLeaseHeldTooLongIsReportedWithItsBorrower"));
+            eventually(() -> assertThat(warnings.containing("77 bytes"))
+                    .singleElement()
+                    .asString()
+                    .contains("aLeaseHeldTooLongIsReportedWithItsBorrower"));
         }
     }
 

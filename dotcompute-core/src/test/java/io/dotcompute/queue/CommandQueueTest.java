@@ -1,34 +1,33 @@
 package io.dotcompute.queue;
 
-import static org.assertj.core.api.Assertions.tuple;
-import org.junit.jupiter.api.AfterEach;
-import java.nio.ByteBuffer;
-import io.dotcompute.event.CommandRecord;
-import java.util.concurrent.CompletableFuture;
-import io.dotcompute.error.ComputeException;
-import io.dotcompute.error.ComputeTimeoutException;
-import io.dotcompute.device.Device;
-import io.dotcompute.memory.DeviceBuffer;
-import java.time.Duration;
-import io.dotcompute.event.Event;
-import io.dotcompute.event.EventStatus;
-import java.io.IOException;
-import java.util.List;
-import io.dotcompute.memory.MemoryPoolManager;
-import io.dotcompute.event.Profiler;
-import io.dotcompute.rig.Rig;
-import org.junit.jupiter.api.Test;
-import io.dotcompute.event.UserEvent;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-
 import static io.dotcompute.rig.Rig.PATIENCE;
 import static io.dotcompute.rig.Rig.bytes;
 import static io.dotcompute.rig.Rig.eventually;
 import static io.dotcompute.rig.Rig.ints;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
+import io.dotcompute.device.Device;
+import io.dotcompute.error.ComputeException;
+import io.dotcompute.error.ComputeTimeoutException;
+import io.dotcompute.event.CommandRecord;
+import io.dotcompute.event.Event;
+import io.dotcompute.event.EventStatus;
+import io.dotcompute.event.Profiler;
+import io.dotcompute.event.UserEvent;
+import io.dotcompute.memory.DeviceBuffer;
+import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.rig.Rig;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -68,8 +67,12 @@ class CommandQueueTest {
         assertThat(copied.status()).isNotIn(EventStatus.COMPLETE, EventStatus.FAILED);
         gate.complete();
         assertThat(ints(queue, other, copied)).containsExactly(2, 9, 4, 0);
-        assertThat(List.of(written, filled, copied)).extracting(Event::name, Event::status)
-                .containsExactly(tuple("write", EventStatus.COMPLETE), tuple("fill", EventStatus.COMPLETE), tuple("copy", EventStatus.COMPLETE));
+        assertThat(List.of(written, filled, copied))
+                .extracting(Event::name, Event::status)
+                .containsExactly(
+                        tuple("write", EventStatus.COMPLETE),
+                        tuple("fill", EventStatus.COMPLETE),
+                        tuple("copy", EventStatus.COMPLETE));
     }
 
     @Test
@@ -78,7 +81,9 @@ class CommandQueueTest {
         set(1, gate);
         queue.barrier();
         Event later = set(2);
-        assertThatThrownBy(() -> queue.finish(Duration.ofMillis(20))).isInstanceOf(ComputeTimeoutException.class).hasMessageContaining("3 unfinished");
+        assertThatThrownBy(() -> queue.finish(Duration.ofMillis(20)))
+                .isInstanceOf(ComputeTimeoutException.class)
+                .hasMessageContaining("3 unfinished");
         gate.complete();
         assertThat(ints(queue, buffer, later)).containsOnly(2);
     }
@@ -117,7 +122,10 @@ class CommandQueueTest {
         gate.fail(cause);
         gate.complete();
         for (Event dependant : List.of(gate, early, set(3, gate), queue.marker(early))) {
-            assertThatThrownBy(() -> dependant.await(PATIENCE)).isInstanceOf(ComputeException.class).rootCause().isSameAs(cause);
+            assertThatThrownBy(() -> dependant.await(PATIENCE))
+                    .isInstanceOf(ComputeException.class)
+                    .rootCause()
+                    .isSameAs(cause);
             assertThat(dependant.status()).isEqualTo(EventStatus.FAILED);
             assertThat(dependant.future()).isCompletedExceptionally();
         }
@@ -130,7 +138,8 @@ class CommandQueueTest {
         UserEvent gate = rig.gate();
         Event event = set(4, gate);
         event.future().cancel(true);
-        CompletableFuture<String> thread = event.future().thenApply(done -> Thread.currentThread().getName());
+        CompletableFuture<String> thread =
+                event.future().thenApply(done -> Thread.currentThread().getName());
         gate.complete();
         assertThat(thread).succeedsWithin(PATIENCE).isEqualTo("dotcompute-completer");
         assertThat(ints(queue, buffer)).containsOnly(4);
@@ -144,8 +153,14 @@ class CommandQueueTest {
         assertThatIllegalStateException().isThrownBy(events.get(1)::endedNanos);
         gate.complete();
         profiling.finish();
-        assertThat(events).allSatisfy(event -> assertThat(new long[] {1, event.queuedNanos(), event.submittedNanos(), event.startedNanos(), event.endedNanos()}).isSorted());
-        assertThat(Profiler.of(rig.context).records()).extracting(CommandRecord::queue).containsExactly(profiling.name(), profiling.name());
+        assertThat(events)
+                .allSatisfy(event -> assertThat(new long[] {
+                            1, event.queuedNanos(), event.submittedNanos(), event.startedNanos(), event.endedNanos()
+                        })
+                        .isSorted());
+        assertThat(Profiler.of(rig.context).records())
+                .extracting(CommandRecord::queue)
+                .containsExactly(profiling.name(), profiling.name());
 
         Event plain = set(1);
         plain.await(PATIENCE);
@@ -176,11 +191,16 @@ class CommandQueueTest {
     @Test
     void badRangesNeverReachTheDriver() {
         long before = rig.driver.calls();
-        assertThatThrownBy(() -> queue.write(buffer, 12, bytes(1, 2))).isInstanceOf(IndexOutOfBoundsException.class).hasMessage("8 bytes at offset 12 do not lie in a buffer of 16 bytes");
+        assertThatThrownBy(() -> queue.write(buffer, 12, bytes(1, 2)))
+                .isInstanceOf(IndexOutOfBoundsException.class)
+                .hasMessage("8 bytes at offset 12 do not lie in a buffer of 16 bytes");
         assertThatThrownBy(() -> queue.read(buffer, -1, bytes(1))).isInstanceOf(IndexOutOfBoundsException.class);
-        assertThatThrownBy(() -> queue.fill(buffer, 8, Long.MAX_VALUE, new byte[1])).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> queue.fill(buffer, 8, Long.MAX_VALUE, new byte[1]))
+                .isInstanceOf(IndexOutOfBoundsException.class);
         assertThatIllegalArgumentException().isThrownBy(() -> queue.read(buffer, 0, bytes(1).asReadOnlyBuffer()));
-        assertThatIllegalArgumentException().isThrownBy(() -> queue.copy(buffer, 0, buffer, 4, 8)).withMessageContaining("overlap");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.copy(buffer, 0, buffer, 4, 8))
+                .withMessageContaining("overlap");
         assertThatIllegalArgumentException().isThrownBy(() -> queue.fill(buffer, 0, 12, new byte[3]));
         assertThatIllegalArgumentException().isThrownBy(() -> queue.fill(buffer, 2, 4, new byte[4]));
         assertThat(rig.driver.calls()).isEqualTo(before);
@@ -189,7 +209,8 @@ class CommandQueueTest {
     @Test
     void emptyCommandsDoNothing() {
         DeviceBuffer empty = rig.own(memory.acquire(0)).buffer();
-        Event nothing = queue.copy(empty, 0, buffer, 16, 0, queue.write(empty, 0, bytes()), queue.fill(buffer, 4, 0, new byte[] {1}));
+        Event nothing = queue.copy(
+                empty, 0, buffer, 16, 0, queue.write(empty, 0, bytes()), queue.fill(buffer, 4, 0, new byte[] {1}));
         assertThat(ints(queue, empty, nothing)).isEmpty();
         assertThat(ints(queue, buffer)).containsOnly(0);
     }
@@ -198,8 +219,12 @@ class CommandQueueTest {
     void thingsOfAnotherContextAreRefused() throws Exception {
         try (Rig other = new Rig(Device.jvm())) {
             DeviceBuffer foreign = other.own(other.memory().acquire(16)).buffer();
-            assertThatIllegalArgumentException().isThrownBy(() -> queue.copy(foreign, 0, buffer, 0, 4)).withMessageContaining("another context");
-            assertThatIllegalArgumentException().isThrownBy(() -> queue.marker(other.gate())).withMessageContaining("another context");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> queue.copy(foreign, 0, buffer, 0, 4))
+                    .withMessageContaining("another context");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> queue.marker(other.gate()))
+                    .withMessageContaining("another context");
         }
     }
 
@@ -209,7 +234,13 @@ class CommandQueueTest {
         Event pending = set(6, gate);
         queue.close();
         queue.close();
-        for (Runnable use : List.<Runnable>of(queue::marker, queue::flush, queue::finish, queue::properties, queue::unwrap, () -> queue.write(buffer, 0, bytes(1)))) {
+        for (Runnable use : List.<Runnable>of(
+                queue::marker,
+                queue::flush,
+                queue::finish,
+                queue::properties,
+                queue::unwrap,
+                () -> queue.write(buffer, 0, bytes(1)))) {
             assertThatIllegalStateException().isThrownBy(use::run);
         }
         gate.complete();
@@ -220,7 +251,9 @@ class CommandQueueTest {
     void anInterruptEndsTheWaitAndKeepsTheFlag() {
         Event event = set(1, rig.gate());
         Thread.currentThread().interrupt();
-        assertThatThrownBy(() -> event.await(PATIENCE)).isInstanceOf(ComputeException.class).hasCauseInstanceOf(InterruptedException.class);
+        assertThatThrownBy(() -> event.await(PATIENCE))
+                .isInstanceOf(ComputeException.class)
+                .hasCauseInstanceOf(InterruptedException.class);
         assertThat(Thread.interrupted()).isTrue();
     }
 }

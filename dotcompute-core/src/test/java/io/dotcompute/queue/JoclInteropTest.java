@@ -1,24 +1,23 @@
 package io.dotcompute.queue;
 
-import org.junit.jupiter.api.AfterEach;
-import io.dotcompute.device.Device;
-import io.dotcompute.memory.MemoryPoolManager;
-import io.dotcompute.memory.PooledBufferHandle;
-import io.dotcompute.rig.Rig;
-import org.junit.jupiter.api.Test;
+import static io.dotcompute.rig.Rig.bytes;
+import static io.dotcompute.rig.Rig.eventually;
+import static io.dotcompute.rig.Rig.ints;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import static io.dotcompute.rig.Rig.bytes;
-import static io.dotcompute.rig.Rig.eventually;
-import static io.dotcompute.rig.Rig.ints;
-
+import io.dotcompute.device.Device;
+import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.memory.PooledBufferHandle;
+import io.dotcompute.rig.Rig;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_device_id;
 import org.jocl.cl_event;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class JoclInteropTest {
     private final Rig rig = new Rig();
@@ -54,7 +53,8 @@ class JoclInteropTest {
     @Test
     void wrappingAPooledQueueGivesThatQueue() {
         try (QueueHandle lease = queues.acquire()) {
-            try (CommandQueue wrapper = CommandQueue.wrap(rig.context, lease.queue().unwrap())) {
+            try (CommandQueue wrapper =
+                    CommandQueue.wrap(rig.context, lease.queue().unwrap())) {
                 assertThat(wrapper).isSameAs(lease.queue());
             }
             lease.queue().finish();
@@ -71,7 +71,8 @@ class JoclInteropTest {
             }
             try (PooledBufferHandle handle = memory.acquire(8)) {
                 int[] seen = {-1, -1};
-                Runnable read = () -> CL.clEnqueueReadBuffer(lease.queue().unwrap(), handle.buffer().unwrap(), true, 0, 8, Pointer.to(seen), 0, null, null);
+                Runnable read = () -> CL.clEnqueueReadBuffer(
+                        lease.queue().unwrap(), handle.buffer().unwrap(), true, 0, 8, Pointer.to(seen), 0, null, null);
                 read.run();
                 assertThat(seen).containsExactly(0, 0);
                 lease.queue().write(handle.buffer(), 4, bytes(5));
@@ -84,8 +85,18 @@ class JoclInteropTest {
     @Test
     void leasesStayOutOfThePoolsUntilJoclsCommandsEnd() {
         cl_event gate = CL.clCreateUserEvent(rig.context.unwrap(), null);
-        try (QueueHandle lease = queues.acquire(); PooledBufferHandle handle = memory.acquire(64)) {
-            CL.clEnqueueFillBuffer(lease.queue().unwrap(), handle.buffer().unwrap(), Pointer.to(new int[] {1}), 4, 0, 64, 1, new cl_event[] {gate}, null);
+        try (QueueHandle lease = queues.acquire();
+                PooledBufferHandle handle = memory.acquire(64)) {
+            CL.clEnqueueFillBuffer(
+                    lease.queue().unwrap(),
+                    handle.buffer().unwrap(),
+                    Pointer.to(new int[] {1}),
+                    4,
+                    0,
+                    64,
+                    1,
+                    new cl_event[] {gate},
+                    null);
         }
         int active = queues.statistics().activeQueues();
         long live = memory.statistics().liveBytes();
@@ -93,15 +104,21 @@ class JoclInteropTest {
         CL.clReleaseEvent(gate);
         assertThat(active).isOne();
         assertThat(live).isEqualTo(64);
-        eventually(() -> assertThat(queues.statistics().activeQueues() + memory.statistics().liveBytes()).isZero());
+        eventually(() -> assertThat(
+                        queues.statistics().activeQueues() + memory.statistics().liveBytes())
+                .isZero());
     }
 
     @Test
     void aQueueOfAnotherContextAndTheJvmDeviceAreRefused() throws Exception {
         cl_command_queue raw = rig.queue(QueueProperties.inOrder()).unwrap();
-        try (Rig other = new Rig(); Rig jvm = new Rig(Device.jvm())) {
-            assertThatIllegalArgumentException().isThrownBy(() -> CommandQueue.wrap(other.context, raw)).withMessageContaining("context.unwrap()");
-            assertThatIllegalArgumentException().isThrownBy(() -> CommandQueue.wrap(other.context, new cl_command_queue()));
+        try (Rig other = new Rig();
+                Rig jvm = new Rig(Device.jvm())) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> CommandQueue.wrap(other.context, raw))
+                    .withMessageContaining("context.unwrap()");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> CommandQueue.wrap(other.context, new cl_command_queue()));
             assertThatIllegalStateException().isThrownBy(() -> CommandQueue.wrap(jvm.context, raw));
             assertThatIllegalStateException().isThrownBy(jvm.queue(QueueProperties.inOrder())::unwrap);
         }

@@ -1,29 +1,28 @@
 package io.dotcompute.queue;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import io.dotcompute.error.ComputeOverloadException;
-import java.time.Duration;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import io.dotcompute.memory.MemoryPoolManager;
-import io.dotcompute.memory.MemoryStatistics;
-import io.dotcompute.memory.PooledBufferHandle;
-import java.util.Queue;
-import java.util.Random;
-import io.dotcompute.rig.Rig;
+import static io.dotcompute.rig.Rig.PATIENCE;
+import static io.dotcompute.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static io.dotcompute.rig.Rig.PATIENCE;
-import static io.dotcompute.rig.Rig.eventually;
-
+import io.dotcompute.error.ComputeOverloadException;
+import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.memory.MemoryStatistics;
+import io.dotcompute.memory.PooledBufferHandle;
+import io.dotcompute.rig.Rig;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -74,7 +73,9 @@ class PoolPropertiesTest {
             assertThat(now.activeQueues()).isEqualTo(held.size());
             assertThat(now.pendingAcquires()).isEqualTo(waiting.size());
             assertThat(now.poolHits() + now.poolMisses()).isEqualTo(served);
-            assertThat(rig.driver.live().get("Queue") - 1).isEqualTo(now.activeQueues() + now.pooledQueues()).isLessThanOrEqualTo(MAX_QUEUES);
+            assertThat(rig.driver.live().get("Queue") - 1)
+                    .isEqualTo(now.activeQueues() + now.pooledQueues())
+                    .isLessThanOrEqualTo(MAX_QUEUES);
         }
     }
 
@@ -82,7 +83,8 @@ class PoolPropertiesTest {
     @ValueSource(longs = {1, 2, 3})
     void memoryCountsFollowTheModel(long seed) {
         Random random = new Random(seed);
-        MemoryPoolManager pool = rig.memory(settings -> settings.maxBytes(BUDGET).maxIdleBytes(BUDGET / 2).acquireTimeout(Duration.ZERO));
+        MemoryPoolManager pool = rig.memory(
+                settings -> settings.maxBytes(BUDGET).maxIdleBytes(BUDGET / 2).acquireTimeout(Duration.ZERO));
         List<PooledBufferHandle> held = new ArrayList<>();
         Map<PooledBufferHandle, Long> charges = new HashMap<>();
         long live = 0;
@@ -119,25 +121,31 @@ class PoolPropertiesTest {
     @ValueSource(longs = {1, 2, 3, 4})
     void racesLoseNoLease(long seed) throws Exception {
         Duration brief = Duration.ofNanos(200_000);
-        StreamPool queues = rig.queues(settings -> settings.maxQueues(MAX_QUEUES).acquireTimeout(brief).idleTimeout(brief));
-        MemoryPoolManager memory = rig.memory(settings -> settings.maxBytes(BUDGET).acquireTimeout(brief).idleTimeout(brief));
+        StreamPool queues = rig.queues(
+                settings -> settings.maxQueues(MAX_QUEUES).acquireTimeout(brief).idleTimeout(brief));
+        MemoryPoolManager memory = rig.memory(
+                settings -> settings.maxBytes(BUDGET).acquireTimeout(brief).idleTimeout(brief));
         Queue<Throwable> surprises = new ConcurrentLinkedQueue<>();
         AtomicInteger steps = new AtomicInteger();
         AtomicBoolean closing = new AtomicBoolean();
-        List<Thread> workers = IntStream.range(0, 8).mapToObj(worker -> new Thread(() -> {
-            Random random = new Random(seed * 100 + worker);
-            while (steps.incrementAndGet() < 4000) {
-                try {
-                    borrow(queues, memory, random);
-                } catch (RuntimeException e) {
-                    boolean expected = e instanceof ComputeOverloadException || e.getCause() instanceof InterruptedException || (e instanceof IllegalStateException && closing.get());
-                    if (!expected) {
-                        surprises.add(e);
+        List<Thread> workers = IntStream.range(0, 8)
+                .mapToObj(worker -> new Thread(() -> {
+                    Random random = new Random(seed * 100 + worker);
+                    while (steps.incrementAndGet() < 4000) {
+                        try {
+                            borrow(queues, memory, random);
+                        } catch (RuntimeException e) {
+                            boolean expected = e instanceof ComputeOverloadException
+                                    || e.getCause() instanceof InterruptedException
+                                    || (e instanceof IllegalStateException && closing.get());
+                            if (!expected) {
+                                surprises.add(e);
+                            }
+                        }
+                        Thread.interrupted();
                     }
-                }
-                Thread.interrupted();
-            }
-        })).toList();
+                }))
+                .toList();
         workers.forEach(Thread::start);
         Random random = new Random(seed);
         while (steps.get() < 3500) {
@@ -146,15 +154,20 @@ class PoolPropertiesTest {
         }
         if (seed % 2 == 0) {
             closing.set(true);
-            assertThat(CompletableFuture.allOf(queues.closeAsync(), memory.closeAsync())).succeedsWithin(PATIENCE);
+            assertThat(CompletableFuture.allOf(queues.closeAsync(), memory.closeAsync()))
+                    .succeedsWithin(PATIENCE);
         }
         for (Thread worker : workers) {
             worker.join();
         }
         assertThat(surprises).isEmpty();
         eventually(() -> {
-            assertThat(queues.statistics()).extracting("activeQueues", "pendingAcquires").containsExactly(0, 0);
-            assertThat(memory.statistics()).extracting("liveBytes", "pendingAcquires").containsExactly(0L, 0);
+            assertThat(queues.statistics())
+                    .extracting("activeQueues", "pendingAcquires")
+                    .containsExactly(0, 0);
+            assertThat(memory.statistics())
+                    .extracting("liveBytes", "pendingAcquires")
+                    .containsExactly(0L, 0);
         });
         assertThat(memory.statistics().peakLiveBytes()).isBetween(1L, (long) BUDGET);
     }
@@ -168,7 +181,8 @@ class PoolPropertiesTest {
             }
             return;
         }
-        try (PooledBufferHandle handle = memory.acquire(1 + random.nextInt(BUDGET / 2)); QueueHandle lease = queues.acquire()) {
+        try (PooledBufferHandle handle = memory.acquire(1 + random.nextInt(BUDGET / 2));
+                QueueHandle lease = queues.acquire()) {
             lease.queue().fill(handle.buffer(), 0, 1, new byte[] {1});
         }
     }

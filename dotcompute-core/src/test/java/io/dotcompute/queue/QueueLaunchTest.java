@@ -1,24 +1,24 @@
 package io.dotcompute.queue;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import io.dotcompute.memory.DeviceBuffer;
-import io.dotcompute.program.Dimensions3D;
-import java.util.stream.IntStream;
-import io.dotcompute.program.KernelHandle;
-import java.util.List;
-import io.dotcompute.memory.MemoryPoolManager;
-import io.dotcompute.memory.PooledBufferHandle;
-import io.dotcompute.rig.Rig;
-import org.junit.jupiter.api.Test;
-import io.dotcompute.event.UserEvent;
+import static io.dotcompute.rig.Rig.PATIENCE;
+import static io.dotcompute.rig.Rig.ints;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import static io.dotcompute.rig.Rig.PATIENCE;
-import static io.dotcompute.rig.Rig.ints;
+import io.dotcompute.event.UserEvent;
+import io.dotcompute.memory.DeviceBuffer;
+import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.memory.PooledBufferHandle;
+import io.dotcompute.program.Dimensions3D;
+import io.dotcompute.program.KernelHandle;
+import io.dotcompute.rig.Rig;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Test;
 
 class QueueLaunchTest {
     private static final String SOURCE = """
@@ -56,7 +56,11 @@ class QueueLaunchTest {
 
     @Test
     void everyScalarTypeArrives() {
-        queue.launch(RIG.kernel(SOURCE, "scalars"), Dimensions3D.of(1), null, List.of(buffer, (byte) -2, (short) -1, 3, 4L << 32, 2.5f, 1.5));
+        queue.launch(
+                RIG.kernel(SOURCE, "scalars"),
+                Dimensions3D.of(1),
+                null,
+                List.of(buffer, (byte) -2, (short) -1, 3, 4L << 32, 2.5f, 1.5));
         assertThat(ints(queue, buffer)).containsExactly(-2, 65535, 3, 4, 5, 6, 0, 0);
     }
 
@@ -71,7 +75,9 @@ class QueueLaunchTest {
         UserEvent gate = RIG.gate();
         queue.launch(INDEX, Dimensions3D.of(2), Dimensions3D.of(2), List.of(buffer, 10), gate);
         try (PooledBufferHandle other = MEMORY.acquire(8)) {
-            RIG.queue(QueueProperties.inOrder()).launch(INDEX, Dimensions3D.of(2), Dimensions3D.of(2), List.of(other.buffer(), 20)).await(PATIENCE);
+            RIG.queue(QueueProperties.inOrder())
+                    .launch(INDEX, Dimensions3D.of(2), Dimensions3D.of(2), List.of(other.buffer(), 20))
+                    .await(PATIENCE);
         }
         gate.complete();
         assertThat(ints(queue, buffer)).startsWith(10, 11, 0);
@@ -79,14 +85,19 @@ class QueueLaunchTest {
 
     @Test
     void oneKernelServesManyThreads() {
-        List<CompletableFuture<Void>> workers = IntStream.range(0, 8).mapToObj(worker -> CompletableFuture.runAsync(() -> {
-            for (int base = worker * 1000; base < worker * 1000 + 100; base++) {
-                try (PooledBufferHandle own = MEMORY.acquire(8)) {
-                    queue.launch(INDEX, Dimensions3D.of(2), Dimensions3D.of(2), List.of(own.buffer(), base));
-                    assertThat(ints(queue, own.buffer())).containsExactly(base, base + 1);
-                }
-            }
-        }, task -> new Thread(task).start())).toList();
+        List<CompletableFuture<Void>> workers = IntStream.range(0, 8)
+                .mapToObj(worker -> CompletableFuture.runAsync(
+                        () -> {
+                            for (int base = worker * 1000; base < worker * 1000 + 100; base++) {
+                                try (PooledBufferHandle own = MEMORY.acquire(8)) {
+                                    queue.launch(
+                                            INDEX, Dimensions3D.of(2), Dimensions3D.of(2), List.of(own.buffer(), base));
+                                    assertThat(ints(queue, own.buffer())).containsExactly(base, base + 1);
+                                }
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList();
         workers.forEach(CompletableFuture::join);
     }
 
@@ -99,7 +110,12 @@ class QueueLaunchTest {
         assertRefused(INDEX, eight, null, List.of(buffer, 1f), "Integer for base");
         assertRefused(INDEX, eight, null, Arrays.asList(null, 1), "but got null");
         assertRefused(INDEX, eight, Dimensions3D.of(3), List.of(buffer, 1), "must divide");
-        assertRefused(INDEX, Dimensions3D.of(256, 256), Dimensions3D.of(256, 256), List.of(buffer, 1), "items in a work-group");
+        assertRefused(
+                INDEX,
+                Dimensions3D.of(256, 256),
+                Dimensions3D.of(256, 256),
+                List.of(buffer, 1),
+                "items in a work-group");
         assertRefused(REVERSE, eight, Dimensions3D.of(2), List.of(buffer, 16), "requires the local size 4");
         assertRefused(REVERSE, eight, null, List.of(buffer, 1 << 30), "bytes of local memory");
         PooledBufferHandle closed = MEMORY.acquire(32);
@@ -109,7 +125,10 @@ class QueueLaunchTest {
         assertThat(RIG.driver.calls("launch")).isEqualTo(launches);
     }
 
-    private void assertRefused(KernelHandle kernel, Dimensions3D global, Dimensions3D local, List<?> arguments, String problem) {
-        assertThatIllegalArgumentException().isThrownBy(() -> queue.launch(kernel, global, local, arguments)).withMessageContainingAll(kernel.name(), problem);
+    private void assertRefused(
+            KernelHandle kernel, Dimensions3D global, Dimensions3D local, List<?> arguments, String problem) {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.launch(kernel, global, local, arguments))
+                .withMessageContainingAll(kernel.name(), problem);
     }
 }

@@ -1,26 +1,26 @@
 package io.dotcompute.queue;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import io.dotcompute.error.ComputeException;
-import io.dotcompute.error.ComputeOverloadException;
-import java.time.Duration;
-import io.dotcompute.event.Event;
-import io.dotcompute.event.EventStatus;
-import java.util.List;
-import io.dotcompute.rig.Rig;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.dotcompute.event.UserEvent;
-import io.dotcompute.rig.Warnings;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-
 import static io.dotcompute.rig.Rig.PATIENCE;
 import static io.dotcompute.rig.Rig.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dotcompute.error.ComputeException;
+import io.dotcompute.error.ComputeOverloadException;
+import io.dotcompute.event.Event;
+import io.dotcompute.event.EventStatus;
+import io.dotcompute.event.UserEvent;
+import io.dotcompute.rig.Rig;
+import io.dotcompute.rig.Warnings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class StreamPoolTest {
     private final Rig rig = new Rig();
@@ -39,7 +39,16 @@ class StreamPoolTest {
         pool.acquire().close();
         pool.acquire().close();
         assertThat(rig.driver.calls()).isEqualTo(calls);
-        assertThat(pool.statistics()).extracting("activeQueues", "pooledQueues", "maxQueues", "totalQueuesCreated", "queueRecycles", "poolHits", "poolMisses", "poolHitRate")
+        assertThat(pool.statistics())
+                .extracting(
+                        "activeQueues",
+                        "pooledQueues",
+                        "maxQueues",
+                        "totalQueuesCreated",
+                        "queueRecycles",
+                        "poolHits",
+                        "poolMisses",
+                        "poolHitRate")
                 .containsExactly(1, 1, 3, 2L, 3L, 3L, 1L, 0.75);
     }
 
@@ -50,7 +59,9 @@ class StreamPoolTest {
         for (QueueProperties asked : List.of(profiling, pool.properties(), profiling)) {
             try (QueueHandle lease = pool.acquireAsync(asked).join()) {
                 assertThat(lease.queue().properties()).isEqualTo(asked);
-                assertThat(rig.driver.live()).as("the pool's queue and the context's").containsEntry("Queue", 2);
+                assertThat(rig.driver.live())
+                        .as("the pool's queue and the context's")
+                        .containsEntry("Queue", 2);
             }
         }
     }
@@ -72,7 +83,8 @@ class StreamPoolTest {
     void waitersAreServedInOrderAndACancelledOneIsSkipped() {
         StreamPool pool = rig.queues(settings -> settings.maxQueues(1));
         QueueHandle held = pool.acquire();
-        List<CompletableFuture<QueueHandle>> line = new ArrayList<>(Stream.generate(pool::acquireAsync).limit(5).toList());
+        List<CompletableFuture<QueueHandle>> line =
+                new ArrayList<>(Stream.generate(pool::acquireAsync).limit(5).toList());
         line.remove(1).cancel(true);
         for (int served = 0; served < line.size(); served++) {
             assertThat(line.subList(served, line.size())).noneMatch(CompletableFuture::isDone);
@@ -88,22 +100,34 @@ class StreamPoolTest {
         StreamPool pool = rig.queues(settings -> settings.maxQueues(1).acquireTimeout(Duration.ofMillis(20)));
         rig.own(pool.acquire());
         String message = "Timed out after 20 ms waiting for a queue (active=1, idle=0, max=1, waiting=0)";
-        assertThatThrownBy(pool::acquire).isInstanceOf(ComputeOverloadException.class).hasMessage(message);
-        assertThat(pool.acquireAsync()).failsWithin(PATIENCE).withThrowableThat().havingCause().isInstanceOf(ComputeOverloadException.class).withMessage(message);
+        assertThatThrownBy(pool::acquire)
+                .isInstanceOf(ComputeOverloadException.class)
+                .hasMessage(message);
+        assertThat(pool.acquireAsync())
+                .failsWithin(PATIENCE)
+                .withThrowableThat()
+                .havingCause()
+                .isInstanceOf(ComputeOverloadException.class)
+                .withMessage(message);
         assertThat(pool.statistics().timeouts()).isEqualTo(2);
         assertThat(pool.statistics().waitNanos()).isGreaterThanOrEqualTo(40_000_000);
     }
 
     @Test
     void waitersAndCommandsInFlightAreBounded() {
-        StreamPool pool = rig.queues(settings -> settings.maxQueues(1).maxWaiters(0).acquireTimeout(Duration.ofMillis(10)));
+        StreamPool pool =
+                rig.queues(settings -> settings.maxQueues(1).maxWaiters(0).acquireTimeout(Duration.ofMillis(10)));
         CommandQueue queue = rig.own(pool.acquire()).queue();
-        assertThatThrownBy(pool::acquire).isInstanceOf(ComputeOverloadException.class).hasMessageContaining("Too many");
+        assertThatThrownBy(pool::acquire)
+                .isInstanceOf(ComputeOverloadException.class)
+                .hasMessageContaining("Too many");
         queue.marker(rig.gate());
         for (int i = 1; i < 1024; i++) {
             queue.marker();
         }
-        assertThatThrownBy(queue::marker).isInstanceOf(ComputeOverloadException.class).hasMessageContaining("1024 unfinished");
+        assertThatThrownBy(queue::marker)
+                .isInstanceOf(ComputeOverloadException.class)
+                .hasMessageContaining("1024 unfinished");
     }
 
     @Test
@@ -111,7 +135,9 @@ class StreamPoolTest {
         StreamPool pool = rig.queues(settings -> settings.maxQueues(1));
         rig.own(pool.acquire());
         Thread.currentThread().interrupt();
-        assertThatThrownBy(pool::acquire).isInstanceOf(ComputeException.class).hasCauseInstanceOf(InterruptedException.class);
+        assertThatThrownBy(pool::acquire)
+                .isInstanceOf(ComputeException.class)
+                .hasCauseInstanceOf(InterruptedException.class);
         assertThat(Thread.interrupted()).isTrue();
         assertThat(pool.statistics().pendingAcquires()).isZero();
     }
@@ -130,7 +156,10 @@ class StreamPoolTest {
         StreamPool pool = rig.queues(settings -> settings.leakThreshold(Duration.ofMillis(20)));
         try (Warnings warnings = new Warnings()) {
             rig.own(pool.acquire());
-            eventually(() -> assertThat(warnings.containing("may have leaked")).singleElement().asString().contains("aLeaseHeldTooLongIsReportedWithItsBorrower"));
+            eventually(() -> assertThat(warnings.containing("may have leaked"))
+                    .singleElement()
+                    .asString()
+                    .contains("aLeaseHeldTooLongIsReportedWithItsBorrower"));
         }
     }
 
@@ -156,7 +185,11 @@ class StreamPoolTest {
         Event work = lease.queue().marker(gate);
         CompletableFuture<QueueHandle> waiter = pool.acquireAsync();
         CompletableFuture<Void> closed = pool.closeAsync();
-        assertThat(waiter).failsWithin(PATIENCE).withThrowableThat().havingCause().isInstanceOf(IllegalStateException.class);
+        assertThat(waiter)
+                .failsWithin(PATIENCE)
+                .withThrowableThat()
+                .havingCause()
+                .isInstanceOf(IllegalStateException.class);
         assertThatIllegalStateException().isThrownBy(pool::acquire);
         assertThatIllegalStateException().isThrownBy(lease::queue);
         assertThat(closed).isNotDone();
@@ -178,8 +211,14 @@ class StreamPoolTest {
 
     @Test
     void badSettingsAreNamed() {
-        assertThatIllegalArgumentException().isThrownBy(() -> rig.queues(settings -> settings.maxQueues(0))).withMessageContaining("maxQueues");
-        assertThatIllegalArgumentException().isThrownBy(() -> rig.queues(settings -> settings.minQueues(3).maxQueues(2))).withMessageContaining("minQueues (3)");
-        assertThatIllegalArgumentException().isThrownBy(() -> rig.queues(settings -> settings.acquireTimeout(Duration.ofSeconds(-1)))).withMessageContaining("acquireTimeout");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> rig.queues(settings -> settings.maxQueues(0)))
+                .withMessageContaining("maxQueues");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> rig.queues(settings -> settings.minQueues(3).maxQueues(2)))
+                .withMessageContaining("minQueues (3)");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> rig.queues(settings -> settings.acquireTimeout(Duration.ofSeconds(-1))))
+                .withMessageContaining("acquireTimeout");
     }
 }

@@ -1,26 +1,24 @@
 package io.dotcompute.rig;
 
-import java.util.List;
-
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.ConcurrentHashMap;
 import io.dotcompute.device.Device;
-import io.dotcompute.device.internal.DeviceFacts;
 import io.dotcompute.device.DeviceType;
-import io.dotcompute.driver.internal.Driver;
+import io.dotcompute.device.internal.DeviceFacts;
 import io.dotcompute.device.internal.DriverDevice;
+import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.driver.internal.DriverException;
-import java.util.function.Function;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
-import java.util.Map;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.Proxy;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jocl.CL;
 
 /** Stands between the runtime and a real driver: it counts native objects and calls, and injects faults. */
@@ -44,7 +42,8 @@ public final class FaultyDriver implements InvocationHandler {
     }
 
     public Device device(DeviceFacts facts) {
-        Driver proxy = (Driver) Proxy.newProxyInstance(Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, this);
+        Driver proxy =
+                (Driver) Proxy.newProxyInstance(Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, this);
         return new DriverDevice(proxy, real.handle(), real.platform(), facts);
     }
 
@@ -79,7 +78,8 @@ public final class FaultyDriver implements InvocationHandler {
     public AtomicBoolean failCall(String name, int number, int code) {
         AtomicBoolean failed = new AtomicBoolean();
         AtomicInteger seen = new AtomicInteger();
-        failWhen(call -> call.equals(name) && seen.getAndIncrement() == number && !failed.getAndSet(true) ? code : null);
+        failWhen(
+                call -> call.equals(name) && seen.getAndIncrement() == number && !failed.getAndSet(true) ? code : null);
         return failed;
     }
 

@@ -1,29 +1,29 @@
 package io.dotcompute.rig;
 
-import java.util.ArrayDeque;
-import io.dotcompute.program.internal.BuiltKernel;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import io.dotcompute.queue.CommandQueue;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import io.dotcompute.device.Context;
-import java.util.Deque;
 import io.dotcompute.device.Device;
-import io.dotcompute.memory.DeviceBuffer;
-import io.dotcompute.device.internal.DeviceFacts;
 import io.dotcompute.device.DeviceSelector;
-import java.time.Duration;
+import io.dotcompute.device.internal.DeviceFacts;
 import io.dotcompute.event.Event;
-import io.dotcompute.program.KernelHandle;
+import io.dotcompute.event.UserEvent;
+import io.dotcompute.memory.DeviceBuffer;
 import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.program.KernelHandle;
+import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.NativeKernel;
 import io.dotcompute.program.internal.ProgramCache;
+import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.queue.QueueProperties;
 import io.dotcompute.queue.StreamPool;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.UnaryOperator;
-import io.dotcompute.event.UserEvent;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static org.awaitility.Awaitility.await;
 
 /** A context on a counted driver, with what a test makes in it. Closing it checks that no native object is left. */
 public final class Rig implements AutoCloseable {
@@ -43,16 +43,25 @@ public final class Rig implements AutoCloseable {
 
     public Rig(FaultyDriver driver, DeviceFacts facts) {
         this.driver = driver;
-        this.context = Context.builder(facts == null ? driver.device() : driver.device(facts)).rebuildBackoff(Duration.ofMillis(2), Duration.ofMillis(20)).build();
+        this.context = Context.builder(facts == null ? driver.device() : driver.device(facts))
+                .rebuildBackoff(Duration.ofMillis(2), Duration.ofMillis(20))
+                .build();
     }
 
     /** The best OpenCL device. Without one, the test fails. */
     public static Device openCl() {
-        return DeviceSelector.auto().fallback(DeviceSelector.Fallback.FAIL).select().device();
+        return DeviceSelector.auto()
+                .fallback(DeviceSelector.Fallback.FAIL)
+                .select()
+                .device();
     }
 
     public static void eventually(Runnable assertion) {
-        await().pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(2)).pollInSameThread().atMost(PATIENCE).untilAsserted(assertion::run);
+        await().pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(2))
+                .pollInSameThread()
+                .atMost(PATIENCE)
+                .untilAsserted(assertion::run);
     }
 
     public <T extends AutoCloseable> T own(T resource) {

@@ -1,17 +1,16 @@
 package io.dotcompute.driver.internal;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-
 import com.sun.jna.Function;
 import com.sun.jna.Library;
 import com.sun.jna.NativeLibrary;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,7 +32,8 @@ final class PoclLibraries {
         for (String library : drivers()) {
             try {
                 if (library.contains("pocl")) {
-                    installers.add(NativeLibrary.getInstance(library, Map.of(Library.OPTION_OPEN_FLAGS, RTLD_LAZY)).getFunction(INSTALLER));
+                    installers.add(NativeLibrary.getInstance(library, Map.of(Library.OPTION_OPEN_FLAGS, RTLD_LAZY))
+                            .getFunction(INSTALLER));
                 }
             } catch (UnsatisfiedLinkError e) {
                 LOG.debug("The LLVM of {} cannot be reached", library, e);
@@ -43,7 +43,8 @@ final class PoclLibraries {
     }
 
     private static List<String> drivers() {
-        List<String> libraries = new ArrayList<>(List.of(System.getenv().getOrDefault("OCL_ICD_FILENAMES", "").split(":", -1)));
+        List<String> libraries = new ArrayList<>(
+                List.of(System.getenv().getOrDefault("OCL_ICD_FILENAMES", "").split(":", -1)));
         String vendors = System.getenv().getOrDefault("OCL_ICD_VENDORS", "");
         try {
             Path place = Path.of(vendors.isEmpty() ? "/etc/OpenCL/vendors" : vendors);

@@ -1,11 +1,10 @@
 package io.dotcompute.driver.internal;
 
-import java.util.List;
-
 import com.sun.jna.Function;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Platform;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -83,7 +82,9 @@ final class SignalGuard {
         }
         if (!installers.isEmpty()) {
             // PoCL's own handler would make a division by zero in any thread give a number until discovery ends.
-            NativeLibrary.getInstance(Platform.C_LIBRARY_NAME).getFunction("setenv").invokeInt(new Object[] {"POCL_SIGFPE_HANDLER", "0", 0});
+            NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
+                    .getFunction("setenv")
+                    .invokeInt(new Object[] {"POCL_SIGFPE_HANDLER", "0", 0});
         }
     }
 

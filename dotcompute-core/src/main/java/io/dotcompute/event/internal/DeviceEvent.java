@@ -210,7 +210,8 @@ public class DeviceEvent extends Counted implements Event {
                 lossSeenAt = now;
                 abandon();
             }
-            if (status <= Driver.COMPLETE || now - lossSeenAt > (unansweredPolls > 0 ? SILENCE_GRACE_NANOS : LOSS_GRACE_NANOS)) {
+            if (status <= Driver.COMPLETE
+                    || now - lossSeenAt > (unansweredPolls > 0 ? SILENCE_GRACE_NANOS : LOSS_GRACE_NANOS)) {
                 retire(false);
             }
             outcome = outcome == null ? new Outcome(session.lossOf(name)) : outcome;

@@ -1,19 +1,11 @@
 package io.dotcompute.event.internal;
 
-import io.dotcompute.error.DeviceLostException;
-
-import java.util.concurrent.atomic.AtomicBoolean;
-import io.dotcompute.error.ComputeException;
-import io.dotcompute.driver.internal.Driver;
-import io.dotcompute.driver.internal.DriverException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.device.internal.Session;
 import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.error.ComputeException;
+import io.dotcompute.error.DeviceLostException;
 import io.dotcompute.event.UserEvent;
 import java.util.List;
 import java.util.Objects;

@@ -1,9 +1,7 @@
 package io.dotcompute.queue.internal;
 
-import io.dotcompute.device.internal.Session;
-
 import io.dotcompute.device.internal.Retainable;
-
+import io.dotcompute.device.internal.Session;
 import io.dotcompute.error.ComputeException;
 import io.dotcompute.event.internal.DeviceEvent;
 import io.dotcompute.event.internal.HostEvent;
@@ -26,7 +24,13 @@ final class Gate {
     private final AtomicInteger unmet;
     private volatile @Nullable RuntimeException blocker;
 
-    private Gate(Step step, @Nullable NativeQueue side, Retainable holds, HostEvent passed, DeviceEvent event, int conditions) {
+    private Gate(
+            Step step,
+            @Nullable NativeQueue side,
+            Retainable holds,
+            HostEvent passed,
+            DeviceEvent event,
+            int conditions) {
         this.step = step;
         this.side = side;
         this.holds = holds;

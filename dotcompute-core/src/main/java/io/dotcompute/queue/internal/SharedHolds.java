@@ -1,8 +1,8 @@
 package io.dotcompute.queue.internal;
 
 import io.dotcompute.device.internal.Counted;
-import java.util.List;
 import io.dotcompute.device.internal.Retainable;
+import java.util.List;
 
 /** Holds that last until each of several commands has ended, and count as successful only if all of them did. */
 final class SharedHolds extends Counted implements Retainable {

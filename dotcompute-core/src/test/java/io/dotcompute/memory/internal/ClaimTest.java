@@ -1,27 +1,26 @@
 package io.dotcompute.memory.internal;
 
-import java.util.ArrayList;
-import io.dotcompute.queue.CommandQueue;
-import io.dotcompute.error.ComputeOverloadException;
-import io.dotcompute.device.Device;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.List;
-import io.dotcompute.memory.MemoryPoolManager;
-import io.dotcompute.queue.QueueProperties;
-import io.dotcompute.error.RequestTooLargeException;
-import io.dotcompute.rig.Rig;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-
 import static io.dotcompute.rig.Rig.PATIENCE;
 import static io.dotcompute.rig.Rig.bytes;
 import static io.dotcompute.rig.Rig.ints;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.dotcompute.device.Device;
+import io.dotcompute.error.ComputeOverloadException;
+import io.dotcompute.error.RequestTooLargeException;
+import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.queue.CommandQueue;
+import io.dotcompute.queue.QueueProperties;
+import io.dotcompute.rig.Rig;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -50,7 +49,8 @@ class ClaimTest {
                     List<Buffer> parts = new ArrayList<>();
                     for (int i = 0; i < 4; i++) {
                         parts.add(grow(pool, claim, PART));
-                        queue.fill(parts.get(i), 0, PART, bytes(mark + i).array()).await(PATIENCE);
+                        queue.fill(parts.get(i), 0, PART, bytes(mark + i).array())
+                                .await(PATIENCE);
                         if (i == 0) {
                             allHoldSome.await();
                         }
@@ -63,19 +63,24 @@ class ClaimTest {
                 }));
             }
             claims.forEach(claim -> assertThat(claim).succeedsWithin(PATIENCE));
-            assertThat(memory.statistics()).extracting("liveBytes", "peakLiveBytes").containsExactly(0L, 4L * PART);
+            assertThat(memory.statistics())
+                    .extracting("liveBytes", "peakLiveBytes")
+                    .containsExactly(0L, 4L * PART);
         }
     }
 
     @Test
     void aClaimCanGrowToTheBudgetDespiteRoundingButNotPastIt() throws Exception {
         try (Rig rig = new Rig()) {
-            BlockPool pool = MemoryPool.of(rig.memory(settings -> settings.maxBytes(2000))).device();
+            BlockPool pool = MemoryPool.of(rig.memory(settings -> settings.maxBytes(2000)))
+                    .device();
             CommandQueue queue = rig.queue(QueueProperties.inOrder());
             Claim claim = new Claim();
             Buffer first = rig.own(grow(pool, claim, 1000));
             queue.fill(first, 0, 1000, bytes(7).array()).await(PATIENCE);
-            assertThatThrownBy(() -> grow(pool, claim, 1001)).isInstanceOf(RequestTooLargeException.class).hasMessageContaining("the 1000 that its scope holds");
+            assertThatThrownBy(() -> grow(pool, claim, 1001))
+                    .isInstanceOf(RequestTooLargeException.class)
+                    .hasMessageContaining("the 1000 that its scope holds");
             rig.own(grow(pool, claim, 1000));
             assertThat(ints(queue, first)).containsOnly(7);
         }
@@ -89,7 +94,8 @@ class ClaimTest {
             Claim claim = new Claim();
             Buffer first = rig.own(grow(pool, claim, 1000));
             rig.own(memory.acquire(16));
-            assertThatThrownBy(() -> pool.acquire(new long[] {1000}, claim, 0)).isInstanceOf(ComputeOverloadException.class);
+            assertThatThrownBy(() -> pool.acquire(new long[] {1000}, claim, 0))
+                    .isInstanceOf(ComputeOverloadException.class);
             assertThat(memory.statistics().liveBytes()).isEqualTo(16);
             assertThatIllegalStateException().isThrownBy(() -> ints(rig.queue(QueueProperties.inOrder()), first));
         }
@@ -100,7 +106,8 @@ class ClaimTest {
         try (Rig rig = new Rig()) {
             MemoryPoolManager memory = rig.memory(settings -> settings.maxBytes(2 * PART));
             rig.own(memory.acquire(PART));
-            assertThatThrownBy(() -> MemoryPool.of(memory).device().acquire(new long[] {PART, PART}, null, 0)).isInstanceOf(ComputeOverloadException.class);
+            assertThatThrownBy(() -> MemoryPool.of(memory).device().acquire(new long[] {PART, PART}, null, 0))
+                    .isInstanceOf(ComputeOverloadException.class);
             assertThat(memory.statistics().peakLiveBytes()).isEqualTo(PART);
         }
     }

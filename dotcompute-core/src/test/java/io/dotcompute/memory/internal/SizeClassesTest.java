@@ -1,7 +1,8 @@
 package io.dotcompute.memory.internal;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class SizeClassesTest {
     @Test

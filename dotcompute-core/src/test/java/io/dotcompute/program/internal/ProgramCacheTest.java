@@ -1,30 +1,29 @@
 package io.dotcompute.program.internal;
 
-import org.junit.jupiter.api.AfterEach;
-import io.dotcompute.memory.internal.Buffer;
-import io.dotcompute.queue.CommandQueue;
-import java.util.concurrent.CompletableFuture;
-import io.dotcompute.error.ComputeException;
-import io.dotcompute.device.Context;
-import io.dotcompute.device.Device;
-import io.dotcompute.device.internal.DeviceContext;
-import io.dotcompute.error.KernelBuildException;
-import io.dotcompute.driver.internal.KernelInfo;
-import java.util.List;
-import io.dotcompute.memory.MemoryPoolManager;
-import io.dotcompute.memory.PooledBufferHandle;
-import io.dotcompute.queue.QueueProperties;
-import io.dotcompute.rig.Rig;
-import io.dotcompute.queue.internal.Sequence;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import static io.dotcompute.rig.Rig.PATIENCE;
+import static io.dotcompute.rig.Rig.ints;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static io.dotcompute.rig.Rig.PATIENCE;
-import static io.dotcompute.rig.Rig.ints;
-
+import io.dotcompute.device.Context;
+import io.dotcompute.device.Device;
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.driver.internal.KernelInfo;
+import io.dotcompute.error.ComputeException;
+import io.dotcompute.error.KernelBuildException;
+import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.memory.PooledBufferHandle;
+import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.queue.CommandQueue;
+import io.dotcompute.queue.QueueProperties;
+import io.dotcompute.queue.internal.Sequence;
+import io.dotcompute.rig.Rig;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jocl.CL;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 
 class ProgramCacheTest {
     private static final String SOURCE = """
@@ -47,11 +46,15 @@ class ProgramCacheTest {
     }
 
     private int run(BuiltKernel kernel, int value) {
-        try (PooledBufferHandle out = memory.acquire(4); Sequence commands = Sequence.on(queue); KernelInstance instance = kernel.borrow()) {
+        try (PooledBufferHandle out = memory.acquire(4);
+                Sequence commands = Sequence.on(queue);
+                KernelInstance instance = kernel.borrow()) {
             instance.setBuffer(0, Buffer.of(out.buffer()));
             instance.setBuffer(1, Buffer.of(out.buffer()));
             instance.setScalar(2, 4, value);
-            commands.launch("put", instance, 1, null, new long[] {1}, null).submit().await(PATIENCE);
+            commands.launch("put", instance, 1, null, new long[] {1}, null)
+                    .submit()
+                    .await(PATIENCE);
             int result = ints(queue, out.buffer())[0];
             memory.statistics();
             return result;
@@ -60,21 +63,29 @@ class ProgramCacheTest {
 
     @Test
     void manyThreadsCauseOneBuildWithArgumentsAndLimits() {
-        List<CompletableFuture<BuiltProgram>> builds = Stream.generate(() -> CompletableFuture.supplyAsync(() -> cache.get(SOURCE, "-D EXTRA=0"), task -> new Thread(task).start())).limit(8).toList();
+        List<CompletableFuture<BuiltProgram>> builds = Stream.generate(() -> CompletableFuture.supplyAsync(
+                        () -> cache.get(SOURCE, "-D EXTRA=0"), task -> new Thread(task).start()))
+                .limit(8)
+                .toList();
         builds.forEach(CompletableFuture::join);
         assertThat(rig.driver.calls("buildProgram")).isOne();
         KernelInfo info = builds.get(7).join().kernel("put").info();
-        assertThat(info.arguments()).containsExactly(
-                new KernelInfo.Argument("out", "int*", CL.CL_KERNEL_ARG_ADDRESS_GLOBAL, false),
-                new KernelInfo.Argument("in", "float*", CL.CL_KERNEL_ARG_ADDRESS_GLOBAL, true),
-                new KernelInfo.Argument("value", "int", CL.CL_KERNEL_ARG_ADDRESS_PRIVATE, false));
+        assertThat(info.arguments())
+                .containsExactly(
+                        new KernelInfo.Argument("out", "int*", CL.CL_KERNEL_ARG_ADDRESS_GLOBAL, false),
+                        new KernelInfo.Argument("in", "float*", CL.CL_KERNEL_ARG_ADDRESS_GLOBAL, true),
+                        new KernelInfo.Argument("value", "int", CL.CL_KERNEL_ARG_ADDRESS_PRIVATE, false));
         assertThat(info.localMemoryBytes()).isGreaterThanOrEqualTo(256);
-        assertThat(info.maxWorkGroupSize()).isBetween(1L, (long) rig.context.device().limits().maxWorkGroupSize());
+        assertThat(info.maxWorkGroupSize())
+                .isBetween(1L, (long) rig.context.device().limits().maxWorkGroupSize());
     }
 
     @Test
     void aFailureCarriesTheLogAndIsNotKept() {
-        assertThatThrownBy(() -> cache.get(SOURCE, "")).isInstanceOfSatisfying(KernelBuildException.class, e -> assertThat(e.buildLog()).contains("EXTRA"));
+        assertThatThrownBy(() -> cache.get(SOURCE, ""))
+                .isInstanceOfSatisfying(
+                        KernelBuildException.class,
+                        e -> assertThat(e.buildLog()).contains("EXTRA"));
         assertThat(rig.driver.live()).doesNotContainKey("Program");
     }
 
@@ -103,7 +114,9 @@ class ProgramCacheTest {
     @Test
     void onTheJvmDeviceOpenClCFailsWithTheRemedy() {
         try (Context jvm = Context.create(Device.jvm())) {
-            assertThatThrownBy(() -> ProgramCache.of(jvm).get(SOURCE, "")).isInstanceOf(ComputeException.class).hasMessageContaining("Install");
+            assertThatThrownBy(() -> ProgramCache.of(jvm).get(SOURCE, ""))
+                    .isInstanceOf(ComputeException.class)
+                    .hasMessageContaining("Install");
         }
     }
 }
