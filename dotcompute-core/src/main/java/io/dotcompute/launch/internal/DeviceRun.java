@@ -34,6 +34,13 @@ final class DeviceRun {
 
     /** Returns what the kernel alone took, if the run is timed and takes one pass, or else 0. */
     long run(boolean timed) {
+        try (pass) {
+            runInBuffers(timed);
+            return pass.kernelNanos();
+        }
+    }
+
+    private void runInBuffers(boolean timed) {
         long[] sizes = pass.sizes();
         BatchPlan batches = sizes.length == 0 ? null : batchesFor(sizes);
         Buffer[] buffers = sizes.length == 0
@@ -61,7 +68,6 @@ final class DeviceRun {
         if (mirrors != null) {
             mirrors.launched(operands);
         }
-        return pass.kernelNanos();
     }
 
     private @Nullable BatchPlan batchesFor(long[] sizes) {

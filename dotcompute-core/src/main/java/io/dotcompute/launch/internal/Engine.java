@@ -43,6 +43,7 @@ public final class Engine implements Site, AutoCloseable {
     private final long closeTimeoutNanos;
     private final AsyncWork async;
     private final Probe probe;
+    private final CleanStatusBuffers statusBuffers;
     private final AtomicInteger inFlight = new AtomicInteger();
     private final AtomicReference<LaunchListener[]> listeners = new AtomicReference<>(new LaunchListener[0]);
     private volatile boolean closed;
@@ -63,6 +64,7 @@ public final class Engine implements Site, AutoCloseable {
         this.placement = placement;
         this.closeTimeoutNanos = Waits.nanos(closeTimeout);
         this.async = new AsyncWork(link);
+        this.statusBuffers = new CleanStatusBuffers(link.context());
         this.probe = new Probe(link, () -> inFlight.get() > 0);
     }
 
@@ -76,6 +78,10 @@ public final class Engine implements Site, AutoCloseable {
 
     public Placement placement() {
         return placement;
+    }
+
+    CleanStatusBuffers statusBuffers() {
+        return statusBuffers;
     }
 
     boolean isAdaptive() {
@@ -216,5 +222,6 @@ public final class Engine implements Site, AutoCloseable {
         }
         async.close();
         link.close();
+        statusBuffers.close();
     }
 }

@@ -205,6 +205,10 @@ final class Launch {
         return operation.name();
     }
 
+    CleanStatusBuffers statusBuffers() {
+        return engine.statusBuffers();
+    }
+
     DeviceLink link() {
         return engine.link();
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * order read, read and written, status, overwritten. A Java kernel takes them in one buffer of the same layout, so a
  * small request is one upload, one launch, one download and one wait.
  */
-final class SinglePass {
+final class SinglePass implements AutoCloseable {
     /** A GPU reads whole lines of this size fastest. */
     private static final int PACK_ALIGNMENT = 128;
 
@@ -31,6 +31,10 @@ final class SinglePass {
     private long downloadStart;
     private @Nullable Buffer pack;
     private long kernelNanos;
+    /** Takes the pack's place on the device when the status is all that there is to pack. */
+    private final @Nullable Buffer cleanStatus;
+
+    private boolean statusStayedClean;
 
     SinglePass(Launch launch, DeviceWork work, Operands operands) {
         this.launch = launch;
@@ -57,6 +61,8 @@ final class SinglePass {
         }
         uploadEnd = packBytes;
         layOut(true, false);
+        boolean statusAlone = needsStatus && !work.staged() && packBytes == Status.BYTES;
+        this.cleanStatus = statusAlone ? launch.statusBuffers().take() : null;
     }
 
     private static long aligned(long offset) {
@@ -96,7 +102,7 @@ final class SinglePass {
         for (int i = 0; i < scratchSizes.size(); i++) {
             sizes[count++] = scratchSizes.get(i);
         }
-        if (needsPack) {
+        if (needsPack && cleanStatus == null) {
             sizes[count++] = Math.max(1, packBytes);
         }
         return Arrays.copyOf(sizes, count);
@@ -123,14 +129,17 @@ final class SinglePass {
         for (Window window : windows) {
             if (hasOwnBuffer(window)) {
                 window.place(buffers[next++], window.padding());
-            } else if (inSharedPack(window)) {
-                window.place(buffers[buffers.length - 1], window.packedAt);
             }
             streamedUp += window.uploads ? window.streamedBytes() : 0;
             streamedDown += window.downloads() ? window.streamedBytes() : 0;
         }
         List<Buffer> scratch = Arrays.asList(buffers).subList(next, next + scratchSizes.size());
-        pack = next + scratch.size() < buffers.length ? buffers[buffers.length - 1] : null;
+        pack = next + scratch.size() < buffers.length ? buffers[buffers.length - 1] : cleanStatus;
+        for (Window window : windows) {
+            if (inSharedPack(window)) {
+                window.place(requireNonNull(pack), window.packedAt);
+            }
+        }
         Binder binder = new Binder(work, operands, windows, scratch, pack, statusAt);
         try (Course course = launch.newCourse(packBytes, Math.max(streamedUp, streamedDown))) {
             course.open(launch.queue());
@@ -155,10 +164,11 @@ final class SinglePass {
                 payload += window.range.bytes();
             }
         }
-        if (needsStatus) {
+        boolean clears = needsStatus && cleanStatus == null;
+        if (clears) {
             Status.clear(course, statusAt);
         }
-        if (needsStatus || payload > 0) {
+        if (clears || payload > 0) {
             course.uploadPack(requireNonNull(pack), 0, 0, uploadEnd, payload);
         }
     }
@@ -210,6 +220,7 @@ final class SinglePass {
             // After a fault, a buffer that was not uploaded holds another request's bytes, so nothing leaves before
             // this.
             Status.await(course, statusAt, work.plan());
+            statusStayedClean = cleanStatus != null && Status.isClear(course, statusAt);
         }
         for (Window window : windows) {
             if (!inSharedPack(window) && window.hasDownloadCommand()) {
@@ -223,5 +234,12 @@ final class SinglePass {
             window.collect(course);
         }
         course.finish();
+    }
+
+    @Override
+    public void close() {
+        if (cleanStatus != null) {
+            launch.statusBuffers().giveBack(cleanStatus, statusStayedClean);
+        }
     }
 }

@@ -15,6 +15,14 @@ final class Status {
         }
     }
 
+    static boolean isClear(Course course, long packedAt) {
+        long bits = 0;
+        for (int i = 0; i < BYTES; i += Long.BYTES) {
+            bits |= course.pack().getLong(packedAt + i);
+        }
+        return bits == 0;
+    }
+
     /** Waits for the block, and gives the next stage or throws what an item raised. */
     static int await(Course course, long packedAt, LaunchPlan plan) {
         course.finish();

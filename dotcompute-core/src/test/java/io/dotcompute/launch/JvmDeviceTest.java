@@ -1,0 +1,71 @@
+package io.dotcompute.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.Runtimes;
+import io.dotcompute.error.ComputeTimeoutException;
+import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.rig.Rig;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** The JVM device writes in place, so stopping a launch has to stop its threads. */
+class JvmDeviceTest {
+    private static final int ITEMS = 1 << 22;
+
+    private final int[] out = new int[ITEMS];
+
+    /** Minutes of work, in items of some ten microseconds. */
+    private static ItemKernel slow(int[] out) {
+        return i -> {
+            int state = i;
+            for (int k = 0; k < 50_000; k++) {
+                state = state * 31 ^ k;
+            }
+            out[i] = state | 1;
+        };
+    }
+
+    private void assertStoppedPartWay(ComputeRuntime compute) {
+        int[] seen = out.clone();
+        compute.close();
+        assertThat(seen[ITEMS - 1]).isZero();
+        assertThat(Arrays.mismatch(seen, out)).isEqualTo(-1);
+    }
+
+    @Test
+    void theKernelTimeOutStopsALaunch() {
+        ComputeRuntime compute =
+                Runtimes.JVM.builder().kernelTimeout(Duration.ofMillis(50)).build();
+        assertThatExceptionOfType(ComputeTimeoutException.class)
+                .isThrownBy(() -> compute.forEach(ITEMS, slow(out)))
+                .withMessageContaining("JvmDeviceTest.slow");
+        assertStoppedPartWay(compute);
+    }
+
+    @Test
+    void nothingIsWrittenOnceCancelHasReturned() {
+        ComputeRuntime compute = Runtimes.JVM.builder().build();
+        CompletableFuture<Void> launch = compute.forEachAsync(ITEMS, slow(out));
+        Rig.eventually(() -> assertThat(out[0]).isNotZero());
+        launch.cancel(false);
+        assertStoppedPartWay(compute);
+        assertThatExceptionOfType(CancellationException.class).isThrownBy(launch::join);
+    }
+
+    @Test
+    void anInterruptStopsALaunch() {
+        ComputeRuntime compute = Runtimes.JVM.builder().build();
+        Thread.currentThread().interrupt();
+        Throwable failure = catchThrowable(() -> compute.forEach(ITEMS, slow(out)));
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(failure).hasCauseInstanceOf(InterruptedException.class);
+        assertStoppedPartWay(compute);
+    }
+}
