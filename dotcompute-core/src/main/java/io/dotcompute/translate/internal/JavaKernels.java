@@ -1,23 +1,133 @@
 package io.dotcompute.translate.internal;
 
-import java.util.List;
-import java.lang.reflect.Method;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+import io.dotcompute.error.KernelTranslationException;
+import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.kernel.ItemKernel2D;
+import io.dotcompute.kernel.ItemKernel3D;
+import io.dotcompute.kernel.Kernel;
+import io.dotcompute.translate.internal.call.Variants;
+import io.dotcompute.translate.internal.frontend.ClassFiles;
+import io.dotcompute.translate.internal.frontend.KernelSource;
+import io.dotcompute.translate.internal.host.Lambdas;
 import java.io.Serializable;
+import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
-/** The door to the compiler. Translations are cached with the class that holds the code. */
+/** The door to the compiler. Translations are cached with the class that holds the code, and go when it is unloaded. */
 public final class JavaKernels {
+    private static final Set<String> LOOP_BODIES = Stream.of(ItemKernel.class, ItemKernel2D.class, ItemKernel3D.class)
+            .map(Class::getName)
+            .collect(Collectors.toSet());
+
+    private static final ClassValue<Map<Object, Variants>> IN_CLASS = new ClassValue<>() {
+        @Override
+        protected Map<Object, Variants> computeValue(Class<?> type) {
+            return new ConcurrentHashMap<>();
+        }
+    };
+
+    private static final ClassValue<AtomicReference<@Nullable Variants>> OF_LAMBDA_CLASS = new ClassValue<>() {
+        @Override
+        protected AtomicReference<@Nullable Variants> computeValue(Class<?> type) {
+            return new AtomicReference<>();
+        }
+    };
+
     private JavaKernels() {}
 
-    public static KernelCall call(Serializable lambda) { throw new UnsupportedOperationException(); }
+    public static KernelCall call(Serializable lambda) {
+        if (!Lambdas.isDescribable(lambda)) {
+            throw new KernelTranslationException("A kernel must be a lambda or a method reference, but "
+                    + lambda.getClass().getName() + " is a class. Pass a reference to its method, as in kernel::run.");
+        }
+        SerializedLambda description = Lambdas.describe(lambda);
+        AtomicReference<@Nullable Variants> cached = OF_LAMBDA_CLASS.get(lambda.getClass());
+        Variants variants = cached.get();
+        if (variants == null) {
+            variants = variantsOf(KernelSource.of(description, lambda.getClass()));
+            cached.set(variants);
+        }
+        Object[] captured = new Object[description.getCapturedArgCount()];
+        for (int i = 0; i < captured.length; i++) {
+            captured[i] = description.getCapturedArg(i);
+        }
+        return variants.call(lambda, captured);
+    }
 
-    public static KernelCall call(Method kernel, @Nullable Object[] arguments) { throw new UnsupportedOperationException(); }
+    /** The arguments must have the kernel's types, but a device array and a Java array may stand in for one another. */
+    public static KernelCall call(Method kernel, @Nullable Object[] arguments) {
+        @Nullable Object[] own = arguments.clone();
+        return variantsOf(kernel).call(own, own);
+    }
 
-    public static List<Method> kernelMethods(Class<?> type) { throw new UnsupportedOperationException(); }
+    public static List<Method> kernelMethods(Class<?> type) {
+        return Arrays.stream(type.getDeclaredMethods())
+                .filter(method -> method.isAnnotationPresent(Kernel.class) && !method.isSynthetic())
+                .sorted(Comparator.comparing(Method::getName).thenComparing(Method::toString))
+                .map(JavaKernels::requireStaticVoid)
+                .toList();
+    }
 
     /** Empty if the code depends on its arguments, and so can only be translated when it is called. */
-    public static Optional<JavaKernel> translate(Method kernel) { throw new UnsupportedOperationException(); }
+    public static Optional<JavaKernel> translate(Method kernel) {
+        return variantsOf(kernel).translateEarly();
+    }
 
-    public static List<JavaKernel> lambdasIn(Class<?> type) { throw new UnsupportedOperationException(); }
+    /** The loop bodies that a class writes as lambdas or method references, as far as they can be translated yet. */
+    public static List<JavaKernel> lambdasIn(Class<?> type) {
+        List<JavaKernel> kernels = new ArrayList<>();
+        for (MethodNode method : ClassFiles.of(type).methods) {
+            for (AbstractInsnNode instruction : method.instructions) {
+                if (instruction instanceof InvokeDynamicInsnNode site
+                        && LOOP_BODIES.contains(
+                                org.objectweb.asm.Type.getReturnType(site.desc).getClassName())) {
+                    KernelSource source = KernelSource.of(
+                            (Handle) site.bsmArgs[1], type, org.objectweb.asm.Type.getArgumentCount(site.desc));
+                    variantsOf(source).translateEarly().ifPresent(kernels::add);
+                }
+            }
+        }
+        return kernels.stream().distinct().toList();
+    }
+
+    private static Variants variantsOf(KernelSource lambda) {
+        return IN_CLASS.get(lambda.context()).computeIfAbsent(lambda, unused -> new Variants(lambda, null));
+    }
+
+    private static Variants variantsOf(Method kernel) {
+        Map<Object, Variants> inClass = IN_CLASS.get(kernel.getDeclaringClass());
+        Variants known = inClass.get(kernel);
+        return known != null
+                ? known
+                : inClass.computeIfAbsent(
+                        kernel, unused -> new Variants(KernelSource.of(requireStaticVoid(kernel)), kernel));
+    }
+
+    private static Method requireStaticVoid(Method kernel) {
+        if (!Modifier.isStatic(kernel.getModifiers()) || kernel.getReturnType() != void.class) {
+            throw KernelSource.of(kernel)
+                    .refuse(
+                            "be an instance method or return a value",
+                            "Make " + kernel.getName()
+                                    + " static void, pass what it needs as parameters, and write its results to an array");
+        }
+        return kernel;
+    }
 }

@@ -1,0 +1,102 @@
+package io.dotcompute.translate.internal.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.Loop;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Orders;
+import io.dotcompute.translate.internal.ir.Relation;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loop whose first test compares a counter, which moves by the same step each turn, with a fixed bound.
+ *
+ * @param relation between counter and bound while the loop goes on: {@code <} or {@code <=} if the step is added
+ */
+public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound) {
+    public static @Nullable CountedLoop of(Loop loop) {
+        Block header = loop.header();
+        if (loop.entries().size() != 1
+                || !header.exit().is(Op.BRANCH)
+                || loop.contains(header.successor(0)) == loop.contains(header.successor(1))) {
+            return null;
+        }
+        for (Facts.Fact fact : Facts.NONE
+                .and(header.exit().input(0), loop.contains(header.successor(0)))
+                .list()) {
+            for (int side = 0; side < 2 && fact.comparesIntegers(); side++) {
+                Node compared = fact.test().input(side);
+                Node counter = compared.widens() ? compared.input(0) : compared;
+                Node bound = fact.test().input(1 - side);
+                Relation relation =
+                        side == 0 ? fact.relation() : fact.relation().swapped();
+                Node update = updateOf(counter, loop);
+                if (update != null
+                        && isInvariant(bound, loop)
+                        && (update.is(Op.ADD)
+                                ? relation == Relation.LT || relation == Relation.LE
+                                : relation == Relation.GT || relation == Relation.GE)) {
+                    return new CountedLoop(loop, counter, relation, bound);
+                }
+            }
+        }
+        return null;
+    }
+
+    /** The sum or difference that moves a variable by a fixed amount, its second input, each turn; or null. */
+    public static @Nullable Node updateOf(Node phi, Loop loop) {
+        if (!phi.is(Op.PHI) || phi.block() != loop.header() || !phi.type().isIntegral()) {
+            return null;
+        }
+        List<Node> updates = loop.latches().stream()
+                .map(latch -> phi.input(phi.block().predecessors().indexOf(latch)))
+                .distinct()
+                .toList();
+        Node update = updates.get(0);
+        return updates.size() == 1
+                        && (update.is(Op.ADD) || update.is(Op.SUB))
+                        && update.input(0) == phi
+                        && isInvariant(update.input(1), loop)
+                ? update
+                : null;
+    }
+
+    public static boolean isInvariant(Node value, Loop loop) {
+        return Orders.reachable(
+                        List.of(value),
+                        node -> node.op().kind() == Op.Kind.PURE ? node.inputs() : List.of(),
+                        loop::defines)
+                .stream()
+                .allMatch(node -> node.op().kind() == Op.Kind.PURE);
+    }
+
+    /** What a variable of the loop holds on entry. */
+    public Node initial(Node phi) {
+        return phi.input(loop.header().predecessors().indexOf(loop.entries().get(0)));
+    }
+
+    public Node update() {
+        return requireNonNull(updateOf(counter, loop));
+    }
+
+    public Node step() {
+        return update().input(1);
+    }
+
+    public boolean rises() {
+        return relation == Relation.LT || relation == Relation.LE;
+    }
+
+    public boolean includesBound() {
+        return relation == Relation.LE || relation == Relation.GE;
+    }
+
+    /** The turns that the test allows, given ints for the first value, the bound and a positive step. */
+    public long turns(long first, long limit, long step) {
+        long distance = (rises() ? limit - first : first - limit) - (includesBound() ? 0 : 1);
+        return distance < 0 ? 0 : distance / step + 1;
+    }
+}

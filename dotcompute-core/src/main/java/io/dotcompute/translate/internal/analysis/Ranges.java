@@ -1,0 +1,300 @@
+package io.dotcompute.translate.internal.analysis;
+
+import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.Builtin;
+import io.dotcompute.translate.internal.ir.Folding;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Proof;
+import io.dotcompute.translate.internal.ir.Relation;
+import io.dotcompute.translate.internal.ir.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the range of an integer at a place in a graph, on demand. It relies on the branches taken to get there, and never
+ * on a check having passed. A loop's variable is guessed and the guess then verified. For one thread.
+ */
+public final class Ranges {
+    private static final int STEPS_PER_QUESTION = 20_000;
+    private static final int MAX_DEPTH = 200;
+    private static final int MAX_GUESSES = 5;
+    private static final int MAX_UNWRAPPING = 3;
+
+    private static final class Effort {
+        int steps;
+        int depth;
+    }
+
+    private record Guess(Node phi, Range range, Ranges outer) {}
+
+    private final Flow flow;
+    private final Leaves leaves;
+    private final Effort effort;
+    private final @Nullable Guess guess;
+    private final Map<Facts, Map<Node, Range>> known = new HashMap<>();
+    private final Map<Node, Range> phis = new HashMap<>();
+
+    public Ranges(Flow flow, Leaves leaves) {
+        this(flow, leaves, new Effort(), null);
+    }
+
+    private Ranges(Flow flow, Leaves leaves, Effort effort, @Nullable Guess guess) {
+        this.flow = flow;
+        this.leaves = leaves;
+        this.effort = effort;
+        this.guess = guess;
+    }
+
+    public Range of(Node value, Block where) {
+        effort.steps = 0;
+        return of(value, flow.factsAt(where));
+    }
+
+    /** False only if no item can get there. */
+    public boolean mayReach(Block block) {
+        effort.steps = 0;
+        return flow.factsAt(block).list().stream()
+                .allMatch(fact -> of(fact.test(), fact.earlier()).contains(fact.holds() ? 1 : 0));
+    }
+
+    /** Whether a node has what a {@link Proof} claims. Alignment is counted from the start of the array. */
+    public boolean proves(Node node) {
+        Block block = node.block();
+        Facts facts = flow.factsAt(block);
+        boolean holds = switch (node.op()) {
+            case CHECK_INDEX -> {
+                Range index = of(node.input(0), block);
+                yield index.isWithin(
+                        0,
+                        facts.state(node.input(0), Relation.LT, node.input(1))
+                                ? Long.MAX_VALUE
+                                : of(node.input(1), block).low() - 1);
+            }
+            case CHECK_NOT_ZERO ->
+                !of(node.input(0), block).contains(0)
+                        || facts.state(
+                                node.input(0),
+                                Relation.NE,
+                                flow.graph.constant(node.input(0).type(), 0));
+            case DIV, REM, FLOOR_MOD -> of(node.input(1), block).isWithin(1, Long.MAX_VALUE);
+            case LOAD_VECTOR, STORE_VECTOR -> of(node.input(1), block).stride() % 4 == 0;
+            default ->
+                RangeArithmetic.unwrapped(node.op(), node.type(), of(node.input(0), block), of(node.input(1), block))
+                        != null;
+        };
+        return holds || !mayReach(block);
+    }
+
+    private Range of(Node node, Facts facts) {
+        if (node.isConstant()) {
+            return Range.exactly(node.bits());
+        }
+        Map<Node, Range> here = known.computeIfAbsent(facts, unused -> new HashMap<>());
+        Range range = here.get(node);
+        if (range != null) {
+            return range;
+        }
+        if (effort.steps++ > STEPS_PER_QUESTION || effort.depth > MAX_DEPTH) {
+            return Range.all(node.type());
+        }
+        effort.depth++;
+        range = compute(node, facts);
+        for (Facts.Fact fact : facts.list()) {
+            if (fact.comparesIntegers()) {
+                range = refine(
+                        range,
+                        node,
+                        fact.test().input(0),
+                        fact.relation(),
+                        fact.test().input(1),
+                        fact.earlier());
+                range = refine(
+                        range,
+                        node,
+                        fact.test().input(1),
+                        fact.relation().swapped(),
+                        fact.test().input(0),
+                        fact.earlier());
+            }
+        }
+        effort.depth--;
+        here.put(node, range);
+        return range;
+    }
+
+    private Range compute(Node node, Facts facts) {
+        Type type = node.type();
+        Range all = Range.all(type);
+        return switch (node.op()) {
+            case INPUT, ITEM -> leaves.of(node);
+            case PHI -> phi(node);
+            case LOAD -> Range.all(node.input(0).target().element());
+            case ADD, MUL, DIV, REM, FLOOR_MOD, SHL, SHR, USHR, XOR, MIN, MAX -> binary(node.op(), node, facts);
+            case AND -> binary(type == Type.BOOL ? Op.MIN : Op.AND, node, facts);
+            case OR -> binary(type == Type.BOOL ? Op.MAX : Op.OR, node, facts);
+            case SUB -> difference(node, facts);
+            case NEG, NOT ->
+                RangeArithmetic.apply(Op.SUB, type, Range.exactly(node.is(Op.NOT) ? 1 : 0), of(node.input(0), facts));
+            case ABS -> {
+                Range value = of(node.input(0), facts);
+                yield value.clip(0, type.max())
+                        .union(RangeArithmetic.apply(Op.SUB, type, Range.exactly(0), value.clip(type.min(), -1)));
+            }
+            case CONVERT -> node.input(0).type().isIntegral() ? keptIfWithin(of(node.input(0), facts), all) : all;
+            case NARROW -> keptIfWithin(of(node.input(0), facts), Range.all(node.detail(ElementType.class)));
+            case COMPARE ->
+                node.input(0).type().isIntegral()
+                        ? RangeArithmetic.compare(
+                                node.detail(Relation.class), of(node.input(0), facts), of(node.input(1), facts))
+                        : all;
+            case SELECT -> arm(node, true, facts).union(arm(node, false, facts));
+            case CALL -> node.detail(Builtin.class).countsBits() ? countedBits(node, facts) : all;
+            default -> all;
+        };
+    }
+
+    private Range binary(Op op, Node node, Facts facts) {
+        return RangeArithmetic.apply(op, node.type(), of(node.input(0), facts), of(node.input(1), facts));
+    }
+
+    private Range difference(Node node, Facts facts) {
+        Node left = node.input(0);
+        Node right = node.input(1);
+        Range range = RangeArithmetic.unwrapped(Op.SUB, node.type(), of(left, facts), of(right, facts));
+        return range == null
+                ? binary(Op.SUB, node, facts)
+                : range.clip(
+                        facts.state(left, Relation.GT, right)
+                                ? 1
+                                : facts.state(left, Relation.GE, right) ? 0 : Long.MIN_VALUE,
+                        Long.MAX_VALUE);
+    }
+
+    private Range countedBits(Node call, Facts facts) {
+        Node operand = call.input(0);
+        Range value = of(operand, facts);
+        return value.isExact()
+                ? Range.exactly(Folding.countBits(call.detail(Builtin.class), operand.type(), value.low()))
+                : Range.of(0, operand.type().bits());
+    }
+
+    private Range arm(Node select, boolean taken, Facts facts) {
+        return of(select.input(0), facts).contains(taken ? 1 : 0)
+                ? of(select.input(taken ? 1 : 2), facts.and(select.input(0), taken))
+                : Range.EMPTY;
+    }
+
+    private static Range keptIfWithin(Range range, Range limits) {
+        return range.isWithin(limits.low(), limits.high()) ? range : limits;
+    }
+
+    /** Narrows a node's range, given that {@code side}, which may be made of it, stands in a relation to {@code other}. */
+    private Range refine(Range range, Node node, Node side, Relation relation, Node other, Facts facts) {
+        if (side == node) {
+            return RangeArithmetic.satisfying(range, relation, of(other, facts));
+        }
+        if (relation == Relation.NE || !isMadeOf(side, node, MAX_UNWRAPPING)) {
+            return range;
+        }
+        Range allowed = RangeArithmetic.satisfying(of(side, facts), relation, of(other, facts));
+        for (Node part = side; part != node && !allowed.isEmpty(); ) {
+            int which = isMadeOf(part.input(0), node, MAX_UNWRAPPING) ? 0 : 1;
+            if (!part.widens()) {
+                Range rest = of(part.input(1 - which), facts);
+                boolean invertible = RangeArithmetic.unwrapped(
+                                part.op(), part.type(), of(part.input(0), facts), of(part.input(1), facts))
+                        != null;
+                if (!invertible || (part.is(Op.MUL) && !(rest.isExact() && rest.low() > 0))) {
+                    return range;
+                }
+                allowed = part.is(Op.MUL)
+                        ? Range.of(Math.floorDiv(allowed.low(), rest.low()), Math.floorDiv(allowed.high(), rest.low()))
+                        : part.is(Op.ADD)
+                                ? RangeArithmetic.apply(Op.SUB, Type.LONG, allowed, rest)
+                                : which == 0
+                                        ? RangeArithmetic.apply(Op.ADD, Type.LONG, allowed, rest)
+                                        : RangeArithmetic.apply(Op.SUB, Type.LONG, rest, allowed);
+            }
+            part = part.input(which);
+        }
+        return range.clip(allowed.low(), allowed.high());
+    }
+
+    private static boolean isMadeOf(Node whole, Node part, int depth) {
+        if (whole == part) {
+            return true;
+        }
+        if (depth == 0) {
+            return false;
+        }
+        return whole.widens()
+                ? isMadeOf(whole.input(0), part, depth - 1)
+                : (whole.is(Op.ADD) || whole.is(Op.SUB) || whole.is(Op.MUL))
+                        && (isMadeOf(whole.input(0), part, depth - 1) || isMadeOf(whole.input(1), part, depth - 1));
+    }
+
+    private Range phi(Node phi) {
+        if (guess != null && guess.phi == phi) {
+            return guess.range;
+        }
+        // What comes before the guessed loop does not depend on the guess.
+        if (guess != null && (rank(phi.block()) < rank(guess.phi.block()) || guess.outer.guesses(phi))) {
+            return guess.outer.phi(phi);
+        }
+        Range range = phis.get(phi);
+        if (range == null) {
+            Range first = incoming(phi, false);
+            range = phi.block().predecessors().stream().allMatch(from -> rank(from) < rank(phi.block()))
+                    ? first
+                    : overAllTurns(phi, first);
+            phis.put(phi, range);
+        }
+        return range;
+    }
+
+    private boolean guesses(Node phi) {
+        return guess != null && (guess.phi == phi || guess.outer.guesses(phi));
+    }
+
+    private Range overAllTurns(Node phi, Range first) {
+        Type type = phi.type();
+        // Stopping short of the type's limits lets a sum in the loop's own test be seen not to wrap.
+        long nearLimit = type.max() - type.max() / 8;
+        Range tried = first;
+        for (int guesses = 0; guesses < MAX_GUESSES && type != Type.BOOL; guesses++) {
+            Range next = new Ranges(flow, leaves, effort, new Guess(phi, tried, this))
+                    .incoming(phi, true)
+                    .union(first);
+            Range both = next.union(tried);
+            if (both.equals(tried)) {
+                return next;
+            }
+            long low = both.low() >= tried.low()
+                    ? tried.low()
+                    : both.low() >= 0 ? 0 : both.low() >= -nearLimit ? -nearLimit : type.min();
+            long high = both.high() <= tried.high() ? tried.high() : both.high() <= nearLimit ? nearLimit : type.max();
+            long stride = Math.max(both.stride(), 1);
+            tried = Range.of(low - low % stride, high - high % stride, stride);
+        }
+        return Range.all(type);
+    }
+
+    private Range incoming(Node phi, boolean backwards) {
+        Range range = Range.EMPTY;
+        List<Block> predecessors = phi.block().predecessors();
+        for (int i = 0; i < predecessors.size(); i++) {
+            if (rank(predecessors.get(i)) >= rank(phi.block()) == backwards) {
+                range = range.union(of(phi.input(i), flow.factsAt(predecessors.get(i))));
+            }
+        }
+        return range;
+    }
+
+    private int rank(Block block) {
+        return flow.dominators.rank(block);
+    }
+}

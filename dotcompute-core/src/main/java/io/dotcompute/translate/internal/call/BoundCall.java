@@ -1,0 +1,78 @@
+package io.dotcompute.translate.internal.call;
+
+import io.dotcompute.kernel.internal.ArrayStorage;
+import io.dotcompute.translate.internal.ArrayArgument;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.JvmWork;
+import io.dotcompute.translate.internal.KernelCall;
+import io.dotcompute.translate.internal.LaunchPlan;
+import io.dotcompute.translate.internal.analysis.LaunchProofs;
+import java.util.List;
+
+/** A kernel with the values of one call. */
+final class BoundCall implements KernelCall {
+    private final CompiledKernel kernel;
+    private final Object subject;
+    private final Parameters.Values values;
+
+    BoundCall(CompiledKernel kernel, Object subject, Parameters.Values values) {
+        this.kernel = kernel;
+        this.subject = subject;
+        this.values = values;
+    }
+
+    @Override
+    public JavaKernel kernel() {
+        return kernel;
+    }
+
+    @Override
+    public List<ArrayArgument> arrays() {
+        return values.arrays();
+    }
+
+    @Override
+    public LaunchPlan plan(Grid grid) {
+        boolean overlapping = overlapping();
+        LaunchProofs.Verdict verdict = judge(grid, overlapping);
+        boolean fast = verdict.claimsHold() && !overlapping && (!kernel.demands.accessesVectors || aligned());
+        return new Plan(
+                kernel, fast ? kernel.fast : kernel.checked, values, grid, overlapping ? null : verdict.overwritten());
+    }
+
+    @Override
+    public JvmWork onJvm(Grid grid) {
+        judge(grid, overlapping());
+        return kernel.onJvm(subject, values, grid);
+    }
+
+    private LaunchProofs.Verdict judge(Grid grid, boolean overlapping) {
+        kernel.demands.check(grid);
+        kernel.parameters.complete(values.inputs(), grid);
+        return kernel.verdicts.judge(values, grid, overlapping);
+    }
+
+    /** Whether an array that is written shares elements with another argument. */
+    private boolean overlapping() {
+        List<ArrayArgument> arrays = values.arrays();
+        for (int i = 1; i < arrays.size(); i++) {
+            for (int j = 0; j < i; j++) {
+                if ((arrays.get(i).written() || arrays.get(j).written())
+                        && Verdicts.placeOf(arrays.get(i)).overlaps(Verdicts.placeOf(arrays.get(j)))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private boolean aligned() {
+        for (ArrayArgument array : values.arrays()) {
+            if (array.data() instanceof ArrayStorage slice && slice.offset() % 4 != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

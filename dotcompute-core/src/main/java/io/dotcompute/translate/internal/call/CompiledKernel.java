@@ -1,0 +1,162 @@
+package io.dotcompute.translate.internal.call;
+
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.JvmWork;
+import io.dotcompute.translate.internal.KernelCall;
+import io.dotcompute.translate.internal.analysis.Flow;
+import io.dotcompute.translate.internal.analysis.Footprint;
+import io.dotcompute.translate.internal.frontend.Assumptions;
+import io.dotcompute.translate.internal.frontend.Frontend;
+import io.dotcompute.translate.internal.frontend.KernelSource;
+import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.GridStages;
+import io.dotcompute.translate.internal.ir.ItemQuery;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Proof;
+import io.dotcompute.translate.internal.jvm.OwnCode;
+import io.dotcompute.translate.internal.jvm.RewrittenCode;
+import io.dotcompute.translate.internal.opencl.EntryPoints;
+import io.dotcompute.translate.internal.opencl.OpenClSource;
+import io.dotcompute.translate.internal.passes.Pipeline;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel after translation. Safe from many threads. */
+public final class CompiledKernel implements JavaKernel {
+    /** One form's functions, with the places in a call's values of what they take. */
+    record Binding(EntryPoints entry, int[] inputs, int[] inputBytes, int[] arrays, GridStages stages) {}
+
+    final Flow flow;
+    final Footprint footprint;
+    final Parameters parameters;
+    final Verdicts verdicts;
+    final FaultSites sites;
+    final Binding checked;
+    final Binding fast;
+    final Demands demands;
+    private final KernelSource origin;
+    private final @Nullable Method method;
+    private final String name;
+    private final Graph graph;
+    private final String source;
+    private final boolean rewritten;
+    private volatile @Nullable OwnCode ownCode;
+    private volatile @Nullable RewrittenCode rewrittenCode;
+
+    /** @param method null for a lambda */
+    public CompiledKernel(KernelSource origin, @Nullable Method method, Assumptions assumptions) {
+        this.origin = origin;
+        this.method = method;
+        name = origin.name();
+        Frontend.Result translated = Frontend.translate(origin, assumptions);
+        graph = translated.graph();
+        Pipeline.prepare(graph);
+        flow = new Flow(graph);
+        footprint = new Footprint(flow);
+        parameters = new Parameters(graph, footprint);
+        verdicts = new Verdicts(flow, footprint, parameters);
+        sites = new FaultSites(name, graph);
+        demands = new Demands(name, graph, translated.asksWorkItem());
+        checked = bind("checked", false);
+        boolean hasFastForm = parameters.arrays.size() > 1 || graph.has(node -> node.proof() == Proof.AT_LAUNCH);
+        fast = hasFastForm ? bind("fast", true) : checked;
+        source = OpenClSource.write(
+                checked.entry, hasFastForm ? fast.entry : null, sites, footprint::writes, demands.features);
+        rewritten = needs(Feature.WHOLE_GROUPS) || needs(Feature.GRID_BARRIER) || parameters.canChange();
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String source() {
+        return source;
+    }
+
+    @Override
+    public List<String> entryPoints() {
+        return Stream.of(fast, checked)
+                .flatMap(binding -> binding.entry.names().stream())
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public boolean needs(Feature feature) {
+        return demands.features.contains(feature);
+    }
+
+    @Override
+    public long localMemoryBytes() {
+        return checked.entry.form().stages().stream()
+                .mapToLong(stage -> stage.memories().stream()
+                        .filter(memory -> memory.space() == Memory.Space.LOCAL)
+                        .mapToLong(Memory::fixedBytes)
+                        .sum())
+                .max()
+                .orElseThrow();
+    }
+
+    /** @param subject the lambda, or the method's arguments */
+    public KernelCall call(Object subject, @Nullable Object[] arguments) {
+        return new BoundCall(this, subject, parameters.read(arguments));
+    }
+
+    /** For a check at start-up, when there is no launch to judge. A kernel without ids may be meant for one item. */
+    public void refuseCertainConflicts() {
+        List<ItemQuery> queries = graph.leaves(Op.ITEM).stream()
+                .map(leaf -> leaf.detail(ItemQuery.class))
+                .toList();
+        if (queries.stream().allMatch(query -> query.kind() == ItemQuery.Kind.GLOBAL_ID)
+                && !needs(Feature.WHOLE_GROUPS)) {
+            int dimensions = Math.max(
+                    origin.dimensions(),
+                    queries.stream()
+                            .mapToInt(query -> query.dimension() + 1)
+                            .max()
+                            .orElse(0));
+            IntUnaryOperator size =
+                    dimension -> queries.contains(new ItemQuery(ItemQuery.Kind.GLOBAL_ID, dimension)) ? 2 : 1;
+            verdicts.refuseCertainConflicts(new Grid(
+                    Math.max(dimensions, 1), size.applyAsInt(0), size.applyAsInt(1), size.applyAsInt(2), 1, 1, 1, 0));
+        }
+    }
+
+    JvmWork onJvm(Object subject, Parameters.Values values, Grid grid) {
+        // Two threads may each make the code once, which does no harm.
+        if (rewritten) {
+            RewrittenCode code = rewrittenCode;
+            if (code == null) {
+                code = new RewrittenCode(graph, parameters.inputs, parameters.arrays, sites);
+                rewrittenCode = code;
+            }
+            return code.work(values.inputs(), values.arrays(), grid);
+        }
+        OwnCode code = ownCode;
+        if (code == null) {
+            code = new OwnCode(method, origin.dimensions(), demands.asksWorkItem, sites);
+            ownCode = code;
+        }
+        return code.work(subject, grid);
+    }
+
+    private Binding bind(String suffix, boolean claimsHold) {
+        EntryPoints entry = EntryPoints.of(name, suffix, Pipeline.forOpenCl(graph, claimsHold));
+        return new Binding(
+                entry,
+                entry.inputs().stream().mapToInt(parameters.inputs::indexOf).toArray(),
+                entry.inputs().stream()
+                        .mapToInt(input -> input.type().bits() / Byte.SIZE)
+                        .toArray(),
+                entry.arrays().stream().mapToInt(parameters.arrays::indexOf).toArray(),
+                new GridStages(entry.form().gridBarriers(), sites));
+    }
+}

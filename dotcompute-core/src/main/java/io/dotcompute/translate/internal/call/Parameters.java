@@ -1,0 +1,151 @@
+package io.dotcompute.translate.internal.call;
+
+import io.dotcompute.kernel.DeviceArray;
+import io.dotcompute.translate.internal.ArrayArgument;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.analysis.Footprint;
+import io.dotcompute.translate.internal.host.FlatArray;
+import io.dotcompute.translate.internal.host.HostPath;
+import io.dotcompute.translate.internal.host.MissingValueException;
+import io.dotcompute.translate.internal.host.PackedRows;
+import io.dotcompute.translate.internal.host.RawBits;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Input;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Type;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What a kernel takes from the host, and the reading of it for one call. Safe from many threads. */
+final class Parameters {
+    /** The values of one call. */
+    record Values(long[] inputs, List<ArrayArgument> arrays) {}
+
+    private record Slot(Memory memory, boolean read, boolean written) {}
+
+    final List<Node> inputs;
+    final List<Memory> arrays;
+    private final Input[] sources;
+    private final Slot[] slots;
+    /** The arrays, then those of which only a length is used. */
+    private final List<HostPath> paths;
+
+    private final int[] pathOfInput;
+
+    Parameters(Graph graph, Footprint footprint) {
+        inputs = graph.leaves(Op.INPUT);
+        arrays = graph.memories().stream()
+                .filter(memory -> memory.space() == Memory.Space.GLOBAL)
+                .toList();
+        sources = inputs.stream().map(input -> input.detail(Input.class)).toArray(Input[]::new);
+        slots = arrays.stream()
+                .map(memory -> new Slot(memory, footprint.reads(memory), footprint.writes(memory)))
+                .toArray(Slot[]::new);
+        paths = Stream.concat(
+                        arrays.stream().map(Memory::path),
+                        Arrays.stream(sources)
+                                .flatMap(input -> input instanceof Input.Length length
+                                        ? Stream.of(length.array())
+                                        : Stream.empty()))
+                .distinct()
+                .toList();
+        pathOfInput = Arrays.stream(sources)
+                .mapToInt(input -> input instanceof Input.Length length ? paths.indexOf(length.array()) : -1)
+                .toArray();
+    }
+
+    /** Whether any of them comes from a field that could change while the kernel runs. */
+    boolean canChange() {
+        return paths.stream().anyMatch(HostPath::isMutable)
+                || Arrays.stream(sources)
+                        .anyMatch(input -> input instanceof Input.Scalar scalar
+                                && scalar.path().isMutable());
+    }
+
+    Values read(@Nullable Object[] arguments) {
+        Object[] data = new Object[paths.size()];
+        boolean hasRows = false;
+        for (int i = 0; i < data.length; i++) {
+            Object value = paths.get(i).require(arguments);
+            data[i] = value instanceof Object[] nested
+                    ? FlatArray.of(nested, paths.get(i).name())
+                    : value;
+            hasRows |= data[i] instanceof PackedRows;
+        }
+        long[] bits = new long[sources.length];
+        for (int i = 0; i < bits.length; i++) {
+            if (sources[i] instanceof Input.Scalar scalar) {
+                bits[i] = RawBits.of(scalar.path().require(arguments));
+            } else if (sources[i] instanceof Input.Length length) {
+                bits[i] = length(data[pathOfInput[i]], length, inputs.get(i).type());
+            }
+        }
+        ArrayArgument[] bound = new ArrayArgument[slots.length];
+        for (int i = 0; i < bound.length; i++) {
+            Memory memory = slots[i].memory;
+            bound[i] = new ArrayArgument(
+                    memory.name(), data[i], memory.element(), elements(data[i]), slots[i].read, slots[i].written);
+        }
+        if (hasRows) {
+            refuseSharedRows(bound);
+        }
+        return new Values(bits, List.of(bound));
+    }
+
+    /** Sets the inputs that come from the grid. */
+    void complete(long[] values, Grid grid) {
+        for (int i = 0; i < values.length; i++) {
+            if (sources[i] instanceof Input.SharedLength shared) {
+                values[i] = grid.sharedMemoryBytes() / shared.element().bytes();
+            }
+        }
+    }
+
+    private static long elements(Object data) {
+        return data instanceof DeviceArray array
+                ? array.length()
+                : data instanceof FlatArray flat ? flat.length() : java.lang.reflect.Array.getLength(data);
+    }
+
+    private static long length(Object data, Input.Length input, Type type) {
+        long length = data instanceof PackedRows rows
+                ? rows.length(input.dimension())
+                : elements(data instanceof FlatArray flat ? flat.source() : data);
+        if (length > type.max()) {
+            throw new MissingValueException("'" + input.array().name() + "' has " + length
+                    + " elements, too many for a Java array: declare it as a device array");
+        }
+        return length;
+    }
+
+    /** A device has a copy of each place that a row is in, so a write to one would not show in the other. */
+    private static void refuseSharedRows(ArrayArgument[] arguments) {
+        Map<Object, ArrayArgument> owners = new IdentityHashMap<>();
+        Set<Object> written = Arrays.stream(arguments)
+                .filter(ArrayArgument::written)
+                .map(ArrayArgument::data)
+                .collect(Collectors.toSet());
+        Set<Object> visited = new HashSet<>();
+        for (ArrayArgument argument : arguments) {
+            if (written.isEmpty() || argument.length() == 0 || !visited.add(argument.data())) {
+                continue;
+            }
+            for (Object row : argument.data() instanceof PackedRows rows ? rows.rows() : List.of(argument.data())) {
+                ArrayArgument other = owners.put(row, argument);
+                if (other != null && (written.contains(other.data()) || written.contains(argument.data()))) {
+                    throw new MissingValueException("a row that is written is in both '" + other.name() + "' and '"
+                            + argument.name() + "', or twice in one: give each its own");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package io.dotcompute.translate.internal.call;
+
+import io.dotcompute.translate.internal.ArrayArgument;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.LaunchPlan;
+import io.dotcompute.translate.internal.analysis.Leaves;
+import io.dotcompute.translate.internal.analysis.Range;
+import io.dotcompute.translate.internal.analysis.Ranges;
+import io.dotcompute.translate.internal.ir.ItemQuery;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.opencl.EntryPoints;
+import io.dotcompute.translate.internal.opencl.Status;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
+/** @param overwritten null if arrays overlap, so that what one writes another may read */
+record Plan(
+        CompiledKernel kernel,
+        CompiledKernel.Binding binding,
+        Parameters.Values values,
+        Grid grid,
+        long @Nullable [] overwritten)
+        implements LaunchPlan {
+    @Override
+    public String entryPoint(int stage) {
+        return binding.entry().names().get(stage);
+    }
+
+    @Override
+    public void bind(ArgumentSink sink) {
+        EntryPoints entry = binding.entry();
+        for (int i = 0; i < binding.inputs().length; i++) {
+            sink.scalar(binding.inputBytes()[i], values.inputs()[binding.inputs()[i]]);
+        }
+        for (int slot : binding.arrays()) {
+            sink.array(slot);
+        }
+        for (Memory scratch : entry.scratch()) {
+            sink.scratch(
+                    Math.max(1, scratch.scratchLength(grid)) * scratch.element().bytes());
+            if (scratch.length() == Memory.SIZED_AT_LAUNCH) {
+                sink.scalar(Integer.BYTES, scratch.length(grid));
+            }
+        }
+        for (int dimension = 0; dimension < 3; dimension++) {
+            sink.scalar(Integer.BYTES, grid.size(dimension));
+        }
+        if (entry.reports()) {
+            sink.status();
+        }
+        if (entry.shared() != null) {
+            sink.localMemory(Math.max(grid.sharedMemoryBytes(), 16));
+        }
+    }
+
+    @Override
+    public boolean needsStatus() {
+        return binding.entry().reports();
+    }
+
+    @Override
+    public int nextStage(int[] status) {
+        Status.throwIfFaulted(status, kernel.sites, grid);
+        return binding.stages().next(Status.stagesAskedFor(status));
+    }
+
+    @Override
+    public boolean overwrites(int slot) {
+        ArrayArgument array = values.arrays().get(slot);
+        return overwritten != null && !array.read() && overwritten[slot] >= array.length();
+    }
+
+    @Override
+    public @Nullable Span touched(int slot, int from, int to) {
+        int last = grid.dimensions() - 1;
+        Memory memory = kernel.parameters.arrays.get(slot);
+        if (memory.path().isConstant() || (to - from < grid.size(last) && !kernel.demands.allowsBatches())) {
+            return null;
+        }
+        Leaves launch = Leaves.of(grid, kernel.verdicts.inputsOf(values, new BitSet()));
+        ItemQuery batched = new ItemQuery(ItemQuery.Kind.GLOBAL_ID, last);
+        Range indices = kernel.footprint.indices(
+                memory,
+                new Ranges(
+                        kernel.flow,
+                        leaf -> batched.equals(leaf.detail()) ? Range.of(from, to - 1L) : launch.of(leaf)));
+        long length = values.arrays().get(slot).length();
+        Range valid = indices.clip(0, length - 1);
+        if (binding.entry().form().clampsIndices() && length > 0 && !indices.isWithin(0, length - 1)) {
+            valid = valid.union(Range.exactly(length - 1));
+        }
+        return valid.isEmpty() ? new Span(0, 0) : new Span(valid.low(), valid.high() + 1);
+    }
+}

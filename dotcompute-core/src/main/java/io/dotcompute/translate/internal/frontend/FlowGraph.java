@@ -1,0 +1,167 @@
+package io.dotcompute.translate.internal.frontend;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.translate.internal.ir.Orders;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.IincInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** The control-flow graph of one method's bytecode, with its loops and live variables. */
+final class FlowGraph {
+    /** Instructions {@code from} (inclusive) to {@code to} (exclusive), entered only at the first. */
+    static final class Stretch {
+        final int from;
+        final int to;
+        /** A jump's target comes after the stretch that it falls through to; a switch's default comes last. */
+        final List<Stretch> successors = new ArrayList<>();
+
+        final BitSet live = new BitSet();
+        /** The variables that the loop which starts here assigns. */
+        final BitSet assignedInLoop = new BitSet();
+
+        boolean startsLoop;
+        boolean inLoop;
+        private final List<Stretch> predecessors = new ArrayList<>();
+        private final BitSet assigned = new BitSet();
+
+        private Stretch(int from, int to) {
+            this.from = from;
+            this.to = to;
+        }
+    }
+
+    private final Code code;
+    private final List<Stretch> order;
+    private boolean reducible = true;
+
+    FlowGraph(Code code) {
+        this.code = code;
+        TreeSet<Integer> starts = new TreeSet<>(List.of(0, code.instructions.size()));
+        for (int i = 0; i < code.instructions.size(); i++) {
+            if (!targets(i).equals(List.of(i + 1))) {
+                starts.addAll(targets(i));
+                starts.add(i + 1);
+            }
+        }
+        Map<Integer, Stretch> stretches = new HashMap<>();
+        starts.headSet(code.instructions.size())
+                .forEach(from -> stretches.put(from, new Stretch(from, requireNonNull(starts.higher(from)))));
+        for (Stretch stretch : stretches.values()) {
+            targets(stretch.to - 1).forEach(target -> stretch.successors.add(requireNonNull(stretches.get(target))));
+        }
+        order = Orders.reversePostOrder(requireNonNull(stretches.get(0)), stretch -> stretch.successors);
+        order.forEach(stretch -> stretch.successors.forEach(successor -> successor.predecessors.add(stretch)));
+        order.forEach(this::scanVariables);
+        propagateLiveness();
+        findLoops();
+    }
+
+    /** In reverse post-order. */
+    List<Stretch> order() {
+        return order;
+    }
+
+    boolean isReducible() {
+        return reducible;
+    }
+
+    private List<Integer> targets(int index) {
+        AbstractInsnNode instruction = code.instructions.get(index);
+        int opcode = instruction.getOpcode();
+        if (instruction instanceof JumpInsnNode jump) {
+            return opcode == Opcodes.GOTO
+                    ? List.of(code.indexOf(jump.label))
+                    : List.of(index + 1, code.indexOf(jump.label));
+        }
+        if (instruction instanceof TableSwitchInsnNode table) {
+            return indices(table.labels, table.dflt);
+        }
+        if (instruction instanceof LookupSwitchInsnNode lookup) {
+            return indices(lookup.labels, lookup.dflt);
+        }
+        return opcode == Opcodes.ATHROW || (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN)
+                ? List.of()
+                : List.of(index + 1);
+    }
+
+    private List<Integer> indices(List<LabelNode> cases, LabelNode otherwise) {
+        return Stream.concat(cases.stream(), Stream.of(otherwise))
+                .map(code::indexOf)
+                .toList();
+    }
+
+    private void scanVariables(Stretch stretch) {
+        for (int i = stretch.to - 1; i >= stretch.from; i--) {
+            AbstractInsnNode instruction = code.instructions.get(i);
+            if (instruction instanceof IincInsnNode increment) {
+                stretch.assigned.set(increment.var);
+                stretch.live.set(increment.var);
+            } else if (instruction instanceof VarInsnNode access) {
+                boolean stores = access.getOpcode() >= Opcodes.ISTORE;
+                stretch.live.set(access.var, !stores);
+                if (stores) {
+                    stretch.assigned.set(access.var);
+                }
+            }
+        }
+        // A constructor's result is what it leaves in 'this'.
+        if (code.isConstructor()) {
+            stretch.live.set(0);
+        }
+    }
+
+    private void propagateLiveness() {
+        Deque<Stretch> work = new ArrayDeque<>(order);
+        while (!work.isEmpty()) {
+            Stretch stretch = work.removeLast();
+            for (Stretch predecessor : stretch.predecessors) {
+                BitSet added = (BitSet) stretch.live.clone();
+                added.andNot(predecessor.assigned);
+                added.andNot(predecessor.live);
+                if (!added.isEmpty()) {
+                    predecessor.live.or(added);
+                    work.add(predecessor);
+                }
+            }
+        }
+    }
+
+    private void findLoops() {
+        Map<Stretch, Integer> ranks = new HashMap<>();
+        order.forEach(stretch -> ranks.put(stretch, ranks.size()));
+        for (Stretch header : order) {
+            int rank = requireNonNull(ranks.get(header));
+            List<Stretch> latches = header.predecessors.stream()
+                    .filter(from -> requireNonNull(ranks.get(from)) >= rank)
+                    .toList();
+            if (latches.isEmpty()) {
+                continue;
+            }
+            Set<Stretch> body =
+                    Orders.reachable(latches, stretch -> stretch.predecessors, stretch -> stretch != header);
+            reducible &= !body.contains(order.get(0));
+            body.add(header);
+            header.startsLoop = true;
+            for (Stretch stretch : body) {
+                stretch.inLoop = true;
+                header.assignedInLoop.or(stretch.assigned);
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package io.dotcompute.translate.internal.frontend;
+
+import io.dotcompute.translate.internal.host.HostPath;
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.Builder;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.ItemQuery;
+import io.dotcompute.translate.internal.ir.Op;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+
+/** Builds the graph of a kernel, or refuses it. */
+public final class Frontend {
+    /** @param asksWorkItem whether the bytecode calls {@code WorkItem}, even if it ignores the answer */
+    public record Result(Graph graph, boolean asksWorkItem) {}
+
+    private Frontend() {}
+
+    public static Result translate(KernelSource source, Assumptions assumptions) {
+        NullHints hints = new NullHints();
+        while (true) {
+            try {
+                return translate(
+                        source,
+                        new Translation(assumptions, hints, source.code().position(0, null)));
+            } catch (NullHints.Learned learned) {
+                // Each attempt knows one more variable's type, so this ends.
+            }
+        }
+    }
+
+    private static Result translate(KernelSource source, Translation translation) {
+        Builder builder = translation.builder;
+        Block body = builder.block();
+        List<String> names = source.parameterNames();
+        List<Value> arguments = new ArrayList<>();
+        for (Class<?> type : source.argumentTypes()) {
+            arguments.add(translation.hostValues.of(
+                    new HostPath.Argument(arguments.size(), names.get(arguments.size())), type));
+        }
+        List<Value> ids = IntStream.range(0, source.dimensions())
+                .<Value>mapToObj(
+                        dimension -> new Value.Scalar(translation.graph.item(ItemQuery.Kind.GLOBAL_ID, dimension)))
+                .toList();
+        MethodType signature = MethodType.methodType(void.class, Collections.nCopies(ids.size(), int.class));
+        if (translation.calls.apply(
+                        boundTarget(source, translation, arguments), source.context(), arguments, signature, ids)
+                != null) {
+            builder.effect(Op.RETURN, null);
+        }
+        builder.continueIn(translation.graph.entry());
+        builder.setPosition(null);
+        translation.allocations.clearGroupMemory();
+        builder.jump(body);
+        translation.graph.tidyEdges();
+        return new Result(translation.graph, translation.asksWorkItem);
+    }
+
+    /** A reference such as {@code this::step} is bound to one object, whose class says which method it means. */
+    private static Handle boundTarget(KernelSource source, Translation translation, List<Value> arguments) {
+        Handle target = source.target();
+        if (source.code().has(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL)
+                || arguments.isEmpty()
+                || !(arguments.get(0) instanceof Value.Host receiver)
+                || Modifier.isFinal(receiver.type().getModifiers())) {
+            return target;
+        }
+        Class<?> actual = translation.assumptions.fixClass(receiver.path()).getClass();
+        return actual.isHidden()
+                ? target
+                : new Handle(
+                        Opcodes.H_INVOKESPECIAL,
+                        org.objectweb.asm.Type.getInternalName(actual),
+                        target.getName(),
+                        target.getDesc(),
+                        false);
+    }
+}

@@ -1,0 +1,118 @@
+package io.dotcompute.translate.internal.frontend;
+
+import io.dotcompute.error.KernelTranslationException;
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.Builder;
+import io.dotcompute.translate.internal.ir.Fault;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Position;
+import io.dotcompute.translate.internal.ir.Refusal;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one attempt to translate a kernel, and the parts that work on it. */
+final class Translation {
+    private static final int MAX_INSTRUCTIONS = 200_000;
+    private static final int MAX_DEPTH = 100;
+
+    final Graph graph = new Graph();
+    final Builder builder = new Builder(graph, new Block());
+    final Assumptions assumptions;
+    final NullHints nullHints;
+    final HostValues hostValues = new HostValues(this);
+    final Allocations allocations = new Allocations(this);
+    final Elements elements = new Elements(this);
+    final Records records = new Records(this);
+    final Merges merges = new Merges(this);
+    final Calls calls = new Calls(this);
+    boolean asksWorkItem;
+    private final Deque<Activation> stack = new ArrayDeque<>();
+    private Position position;
+    private int instructions;
+
+    Translation(Assumptions assumptions, NullHints nullHints, Position start) {
+        this.assumptions = assumptions;
+        this.nullHints = nullHints;
+        position = start;
+    }
+
+    Position position() {
+        return position;
+    }
+
+    void moveTo(Position next) {
+        position = next;
+        builder.setPosition(next);
+        if (++instructions > MAX_INSTRUCTIONS) {
+            throw refuse(
+                    "be longer than " + MAX_INSTRUCTIONS + " instructions with its helpers inlined",
+                    "Call the large helpers from a loop, or split the kernel");
+        }
+    }
+
+    /** Inlines a method. The result is null if it never returns. */
+    @Nullable
+    Value inline(Code code, List<Value> arguments) {
+        // A helper may be re-entered with other lambdas, as composed functions do, and still end.
+        boolean mayEnd = arguments.stream()
+                .anyMatch(argument -> argument instanceof Value.Closure || argument instanceof Value.Host);
+        if (stack.stream().filter(active -> active.code() == code).count() > (mayEnd ? 8 : 0)
+                || stack.size() > MAX_DEPTH) {
+            throw refuse(
+                    "use recursion, as " + code.owner.getSimpleName() + "." + code.method.name + " does",
+                    "Write a loop, with a fixed-size local array if it needs a stack");
+        }
+        Position caller = position;
+        stack.push(new Activation(this, code, stack.isEmpty() ? null : caller));
+        try {
+            return stack.element().run(arguments);
+        } finally {
+            stack.pop();
+            position = caller;
+            builder.setPosition(caller);
+        }
+    }
+
+    boolean isInLoop() {
+        return stack.stream().anyMatch(Activation::isInLoop);
+    }
+
+    void check(Op op, Fault.Kind kind, Node... inputs) {
+        if (op != Op.CHECK_NOT_ZERO || !inputs[0].isConstant() || inputs[0].isConstant(0)) {
+            builder.effect(op, new Fault(kind, position), inputs);
+        }
+    }
+
+    Node number(Value value) {
+        if (value instanceof Value.Scalar scalar) {
+            return scalar.node();
+        }
+        throw misuse(value);
+    }
+
+    KernelTranslationException refuse(String problem, String remedy) {
+        return Refusal.at(position, problem, remedy);
+    }
+
+    /** The refusal for a value that is not what an instruction needs. */
+    KernelTranslationException misuse(Value value) {
+        if (value instanceof Value.Unusable unusable) {
+            return refuse(unusable.problem(), unusable.remedy());
+        }
+        if (value instanceof Value.Null) {
+            return refuse("use null here", "Give the variable a real value on every path");
+        }
+        if (value instanceof Value.Text
+                || (value instanceof Value.Host host && CharSequence.class.isAssignableFrom(host.type()))) {
+            return refuse("use strings", "Pass the text as a char[] or byte[]");
+        }
+        String what = value instanceof Value.Host host
+                ? "'" + host.path().name() + "', a " + host.type().getSimpleName()
+                : "this object";
+        return refuse("use " + what + " in this way", "Use primitives, records of them, and arrays of either");
+    }
+}

@@ -1,0 +1,49 @@
+package io.dotcompute.translate.internal.host;
+
+/** An array of records in their {@link RecordLayout}. Elements that a kernel does not store keep their identity. */
+final class PackedRecords extends FlatArray {
+    private final RecordLayout layout;
+
+    PackedRecords(Object[] source, String name) {
+        super(source, name);
+        layout = RecordLayout.of(source.getClass().getComponentType());
+    }
+
+    @Override
+    public int length() {
+        return checkedLength((long) source.length * layout.stride());
+    }
+
+    @Override
+    public Object pack() {
+        int[] flat = new int[length()];
+        try {
+            for (int i = 0; i < source.length; i++) {
+                Object element = source[i];
+                flat[i * layout.stride()] = element == null ? RecordLayout.ABSENT : RecordLayout.UNCHANGED;
+                if (element != null) {
+                    layout.write(element, flat, i * layout.stride() + 1, name);
+                }
+            }
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        } catch (MissingValueException e) {
+            throw new IllegalArgumentException("Cannot pass to a kernel: " + e.getMessage(), e);
+        }
+        return flat;
+    }
+
+    @Override
+    public void unpack(Object flat) {
+        int[] words = (int[]) flat;
+        try {
+            for (int i = 0; i < source.length; i++) {
+                if (words[i * layout.stride()] == RecordLayout.STORED) {
+                    source[i] = layout.read(words, i * layout.stride() + 1);
+                }
+            }
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("Cannot rebuild an element of '" + name + "'", e);
+        }
+    }
+}

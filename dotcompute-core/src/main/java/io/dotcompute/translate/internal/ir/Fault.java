@@ -1,0 +1,36 @@
+package io.dotcompute.translate.internal.ir;
+
+import java.lang.reflect.Constructor;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place where an item can raise an exception.
+ *
+ * @param constructor of the exception, if the kernel throws it itself
+ */
+public record Fault(
+        Kind kind,
+        Position at,
+        @Nullable Constructor<?> constructor,
+        @Nullable String text) {
+    public enum Kind {
+        /** The index is the very one that the access uses. */
+        INDEX,
+        /** The index is part of an address, as that of a row is. */
+        PARTIAL_INDEX,
+        DIVISOR,
+        NULL_ELEMENT,
+        THROWN,
+        DIVERGENCE
+    }
+
+    public Fault(Kind kind, Position at) {
+        this(kind, at, null, null);
+    }
+
+    @Override
+    public String toString() {
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,111 @@
+package io.dotcompute.translate.internal.ir;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.host.HostPath;
+import org.jspecify.annotations.Nullable;
+
+/** An array that a kernel can point to. Compared by identity. */
+public final class Memory {
+    /** The length of the array that fills the launch's shared memory, or of one that the host gives. */
+    public static final int SIZED_AT_LAUNCH = -1;
+
+    public enum Space {
+        /** An argument. */
+        GLOBAL,
+        LOCAL,
+        PRIVATE,
+        /** Global memory that the runtime lends for one launch, with {@code length} elements for each item. */
+        ITEM_SCRATCH,
+        /** The same for each work-group. */
+        GROUP_SCRATCH
+    }
+
+    private final Space space;
+    private final ElementType element;
+    private final int length;
+    private final @Nullable HostPath path;
+    private final boolean deviceArray;
+    private String name;
+
+    private Memory(
+            String name, Space space, ElementType element, int length, @Nullable HostPath path, boolean deviceArray) {
+        this.name = name;
+        this.space = space;
+        this.element = element;
+        this.length = length;
+        this.path = path;
+        this.deviceArray = deviceArray;
+    }
+
+    public static Memory argument(HostPath path, ElementType element, boolean deviceArray) {
+        return new Memory(path.name(), Space.GLOBAL, element, SIZED_AT_LAUNCH, path, deviceArray);
+    }
+
+    public static Memory allocated(String name, Space space, ElementType element, int length) {
+        return new Memory(name, space, element, length, null, false);
+    }
+
+    /** Its stand-in for a kernel that is cut into several launches. */
+    public Memory inScratch() {
+        return allocated(name, space == Space.LOCAL ? Space.GROUP_SCRATCH : Space.ITEM_SCRATCH, element, length);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public void rename(String variable) {
+        name = variable;
+    }
+
+    public Space space() {
+        return space;
+    }
+
+    public ElementType element() {
+        return element;
+    }
+
+    public int length() {
+        return length;
+    }
+
+    public int length(Grid grid) {
+        return length == SIZED_AT_LAUNCH ? grid.sharedMemoryBytes() / element.bytes() : length;
+    }
+
+    /** Zero if it is sized at launch. */
+    public long fixedBytes() {
+        return (long) Math.max(length, 0) * element.bytes();
+    }
+
+    public boolean isShared() {
+        return space == Space.LOCAL && length == SIZED_AT_LAUNCH;
+    }
+
+    public boolean isScratch() {
+        return space == Space.ITEM_SCRATCH || space == Space.GROUP_SCRATCH;
+    }
+
+    /** The elements that a launch must lend, if this is scratch. */
+    public long scratchLength(Grid grid) {
+        return length(grid) * (space == Space.ITEM_SCRATCH ? grid.items() : grid.groups());
+    }
+
+    public HostPath path() {
+        return requireNonNull(path);
+    }
+
+    /** Whether Java code sees it as a {@code FloatArray} or one of its kin. */
+    public boolean isDeviceArray() {
+        return deviceArray;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,89 @@
+package io.dotcompute.translate.internal.jvm;
+
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.translate.internal.ir.ItemQuery;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** What generated code knows of the item that it is running. One thread moves it from item to item. */
+final class Item {
+    final long[] inputs;
+    /** Of an array that each item or group has, the array of them all. */
+    final Object[] arrays;
+
+    final int[] answers = new int[3 * ItemQuery.Kind.values().length];
+    int indexInGroup;
+    int indexInGrid;
+    int group;
+    /** Bit {@code n + 1} is set if an item asked for stage {@code n}. */
+    long stagesAskedFor;
+
+    private final Grid grid;
+    private final FaultSites sites;
+
+    Item(long[] inputs, Object[] arrays, Grid grid, FaultSites sites) {
+        this.inputs = inputs;
+        this.arrays = arrays;
+        this.grid = grid;
+        this.sites = sites;
+        for (ItemQuery.Kind kind : ItemQuery.Kind.values()) {
+            for (int dimension = 0; dimension < 3; dimension++) {
+                answers[slotOf(kind, dimension)] = kind.isId() ? 0 : new ItemQuery(kind, dimension).extent(grid);
+            }
+        }
+    }
+
+    static int slotOf(ItemQuery.Kind kind, int dimension) {
+        return 3 * kind.ordinal() + dimension;
+    }
+
+    void moveToItem(long index) {
+        long rest = index;
+        for (int dimension = 0; dimension < 3; dimension++) {
+            int id = (int) (rest % grid.size(dimension));
+            rest /= grid.size(dimension);
+            answers[slotOf(ItemQuery.Kind.GROUP_ID, dimension)] = id / grid.local(dimension);
+            moveWithinGroup(dimension, id % grid.local(dimension));
+        }
+        indexInGrid = (int) index;
+    }
+
+    void moveToGroup(long index) {
+        long rest = index;
+        for (int dimension = 0; dimension < 3; dimension++) {
+            answers[slotOf(ItemQuery.Kind.GROUP_ID, dimension)] = (int) (rest % grid.groups(dimension));
+            rest /= grid.groups(dimension);
+        }
+        group = (int) index;
+    }
+
+    void moveWithinGroup(int dimension, int localId) {
+        answers[slotOf(ItemQuery.Kind.LOCAL_ID, dimension)] = localId;
+        answers[slotOf(ItemQuery.Kind.GLOBAL_ID, dimension)] =
+                answers[slotOf(ItemQuery.Kind.GROUP_ID, dimension)] * grid.local(dimension) + localId;
+    }
+
+    void askForStage(int stage) {
+        stagesAskedFor |= 1L << (stage + 1);
+    }
+
+    void checkIndex(long index, long length, int site) {
+        if (index < 0 || index >= length) {
+            throw fail(index, length, site);
+        }
+    }
+
+    void checkNotZero(long value, int site) {
+        if (value == 0) {
+            throw fail(0, 0, site);
+        }
+    }
+
+    RuntimeException fail(long index, long length, int site) {
+        List<Integer> ids = IntStream.range(0, 3)
+                .mapToObj(dimension -> answers[slotOf(ItemQuery.Kind.GLOBAL_ID, dimension)])
+                .toList();
+        throw FaultSites.raise(sites.exception(site, index, length, grid.describe(ids)));
+    }
+}

@@ -1,0 +1,92 @@
+package io.dotcompute.translate.internal.jvm;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.translate.internal.ir.Fault;
+import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.translate.internal.ir.Position;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Adds the line and the item to the JVM's own exceptions, so that they read as a device's do. Safe from many threads. */
+final class JvmFaults {
+    private final FaultSites sites;
+    private final Set<Fault> seen = ConcurrentHashMap.newKeySet();
+
+    JvmFaults(FaultSites sites) {
+        this.sites = sites;
+    }
+
+    Throwable explain(Throwable thrown, String item) {
+        List<StackTraceElement> stack = List.of(thrown.getStackTrace());
+        Fault raised = stack.stream()
+                .flatMap(frame -> sites.all().stream().filter(fault -> canRaise(fault, thrown) && isAt(fault, frame)))
+                .findFirst()
+                .orElse(null);
+        if (raised != null) {
+            seen.add(raised);
+        }
+        // HotSpot throws a shared, bare exception from a place that has thrown often.
+        List<Fault> suspects = raised != null
+                ? List.of(raised)
+                : !stack.isEmpty()
+                        ? List.of()
+                        : Stream.of(seen, sites.all())
+                                .map(faults -> faults.stream()
+                                        .filter(fault -> canRaise(fault, thrown))
+                                        .toList())
+                                .filter(faults -> !faults.isEmpty())
+                                .findFirst()
+                                .orElse(List.of());
+        if (suspects.isEmpty()) {
+            return thrown;
+        }
+        Fault fault = suspects.get(0);
+        if (fault.kind() == Fault.Kind.THROWN) {
+            return raised != null ? thrown : sites.exception(sites.all().indexOf(fault) + 1, 0, 0, item);
+        }
+        String where = sites.describe(
+                suspects.stream()
+                        .map(each -> each.at().inUserCode().toString())
+                        .distinct()
+                        .sorted()
+                        .collect(Collectors.joining(" or ")),
+                item);
+        Throwable explained = switch (fault.kind()) {
+            case DIVISOR -> new ArithmeticException("/ by zero" + where);
+            case NULL_ELEMENT -> new NullPointerException("A record is null" + where);
+            default ->
+                new ArrayIndexOutOfBoundsException(
+                        Objects.requireNonNullElse(thrown.getMessage(), "Index out of bounds") + where);
+        };
+        if (!stack.isEmpty()) {
+            explained.setStackTrace(thrown.getStackTrace());
+        }
+        return explained;
+    }
+
+    private static boolean canRaise(Fault fault, Throwable thrown) {
+        return switch (fault.kind()) {
+            case INDEX, PARTIAL_INDEX -> thrown instanceof IndexOutOfBoundsException;
+            case DIVISOR -> thrown instanceof ArithmeticException;
+            case NULL_ELEMENT -> thrown instanceof NullPointerException;
+            case THROWN ->
+                requireNonNull(fault.constructor()).getDeclaringClass() == thrown.getClass()
+                        && (thrown.getMessage() == null
+                                || fault.text() == null
+                                || thrown.getMessage().contains(fault.text()));
+            case DIVERGENCE -> false;
+        };
+    }
+
+    private static boolean isAt(Fault fault, StackTraceElement frame) {
+        Position at = fault.at().inUserCode();
+        return at.className().equals(frame.getClassName())
+                && at.method().equals(frame.getMethodName())
+                && at.line() == Math.max(frame.getLineNumber(), -1);
+    }
+}

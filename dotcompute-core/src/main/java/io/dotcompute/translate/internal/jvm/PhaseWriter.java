@@ -1,0 +1,189 @@
+package io.dotcompute.translate.internal.jvm;
+
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.ItemQuery;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Nesting;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Refusal;
+import java.lang.invoke.MethodHandles;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.commons.GeneratorAdapter;
+
+/** Makes a {@link Phase} of a graph that has no meetings left. */
+final class PhaseWriter {
+    private static final org.objectweb.asm.Type ITEM = org.objectweb.asm.Type.getType(Item.class);
+
+    private final GeneratorAdapter code;
+    private final FaultSites sites;
+    private final Nesting nesting;
+    private final BytecodeValues values;
+    private final Map<Block, Label> labels = new HashMap<>();
+
+    private PhaseWriter(GeneratorAdapter code, Graph graph, FaultSites sites) {
+        this.code = code;
+        this.sites = sites;
+        nesting = new Nesting(graph, false);
+        values = new BytecodeValues(code, nesting);
+    }
+
+    static Phase compile(Graph graph, List<Node> inputs, List<Memory> arrays, FaultSites sites) {
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+        String phase = org.objectweb.asm.Type.getInternalName(Phase.class);
+        writer.visit(
+                Opcodes.V17, Opcodes.ACC_FINAL, phase + "$Generated", null, "java/lang/Object", new String[] {phase});
+        GeneratorAdapter constructor = method(writer, "<init>", "()V");
+        constructor.loadThis();
+        constructor.visitMethodInsn(Opcodes.INVOKESPECIAL, "java/lang/Object", "<init>", "()V", false);
+        constructor.returnValue();
+        constructor.endMethod();
+        new PhaseWriter(method(writer, "run", "(" + ITEM.getDescriptor() + ")I"), graph, sites)
+                .write(graph, inputs, arrays);
+        try {
+            return MethodHandles.lookup()
+                    .defineHiddenClass(writer.toByteArray(), true)
+                    .lookupClass()
+                    .asSubclass(Phase.class)
+                    .getDeclaredConstructor()
+                    .newInstance();
+        } catch (org.objectweb.asm.MethodTooLargeException e) {
+            throw Refusal.at(
+                    graph.nodes().stream()
+                            .flatMap(node -> Stream.ofNullable(node.position()))
+                            .findFirst()
+                            .orElseThrow(),
+                    "run on the JVM with more than 64 KB of bytecode between two barriers",
+                    "Call its large helpers from a loop, or split it");
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static GeneratorAdapter method(ClassWriter writer, String name, String descriptor) {
+        return new GeneratorAdapter(
+                writer.visitMethod(Opcodes.ACC_PUBLIC, name, descriptor, null, null),
+                Opcodes.ACC_PUBLIC,
+                name,
+                descriptor);
+    }
+
+    private void write(Graph graph, List<Node> inputs, List<Memory> arrays) {
+        for (Node input : graph.leaves(Op.INPUT)) {
+            loadElement("inputs", long[].class, inputs.indexOf(input));
+            values.fromBits(input.type());
+            values.store(input);
+        }
+        for (Node query : graph.leaves(Op.ITEM)) {
+            loadElement(
+                    "answers",
+                    int[].class,
+                    Item.slotOf(
+                            query.detail(ItemQuery.class).kind(),
+                            query.detail(ItemQuery.class).dimension()));
+            values.store(query);
+        }
+        graph.leaves(Op.ARRAY).forEach(array -> loadArray(array, arrays.indexOf(array.target())));
+        for (Block block : graph.blocks()) {
+            code.mark(label(block));
+            block.nodes().stream().filter(node -> !nesting.isNested(node)).forEach(this::write);
+        }
+        code.endMethod();
+    }
+
+    private void loadArray(Node array, int slot) {
+        loadElement("arrays", Object[].class, slot);
+        String row = switch (array.target().space()) {
+            case PRIVATE -> "indexInGroup";
+            case ITEM_SCRATCH -> "indexInGrid";
+            case GROUP_SCRATCH -> "group";
+            default -> null;
+        };
+        if (row != null) {
+            code.checkCast(org.objectweb.asm.Type.getType(Object[].class));
+            loadField(row, int.class);
+            code.visitInsn(Opcodes.AALOAD);
+        }
+        code.checkCast(BytecodeValues.typeOf(array));
+        values.store(array);
+    }
+
+    private void loadElement(String field, Class<?> type, int index) {
+        loadField(field, type);
+        code.push(index);
+        code.arrayLoad(org.objectweb.asm.Type.getType(type.getComponentType()));
+    }
+
+    private void loadField(String name, Class<?> type) {
+        code.loadArg(0);
+        code.getField(ITEM, name, org.objectweb.asm.Type.getType(type));
+    }
+
+    private void write(Node node) {
+        switch (node.op()) {
+            case PHI -> {}
+            case JUMP -> jump(node.block(), node.block().successor(0));
+            case BRANCH -> {
+                values.jumpUnless(node.input(0), label(node.block().successor(1)));
+                code.goTo(label(node.block().successor(0)));
+            }
+            case RETURN -> {
+                code.push(node.detail() instanceof Integer phase ? phase : Phase.END);
+                code.returnValue();
+            }
+            case THROW -> {
+                code.loadArg(0);
+                code.push(0L);
+                code.push(0L);
+                callItem("fail", "(JJI)Ljava/lang/RuntimeException;", sites.numberOf(node));
+                code.throwException();
+            }
+            case CHECK_INDEX, CHECK_NOT_ZERO -> {
+                code.loadArg(0);
+                for (Node input : node.inputs()) {
+                    values.load(input);
+                    code.cast(BytecodeValues.typeOf(input), org.objectweb.asm.Type.LONG_TYPE);
+                }
+                callItem(
+                        node.is(Op.CHECK_INDEX) ? "checkIndex" : "checkNotZero",
+                        node.is(Op.CHECK_INDEX) ? "(JJI)V" : "(JI)V",
+                        sites.numberOf(node));
+            }
+            case NEXT_STAGE -> {
+                code.loadArg(0);
+                callItem("askForStage", "(I)V", node.detail(Integer.class));
+            }
+            case STORE -> values.compute(node);
+            default -> {
+                values.compute(node);
+                values.store(node);
+            }
+        }
+    }
+
+    private void callItem(String name, String descriptor, int lastArgument) {
+        code.push(lastArgument);
+        code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, ITEM.getInternalName(), name, descriptor, false);
+    }
+
+    private void jump(Block from, Block to) {
+        List<Node> phis = to.phis();
+        phis.forEach(phi -> values.load(phi.input(to.predecessors().indexOf(from))));
+        for (int i = phis.size() - 1; i >= 0; i--) {
+            values.store(phis.get(i));
+        }
+        code.goTo(label(to));
+    }
+
+    private Label label(Block block) {
+        return labels.computeIfAbsent(block, unused -> new Label());
+    }
+}

@@ -1,0 +1,185 @@
+package io.dotcompute.translate.internal.opencl;
+
+import static io.dotcompute.translate.internal.opencl.Expression.atom;
+import static io.dotcompute.translate.internal.opencl.Expression.call;
+
+import io.dotcompute.kernel.internal.AtomicUpdate;
+import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.translate.internal.ir.Builtin;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Nesting;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Proof;
+import io.dotcompute.translate.internal.ir.Relation;
+import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.opencl.Expression.Level;
+import java.util.Locale;
+import java.util.stream.Stream;
+
+/** Writes values as C expressions with Java's meaning. */
+final class Expressions {
+    private final Scope scope;
+    private final Nesting nesting;
+
+    Expressions(Scope scope, Nesting nesting) {
+        this.scope = scope;
+        this.nesting = nesting;
+    }
+
+    /** How a user refers to a value. */
+    Expression use(Node node) {
+        return node.isConstant()
+                ? Literals.of(node.type(), node.bits())
+                : nesting.isNested(node) ? compute(node) : atom(scope.nameOf(node));
+    }
+
+    Expression negation(Node test) {
+        if (nesting.isNested(test) && test.is(Op.NOT)) {
+            return use(test.input(0));
+        }
+        if (nesting.isNested(test)
+                && test.is(Op.COMPARE)
+                && test.input(0).type().isIntegral()) {
+            return compare(test, test.detail(Relation.class).negated());
+        }
+        return use(test).prefix("!");
+    }
+
+    Expression element(Node access) {
+        return atom(use(access.input(0)).inside(Level.ATOM) + "[" + use(access.input(1)) + "]");
+    }
+
+    Expression compute(Node node) {
+        Type type = node.type();
+        return switch (node.op()) {
+            case ADD -> arithmetic(node, "+", Level.SUM);
+            case SUB -> arithmetic(node, "-", Level.SUM);
+            case MUL -> arithmetic(node, "*", Level.PRODUCT);
+            case DIV -> arithmetic(node, "/", Level.PRODUCT);
+            case REM -> type.isFloating() ? helper(node) : arithmetic(node, "%", Level.PRODUCT);
+            case AND -> type == Type.BOOL ? infix(node, "&&", Level.LOGIC) : infix(node, "&", Level.BITS);
+            case OR -> type == Type.BOOL ? infix(node, "||", Level.LOGIC) : infix(node, "|", Level.BITS);
+            case XOR -> infix(node, "^", Level.BITS);
+            case SHR -> use(node.input(0)).infix(">>", Level.BITS, shiftCount(node));
+            case SHL, USHR -> call(Helpers.name(type, node.op().toString()), use(node.input(0)), shiftCount(node));
+            case FLOOR_MOD, CLAMP -> helper(node);
+            case NEG -> type.isFloating() ? use(node.input(0)).prefix("-") : helper(node);
+            case ABS -> type.isFloating() ? call("fabs", operands(node)) : helper(node);
+            case MIN, MAX -> type.isFloating() ? helper(node) : call(node.op().toString(), operands(node));
+            case CONVERT ->
+                node.input(0).type().isFloating() && type.isIntegral()
+                        ? call(
+                                Helpers.name(
+                                        node.input(0).type(),
+                                        "2" + type.toString().charAt(0)),
+                                operands(node))
+                        : use(node.input(0)).cast(type.toString());
+            case REINTERPRET -> call("as_" + type, operands(node));
+            case NARROW ->
+                use(node.input(0))
+                        .cast(node.detail(ElementType.class).openClName())
+                        .cast("int");
+            case COMPARE -> compare(node, node.detail(Relation.class));
+            case NOT -> negation(node.input(0));
+            case SELECT -> use(node.input(0)).choose(use(node.input(1)), use(node.input(2)));
+            case CALL -> builtin(node);
+            case LANE -> atom(use(node.input(0)) + ".s" + node.detail());
+            // Overloaded functions would see the narrow type.
+            case LOAD ->
+                node.input(0).target().element().bytes() < Integer.BYTES
+                        ? element(node).cast("int")
+                        : element(node);
+            case LOAD_VECTOR ->
+                isAligned(node) ? alignedVector(node, "const ") : call("vload4", atom("0"), address(node));
+            case ATOMIC -> atomic(node);
+            case SHUFFLE -> call("dc_shuffle", use(node.input(0)), use(node.input(1)), atom(scope.lanes()));
+            case BALLOT -> call("dc_ballot", use(node.input(0)), atom(scope.lanes()));
+            default -> throw new IllegalArgumentException(node.op() + " has no value");
+        };
+    }
+
+    String storeVector(Node store) {
+        Expression vector = call(
+                "(" + store.input(0).target().element().openClName() + "4) ",
+                store.inputs().stream().skip(2).map(this::use).toArray(Expression[]::new));
+        return isAligned(store)
+                ? alignedVector(store, "") + " = " + vector
+                : call("vstore4", vector, atom("0"), address(store)).text();
+    }
+
+    private static boolean isAligned(Node access) {
+        return access.proof() != Proof.NONE && !access.input(0).target().isScratch();
+    }
+
+    private Expression alignedVector(Node access, String qualifier) {
+        Memory memory = access.input(0).target();
+        return address(access)
+                .cast(Scope.spaceOf(memory) + " " + qualifier + memory.element().openClName() + "4 *")
+                .prefix("* ");
+    }
+
+    private Expression address(Node access) {
+        return element(access).prefix("&");
+    }
+
+    private Expression arithmetic(Node node, String operator, Level level) {
+        return node.type().isFloating() || node.proof() != Proof.NONE ? infix(node, operator, level) : helper(node);
+    }
+
+    private Expression shiftCount(Node shift) {
+        Node count = shift.input(1);
+        return count.isConstant()
+                ? Literals.of(Type.INT, count.bits() & (shift.type().bits() - 1))
+                : use(count);
+    }
+
+    private Expression compare(Node node, Relation relation) {
+        return infix(node, relation.toString(), Level.COMPARISON);
+    }
+
+    private Expression infix(Node node, String operator, Level level) {
+        return use(node.input(0)).infix(operator, level, use(node.input(1)));
+    }
+
+    private Expression helper(Node node) {
+        return call(Helpers.name(node.type(), node.op().toString()), operands(node));
+    }
+
+    private Expression builtin(Node node) {
+        Builtin builtin = node.detail(Builtin.class);
+        Expression[] operands = operands(node);
+        return switch (builtin) {
+            case POW -> call(Helpers.name(node.type(), "pow"), operands);
+            case REMAINDER -> call("remainder", operands);
+            case MULTIPLY_HIGH -> call("mul_hi", operands);
+            case BIT_COUNT -> call("popcount", operands).cast("int");
+            case LEADING_ZEROS -> call("clz", operands).cast("int");
+            case TRAILING_ZEROS -> call(Helpers.name(node.input(0).type(), "trailing_zeros"), operands);
+            default -> call(builtin.javaName(), operands);
+        };
+    }
+
+    private Expression atomic(Node node) {
+        AtomicUpdate update = node.detail(AtomicUpdate.class);
+        String name = update.name().toLowerCase(Locale.ROOT);
+        String standard = update == AtomicUpdate.EXCHANGE
+                ? "xchg"
+                : update == AtomicUpdate.COMPARE_AND_EXCHANGE ? "cmpxchg" : name;
+        String function = node.type() == Type.FLOAT && update != AtomicUpdate.EXCHANGE
+                ? Helpers.name(
+                        Type.FLOAT,
+                        "atomic_" + name + "_" + Scope.spaceOf(node.input(0).target()))
+                : (node.type() == Type.LONG ? "atom_" : "atomic_") + standard;
+        return call(
+                function,
+                Stream.concat(
+                                Stream.of(address(node)),
+                                node.inputs().stream().skip(2).map(this::use))
+                        .toArray(Expression[]::new));
+    }
+
+    private Expression[] operands(Node node) {
+        return node.inputs().stream().map(this::use).toArray(Expression[]::new);
+    }
+}

@@ -1,0 +1,123 @@
+package io.dotcompute.translate.internal.opencl;
+
+import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.ItemQuery;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Writes one {@code kernel} function. */
+final class KernelFunction {
+    private static final Map<ItemQuery.Kind, String> QUERIES = Map.of(
+            ItemQuery.Kind.GLOBAL_ID,
+            "get_global_id",
+            ItemQuery.Kind.LOCAL_ID,
+            "get_local_id",
+            ItemQuery.Kind.GROUP_ID,
+            "get_group_id",
+            ItemQuery.Kind.LOCAL_SIZE,
+            "get_local_size",
+            ItemQuery.Kind.GROUP_COUNT,
+            "get_num_groups");
+
+    private final EntryPoints entry;
+    private final int stage;
+    private final Graph graph;
+    private final Scope scope;
+    private final List<String> parameters = new ArrayList<>();
+    private final List<String> prologue = new ArrayList<>();
+
+    KernelFunction(EntryPoints entry, int stage, Predicate<Memory> written) {
+        this.entry = entry;
+        this.stage = stage;
+        graph = entry.form().stages().get(stage);
+        scope = new Scope(written);
+    }
+
+    /** @param distinct whether no array that is written overlaps another */
+    String write(FaultSites sites, boolean distinct, boolean wholeGroups) {
+        entry.arrays().forEach(scope::nameOf);
+        entry.inputs().forEach(input -> parameters.add(scope.typeOf(input) + scope.nameOf(input)));
+        declareArrays();
+        if (!wholeGroups) {
+            prologue.add(IntStream.range(0, 3)
+                    .mapToObj(d -> "(uint) get_global_id(" + d + ") >= (uint) " + scope.globalSize(d))
+                    .collect(Collectors.joining(" || ", "if (", ") return;")));
+        }
+        for (Memory array : entry.arrays()) {
+            // A compiler may move an access through a restricted pointer across a barrier.
+            boolean restricted = distinct && !(wholeGroups && scope.isWritten(array));
+            String pointer = scope.pointerTo(List.of(array));
+            prologue.add(pointer + scope.nameOf(array) + " = "
+                    + buffer(pointer + (restricted ? "restrict " : ""), scope.nameOf(array)) + ";");
+        }
+        entry.scratch().forEach(this::declareScratch);
+        IntStream.range(0, 3).forEach(dimension -> parameters.add("int " + scope.globalSize(dimension)));
+        if (entry.reports()) {
+            prologue.add("global int *" + scope.status() + " = " + buffer("global int *", scope.status()) + ";");
+        }
+        if (entry.shared() != null) {
+            declareShared(entry.shared());
+        }
+        for (Node leaf : graph.leaves(Op.ITEM)) {
+            ItemQuery query = leaf.detail(ItemQuery.class);
+            if (QUERIES.containsKey(query.kind())) {
+                prologue.add("int " + scope.nameOf(leaf) + " = (int) " + QUERIES.get(query.kind()) + "("
+                        + query.dimension() + ");");
+            }
+        }
+        String body = Printer.print(Structure.of(graph, new Statements(graph, scope, sites), scope.names));
+        return "kernel void " + entry.names().get(stage) + "(\n    " + String.join(",\n    ", parameters) + ") {\n"
+                + prologue.stream().map(line -> "  " + line + "\n").collect(Collectors.joining()) + "\n" + body + "}\n";
+    }
+
+    private void declareArrays() {
+        for (Memory memory : graph.memories()) {
+            if ((memory.space() == Memory.Space.LOCAL || memory.space() == Memory.Space.PRIVATE)
+                    && !memory.isShared()) {
+                prologue.add(Scope.spaceOf(memory) + " " + memory.element().openClName() + " " + scope.nameOf(memory)
+                        + "[" + Math.max(memory.length(), 1) + "] __attribute__((aligned(16)));");
+            }
+        }
+        if (OpenClSource.exchangesLanes(graph)) {
+            prologue.add("local int " + scope.lanes() + "[DC_LANES];");
+        }
+    }
+
+    private void declareScratch(Memory memory) {
+        String pointer = scope.pointerTo(List.of(memory));
+        String owner = memory.space() == Memory.Space.GROUP_SCRATCH
+                ? "dc_group_index()"
+                : "dc_item_index(" + scope.globalSize(0) + ", " + scope.globalSize(1) + ")";
+        String start = buffer("global char *", scope.nameOf(memory));
+        String length = Integer.toString(memory.length());
+        if (memory.length() == Memory.SIZED_AT_LAUNCH) {
+            length = scope.names.fresh(scope.nameOf(memory) + "_length");
+            parameters.add("int " + length);
+        }
+        prologue.add(pointer + scope.nameOf(memory) + " = (" + pointer + ") (" + start + ") + " + owner + " * " + length
+                + ";");
+    }
+
+    private void declareShared(Memory memory) {
+        String pointer = scope.pointerTo(List.of(memory));
+        String aligned = scope.names.fresh("shared_memory");
+        parameters.add("local int4 *" + aligned);
+        prologue.add(pointer + scope.nameOf(memory) + " = (" + pointer + ") " + aligned + ";");
+    }
+
+    /** Adds the two parameters of a buffer, and gives the address that they stand for. */
+    private String buffer(String pointer, String name) {
+        String buffer = scope.names.fresh(name + "_buffer");
+        String start = scope.names.fresh(name + "_start");
+        parameters.add(pointer + buffer + ", long " + start);
+        return buffer + " + " + start;
+    }
+}

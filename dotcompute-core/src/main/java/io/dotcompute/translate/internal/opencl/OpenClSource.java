@@ -1,0 +1,63 @@
+package io.dotcompute.translate.internal.opencl;
+
+import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Op;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the program of one Java kernel. */
+public final class OpenClSource {
+    public static final int MAX_ITEMS_WITH_SUB_GROUPS = 1024;
+
+    private OpenClSource() {}
+
+    /** @param fast the form for launches whose arrays are distinct and whose claims hold, if it is any faster */
+    public static String write(
+            EntryPoints checked,
+            @Nullable EntryPoints fast,
+            FaultSites sites,
+            Predicate<Memory> written,
+            Set<JavaKernel.Feature> features) {
+        boolean wholeGroups = features.contains(JavaKernel.Feature.WHOLE_GROUPS);
+        StringBuilder kernels = new StringBuilder();
+        if (fast != null) {
+            kernels.append(
+                    "// For launches whose indices the host has proven, as far as it can, and whose arrays do not overlap.\n");
+            for (int stage = 0; stage < fast.names().size(); stage++) {
+                kernels.append(new KernelFunction(fast, stage, written).write(sites, true, wholeGroups))
+                        .append('\n');
+            }
+        }
+        kernels.append("// For any launch.\n");
+        for (int stage = 0; stage < checked.names().size(); stage++) {
+            kernels.append(new KernelFunction(checked, stage, written).write(sites, false, wholeGroups))
+                    .append('\n');
+        }
+        StringBuilder source = new StringBuilder("#ifndef DC_FAST_MATH\n#pragma OPENCL FP_CONTRACT OFF\n#endif\n");
+        if (features.contains(JavaKernel.Feature.DOUBLE)) {
+            source.append("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+        }
+        if (features.contains(JavaKernel.Feature.LONG_ATOMICS)) {
+            source.append(
+                    "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n");
+        }
+        if (checked.form().stages().stream().anyMatch(OpenClSource::exchangesLanes)) {
+            source.append("#ifdef __NV_CL_C_VERSION\n#define DC_LANES 1\n#else\n#define DC_LANES "
+                    + MAX_ITEMS_WITH_SUB_GROUPS + "\n#endif\n");
+        }
+        return source.append('\n')
+                        .append(Helpers.neededBy(kernels.toString()))
+                        .append(kernels)
+                        .toString()
+                        .stripTrailing()
+                + "\n";
+    }
+
+    public static boolean exchangesLanes(Graph graph) {
+        return graph.has(node -> node.is(Op.SHUFFLE) || node.is(Op.BALLOT));
+    }
+}

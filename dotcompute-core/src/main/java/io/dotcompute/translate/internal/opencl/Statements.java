@@ -1,0 +1,131 @@
+package io.dotcompute.translate.internal.opencl;
+
+import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Nesting;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Writes the straight-line part of each block. */
+final class Statements {
+    static final Statement RETURN = new Statement.Jump("return");
+
+    private final Scope scope;
+    private final Nesting nesting;
+    private final FaultSites sites;
+    final Expressions expressions;
+
+    Statements(Graph graph, Scope scope, FaultSites sites) {
+        this.scope = scope;
+        this.sites = sites;
+        nesting = new Nesting(graph, true);
+        expressions = new Expressions(scope, nesting);
+    }
+
+    /** All but the jump or branch at the end. */
+    List<Statement> of(Block block) {
+        List<Statement> out = new ArrayList<>();
+        for (Node node : block.nodes()) {
+            if (!nesting.isNested(node)) {
+                write(node, out);
+            }
+        }
+        return out;
+    }
+
+    private void write(Node node, List<Statement> out) {
+        Consumer<String> line = text -> out.add(new Statement.Simple(text, node.position()));
+        switch (node.op()) {
+            case PHI, BRANCH -> {}
+            case JUMP -> assignPhis(node.block(), out);
+            case RETURN -> out.add(RETURN);
+            case THROW -> out.addAll(List.of(fail(node), RETURN));
+            case FAIL -> out.add(fail(node));
+            case CHECK_INDEX, CHECK_NOT_ZERO ->
+                out.add(new Statement.If(failure(node), "", List.of(fail(node), RETURN), List.of(), node.position()));
+            case STORE -> line.accept(expressions.element(node) + " = " + stored(node));
+            case STORE_VECTOR -> line.accept(expressions.storeVector(node));
+            case NEXT_STAGE ->
+                line.accept(scope.status() + "[" + Status.slotOfStage(node.detail(Integer.class)) + "] = 1");
+            case BARRIER -> line.accept("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
+            case LANE_BARRIER -> line.accept("dc_lane_barrier()");
+            default -> {
+                String value = expressions.compute(node).text();
+                if (nesting.isUsed(node)) {
+                    out.add(new Statement.Assign(scope.typeOf(node), scope.nameOf(node), value, node.position()));
+                } else {
+                    line.accept(value);
+                }
+            }
+        }
+    }
+
+    private Expression stored(Node store) {
+        ElementType element = store.input(0).target().element();
+        Node value = store.input(2);
+        boolean narrowedAnyway = nesting.isNested(value) && value.is(Op.NARROW) && value.detail() == element;
+        Expression expression = expressions.use(narrowedAnyway ? value.input(0) : value);
+        return element.bytes() < Integer.BYTES ? expression.cast(element.openClName()) : expression;
+    }
+
+    private String failure(Node check) {
+        Expression value = expressions.use(check.input(0));
+        String unsigned = "u" + check.input(0).type();
+        return (check.is(Op.CHECK_NOT_ZERO)
+                        ? value.infix("==", Expression.Level.COMPARISON, Expression.atom("0"))
+                        : value.cast(unsigned)
+                                .infix(
+                                        ">=",
+                                        Expression.Level.COMPARISON,
+                                        expressions.use(check.input(1)).cast(unsigned)))
+                .text();
+    }
+
+    private Statement fail(Node node) {
+        String details = node.inputs().size() == 2
+                ? expressions.use(node.input(0)) + ", " + expressions.use(node.input(1))
+                : "0, 0";
+        return new Statement.Simple(
+                "dc_fail(" + scope.status() + ", " + sites.numberOf(node) + ", " + details + ")", node.position());
+    }
+
+    /** The phis of a block take their values at once, so one that another still needs waits in a spare variable. */
+    private void assignPhis(Block from, List<Statement> out) {
+        Block to = from.successor(0);
+        List<Statement.Assign> pending = new ArrayList<>();
+        for (Node phi : to.phis()) {
+            Node value = phi.input(to.predecessors().indexOf(from));
+            if (value != phi) {
+                pending.add(new Statement.Assign(
+                        scope.typeOf(phi),
+                        scope.nameOf(phi),
+                        expressions.use(value).text(),
+                        nesting.isNested(value) ? value.position() : null));
+            }
+        }
+        List<Statement> last = new ArrayList<>();
+        while (!pending.isEmpty()) {
+            Statement.Assign free = pending.stream()
+                    .filter(assign -> pending.stream()
+                            .noneMatch(other -> !other.name().equals(assign.name())
+                                    && Printer.identifiers(other.value()).contains(assign.name())))
+                    .findFirst()
+                    .orElse(null);
+            if (free != null) {
+                pending.remove(free);
+                out.add(free);
+            } else {
+                Statement.Assign blocked = pending.remove(0);
+                String spare = scope.names.fresh("next_" + blocked.name());
+                out.add(new Statement.Assign(blocked.type(), spare, blocked.value(), blocked.at()));
+                last.add(new Statement.Assign(blocked.type(), blocked.name(), spare, null));
+            }
+        }
+        out.addAll(last);
+    }
+}

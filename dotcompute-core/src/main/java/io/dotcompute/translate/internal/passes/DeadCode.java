@@ -1,0 +1,17 @@
+package io.dotcompute.translate.internal.passes;
+
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Orders;
+import java.util.Set;
+
+/** Removes the values that no effect depends on. */
+final class DeadCode {
+    private DeadCode() {}
+
+    static void run(Graph graph) {
+        Set<Node> needed = Orders.reachable(
+                graph.nodes().stream().filter(node -> !node.op().isRemovable()).toList(), Node::inputs, node -> true);
+        graph.blocks().forEach(block -> block.nodes().retainAll(needed));
+    }
+}

@@ -1,0 +1,152 @@
+package io.dotcompute.translate.internal.passes;
+
+import io.dotcompute.translate.internal.analysis.CountedLoop;
+import io.dotcompute.translate.internal.ir.Builder;
+import io.dotcompute.translate.internal.ir.Loop;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Relation;
+import io.dotcompute.translate.internal.ir.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** Builds, before a counted loop, one test that its checks will pass in every turn. */
+final class LoopGuard {
+    private final CountedLoop counted;
+    private final Loop loop;
+    private final Builder builder;
+    private final Map<Node, Node> firstValues = new HashMap<>();
+    private final Node laterTurns;
+    private Node test;
+
+    LoopGuard(CountedLoop counted, Builder builder) {
+        this.counted = counted;
+        this.builder = builder;
+        loop = counted.loop();
+        test = builder.graph().constant(Type.BOOL, 1);
+        Node first = small(atFirstTurn(counted.initial(counted.counter())), 1L << 61);
+        Node bound = small(atFirstTurn(counted.bound()), 1L << 61);
+        Node step = wide(atFirstTurn(counted.step()));
+        requireBetween(step, 1, Integer.MAX_VALUE);
+        Node distance = builder.binary(
+                Op.SUB,
+                counted.rises() ? builder.binary(Op.SUB, bound, first) : builder.binary(Op.SUB, first, bound),
+                counted.includesBound() ? 0 : 1);
+        requireBetween(distance, 0, Integer.MAX_VALUE);
+        laterTurns = wide(builder.binary(Op.DIV, builder.convert(distance, Type.INT), builder.convert(step, Type.INT)));
+        if (counted.counter().type() == Type.INT) {
+            // The counter passes the bound by up to a step, and the last test may add one more.
+            Node overshoot = builder.binary(Op.MUL, step, 2);
+            require(
+                    counted.rises()
+                            ? builder.compare(builder.binary(Op.ADD, bound, overshoot), Relation.LE, Integer.MAX_VALUE)
+                            : builder.compare(
+                                    builder.binary(Op.SUB, bound, overshoot), Relation.GE, Integer.MIN_VALUE));
+        }
+    }
+
+    Node test() {
+        return test;
+    }
+
+    /** Whether the guard can speak for a check, which must run in every turn. */
+    static boolean canCover(Node check, Loop loop) {
+        return check.is(Op.CHECK_NOT_ZERO)
+                ? CountedLoop.isInvariant(check.input(0), loop)
+                : isLinear(check.input(0), loop, 0) && CountedLoop.isInvariant(check.input(1), loop);
+    }
+
+    void cover(Node check) {
+        Node first = atFirstTurn(check.input(0));
+        if (check.is(Op.CHECK_NOT_ZERO)) {
+            require(builder.compare(first, Relation.NE, 0));
+            return;
+        }
+        for (Node index : List.of(wide(first), atLastTurn(check.input(0)))) {
+            require(builder.compare(index, Relation.GE, 0));
+            require(builder.compare(index, Relation.LT, wide(atFirstTurn(check.input(1)))));
+        }
+    }
+
+    void require(Node condition) {
+        test = builder.binary(Op.AND, test, condition);
+    }
+
+    private static boolean isLinear(Node value, Loop loop, int depth) {
+        if (CountedLoop.isInvariant(value, loop) || CountedLoop.updateOf(value, loop) != null) {
+            return true;
+        }
+        Predicate<Node> linear = part -> depth < 12 && isLinear(part, loop, depth + 1);
+        return switch (value.op()) {
+            case ADD, SUB -> value.inputs().stream().allMatch(linear);
+            case MUL ->
+                value.inputs().stream().allMatch(linear)
+                        && value.inputs().stream().anyMatch(part -> CountedLoop.isInvariant(part, loop));
+            case SHL -> linear.test(value.input(0)) && CountedLoop.isInvariant(value.input(1), loop);
+            default -> value.widens() && linear.test(value.input(0));
+        };
+    }
+
+    private Node atFirstTurn(Node value) {
+        if (!loop.defines(value)) {
+            return value;
+        }
+        Node first = firstValues.get(value);
+        if (first == null) {
+            first = value.is(Op.PHI)
+                    ? counted.initial(value)
+                    : builder.add(
+                            value.op(),
+                            value.type(),
+                            value.detail(),
+                            value.inputs().stream().map(this::atFirstTurn).toArray(Node[]::new));
+            firstValues.put(value, first);
+        }
+        return first;
+    }
+
+    /** As a long that has not wrapped. If this and the first value fit the type, so does every one between. */
+    private Node atLastTurn(Node value) {
+        Node travel = builder.binary(Op.MUL, small(change(value), Integer.MAX_VALUE), laterTurns);
+        return builder.binary(Op.ADD, small(atFirstTurn(value), 1L << 61), travel);
+    }
+
+    /** What a linear value gains in each turn. */
+    private Node change(Node value) {
+        Node zero = builder.graph().constant(value.type(), 0);
+        if (CountedLoop.isInvariant(value, loop)) {
+            return zero;
+        }
+        Node update = CountedLoop.updateOf(value, loop);
+        if (update != null) {
+            return builder.binary(update.op(), zero, atFirstTurn(update.input(1)));
+        }
+        if (value.widens()) {
+            requireBetween(atLastTurn(value.input(0)), Integer.MIN_VALUE, Integer.MAX_VALUE);
+            return wide(change(value.input(0)));
+        }
+        if (value.is(Op.ADD) || value.is(Op.SUB)) {
+            return builder.binary(value.op(), change(value.input(0)), change(value.input(1)));
+        }
+        int moving = CountedLoop.isInvariant(value.input(1), loop) ? 0 : 1;
+        return builder.binary(value.op(), change(value.input(moving)), atFirstTurn(value.input(1 - moving)));
+    }
+
+    private Node small(Node value, long limit) {
+        if (value.type() == Type.LONG && !value.widens()) {
+            requireBetween(value, -limit, limit);
+        }
+        return wide(value);
+    }
+
+    private void requireBetween(Node value, long min, long max) {
+        require(builder.compare(value, Relation.GE, min));
+        require(builder.compare(value, Relation.LE, max));
+    }
+
+    private Node wide(Node value) {
+        return builder.convert(value, Type.LONG);
+    }
+}

@@ -1,0 +1,171 @@
+package io.dotcompute.translate.internal.passes;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.translate.internal.analysis.CountedLoop;
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.BlockCopies;
+import io.dotcompute.translate.internal.ir.Builder;
+import io.dotcompute.translate.internal.ir.Dominators;
+import io.dotcompute.translate.internal.ir.Fault;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Input;
+import io.dotcompute.translate.internal.ir.Loop;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Proof;
+import io.dotcompute.translate.internal.ir.Relation;
+import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.ir.Variable;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Gives each innermost counted loop a twin without checks, taken when one test beforehand shows that they would pass. In
+ * a loop that writes nothing, the remaining checks only clamp their index and raise a flag, and the original loop then
+ * runs from the start to raise the exception. Either way no branch is left that would keep a driver from unrolling.
+ */
+final class LoopVersioning {
+    private static final int MAX_NODES = 400;
+
+    private record Plan(
+            Loop loop,
+            Node guard,
+            Node update,
+            List<Node> covered,
+            List<Node> deferred,
+            Map<Node, List<Node>> lengthsByLoad) {}
+
+    private LoopVersioning() {}
+
+    /** Says whether any index is clamped. */
+    static boolean run(Graph graph) {
+        Dominators dominators = new Dominators(graph);
+        List<Loop> loops = Loop.findAll(dominators);
+        List<Plan> plans = new ArrayList<>();
+        for (Loop loop : loops) {
+            CountedLoop counted = CountedLoop.of(loop);
+            if (counted != null
+                    && loops.stream().noneMatch(inner -> inner != loop && loop.contains(inner.header()))
+                    && loop.nodes().size() <= MAX_NODES
+                    && !loop.has(node -> node.isMeeting() || node.is(Op.GRID_BARRIER))) {
+                plan(graph, counted, dominators).ifPresent(plans::add);
+            }
+        }
+        // The guards become users like any other before values are demoted.
+        Map<Plan, Variable> guards = new LinkedHashMap<>();
+        for (Plan plan : plans) {
+            guards.put(plan, new Variable(Type.BOOL, null, List.of()));
+            Builder.before(graph, plan.loop.entries().get(0).exit()).set(requireNonNull(guards.get(plan)), plan.guard);
+        }
+        Demotion.where(
+                graph,
+                (value, place) ->
+                        plans.stream().anyMatch(plan -> plan.loop.defines(value) && !plan.loop.contains(place)));
+        guards.forEach((plan, guard) -> duplicate(graph, plan, guard));
+        Promotion.run(graph);
+        return plans.stream().anyMatch(plan -> !plan.deferred.isEmpty());
+    }
+
+    private static Optional<Plan> plan(Graph graph, CountedLoop counted, Dominators dominators) {
+        Loop loop = counted.loop();
+        // The header runs once more than the guard counts.
+        List<Node> covered = loop.nodes().stream()
+                .filter(node -> node.op().isCheck()
+                        && node.block() != loop.header()
+                        && LoopGuard.canCover(node, loop)
+                        && loop.latches().stream().allMatch(latch -> dominators.dominates(node.block(), latch)))
+                .toList();
+        List<Node> effects = loop.nodes().stream()
+                .filter(node -> node.op().kind() == Op.Kind.EFFECT && !covered.contains(node))
+                .toList();
+        List<Node> deferred = effects.stream().allMatch(LoopVersioning::canDefer) ? effects : List.of();
+        if (covered.isEmpty() && deferred.isEmpty()) {
+            return Optional.empty();
+        }
+        Builder builder = Builder.before(graph, loop.entries().get(0).exit());
+        LoopGuard guard = new LoopGuard(counted, builder);
+        covered.forEach(guard::cover);
+        deferred.forEach(check -> guard.require(builder.compare(check.input(1), Relation.GT, 0)));
+        Map<Node, List<Node>> lengthsByLoad = new LinkedHashMap<>();
+        loop.nodes().stream()
+                .filter(node -> node.is(Op.LOAD))
+                .forEach(load -> lengthsByLoad.put(
+                        load,
+                        deferred.stream()
+                                .filter(check ->
+                                        check.input(0) == load.input(1) && mayBeLengthOf(check.input(1), load.input(0)))
+                                .map(check -> check.input(1))
+                                .distinct()
+                                .toList()));
+        return Optional.of(new Plan(loop, guard.test(), counted.update(), covered, deferred, lengthsByLoad));
+    }
+
+    private static boolean canDefer(Node effect) {
+        return effect.is(Op.CHECK_INDEX)
+                && effect.detail(Fault.class).kind() == Fault.Kind.INDEX
+                && effect.input(1).isLeaf();
+    }
+
+    private static void duplicate(Graph graph, Plan plan, Variable guard) {
+        Block header = plan.loop.header();
+        Block before = plan.loop.entries().get(0);
+        int entry = header.predecessors().indexOf(before);
+        BlockCopies twin = new BlockCopies(plan.loop.blocks());
+        Block checked = before.splitEdge(header);
+        Block unchecked = new Block();
+        Variable failed = new Variable(Type.BOOL, "failed", List.of());
+        before.reopen();
+        Builder builder = new Builder(graph, before);
+        builder.branch(builder.get(guard), unchecked, checked);
+        builder.continueIn(unchecked);
+        builder.set(failed, graph.constant(Type.BOOL, 0));
+        builder.jump(twin.of(header));
+        header.phis().forEach(phi -> twin.of(phi).inputs().add(phi.input(entry)));
+        twin.of(plan.update).prove(Proof.ALWAYS);
+        plan.covered.stream()
+                .map(twin::of)
+                .forEach(check -> check.block().nodes().remove(check));
+        if (plan.deferred.isEmpty()) {
+            return;
+        }
+        defer(graph, plan, twin, failed);
+        for (Block inside : twin.blocks()) {
+            for (Block exit : List.copyOf(inside.successors())) {
+                if (!twin.blocks().contains(exit)) {
+                    builder.continueIn(new Block());
+                    inside.redirect(exit, builder.block());
+                    builder.branch(builder.get(failed), checked, exit);
+                }
+            }
+        }
+    }
+
+    private static void defer(Graph graph, Plan plan, BlockCopies twin, Variable failed) {
+        plan.lengthsByLoad.forEach((original, lengths) -> {
+            Node load = twin.of(original);
+            Builder builder = Builder.before(graph, load);
+            lengths.forEach(length ->
+                    load.inputs().set(1, builder.binary(Op.CLAMP, load.input(1), builder.binary(Op.SUB, length, 1))));
+        });
+        for (Node check : plan.deferred.stream().map(twin::of).toList()) {
+            Builder builder = Builder.before(graph, check);
+            Node clamped = builder.binary(Op.CLAMP, check.input(0), builder.binary(Op.SUB, check.input(1), 1));
+            builder.set(
+                    failed,
+                    builder.binary(Op.OR, builder.get(failed), builder.compare(clamped, Relation.NE, check.input(0))));
+            check.block().nodes().remove(check);
+        }
+    }
+
+    private static boolean mayBeLengthOf(Node length, Node pointer) {
+        return pointer.targets().stream()
+                .anyMatch(memory -> length.detail() instanceof Input.Length of
+                        ? memory.space() == Memory.Space.GLOBAL && of.array().equals(memory.path())
+                        : memory.space() != Memory.Space.GLOBAL || memory.path().isConstant());
+    }
+}

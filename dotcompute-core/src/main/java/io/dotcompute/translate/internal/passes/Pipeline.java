@@ -1,0 +1,65 @@
+package io.dotcompute.translate.internal.passes;
+
+import io.dotcompute.translate.internal.ir.Dominators;
+import io.dotcompute.translate.internal.ir.Fault;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Proof;
+import io.dotcompute.translate.internal.ir.Refusal;
+import io.dotcompute.translate.internal.ir.Verifier;
+import java.util.List;
+
+/** The order of the passes. */
+public final class Pipeline {
+    /**
+     * One form of a kernel for OpenCL, with a graph for each launch that grid barriers cut it into.
+     *
+     * @param clampsIndices whether an item that is about to fault may first read an array's last element
+     */
+    public record Form(List<Graph> stages, List<Node> gridBarriers, boolean clampsIndices) {}
+
+    private Pipeline() {}
+
+    /** Cleans up what the front end made and proves what it can. The graph does not change after this. */
+    public static void prepare(Graph graph) {
+        Verifier.verify(graph);
+        Simplifier.run(graph);
+        LoopTestHoisting.run(graph);
+        Simplifier.run(graph);
+        Proofs.run(graph);
+        DeadCode.run(graph);
+        Verifier.verify(graph);
+    }
+
+    /** @param claimsHold whether the host has proven what is marked {@link Proof#AT_LAUNCH} */
+    public static Form forOpenCl(Graph prepared, boolean claimsHold) {
+        Graph graph = prepared.copy();
+        if (claimsHold) {
+            Proofs.trustLaunch(graph);
+        } else {
+            Proofs.distrustLaunch(graph);
+        }
+        boolean clamps = LoopVersioning.run(graph);
+        Stages stages = StageSplit.atGridBarriers(graph);
+        if (!stages.graphs().stream().allMatch(stage -> new Dominators(stage).isReducible())) {
+            throw Refusal.at(
+                    stages.cuts().get(0).detail(Fault.class).at(),
+                    "have a grid barrier this deep in loops and branches",
+                    "Put it at the top level of the kernel, or directly in a loop's body");
+        }
+        List<Graph> safe = stages.graphs().stream().map(GroupSafety::run).toList();
+        safe.forEach(Verifier::verify);
+        return new Form(safe, stages.cuts(), clamps);
+    }
+
+    /** For each launch that grid barriers cut the kernel into, the phases between its meetings. */
+    public static List<Stages> forJvm(Graph prepared) {
+        Graph graph = prepared.copy();
+        ScalarAccess.run(graph);
+        List<Stages> launches = StageSplit.atGridBarriers(graph).graphs().stream()
+                .map(StageSplit::atMeetings)
+                .toList();
+        launches.forEach(phases -> phases.graphs().forEach(Verifier::verify));
+        return launches;
+    }
+}

@@ -1,0 +1,19 @@
+package io.dotcompute.translate.internal.passes;
+
+import io.dotcompute.translate.internal.ir.Graph;
+
+/** Repeats the clean-up passes until none finds anything. */
+final class Simplifier {
+    private Simplifier() {}
+
+    static void run(Graph graph) {
+        boolean changed;
+        do {
+            graph.tidyEdges();
+            changed = ValueNumbering.run(graph);
+            DeadCode.run(graph);
+            changed |= StraightLines.run(graph);
+            changed |= Conditions.run(graph);
+        } while (changed);
+    }
+}

@@ -1,0 +1,155 @@
+package io.dotcompute.translate.internal.passes;
+
+import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.Builder;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Relation;
+import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.ir.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Cuts a kernel into {@link Stages}. */
+final class StageSplit {
+    private final Graph graph;
+    private final boolean acrossGrid;
+    private final Memory exchange = Memory.allocated("exchange", Memory.Space.PRIVATE, ElementType.INT, 3);
+
+    private StageSplit(Graph graph, boolean acrossGrid) {
+        this.graph = graph;
+        this.acrossGrid = acrossGrid;
+    }
+
+    /** Each stage is a launch, and says which follows with {@link Op#NEXT_STAGE}. */
+    static Stages atGridBarriers(Graph graph) {
+        Map<Memory, Memory> scratch = new HashMap<>();
+        StageSplit split = new StageSplit(graph, true);
+        if (graph.has(split::isCut)) {
+            graph.nodes()
+                    .forEach(node -> node.inputs()
+                            .replaceAll(input ->
+                                    input.is(Op.ARRAY) && input.target().space() != Memory.Space.GLOBAL
+                                            ? graph.array(scratch.computeIfAbsent(input.target(), Memory::inScratch))
+                                            : input));
+            graph.nodes().stream()
+                    .filter(node -> node.is(Op.RETURN))
+                    .forEach(end -> Builder.before(graph, end).effect(Op.NEXT_STAGE, -1));
+        }
+        return split.run();
+    }
+
+    /** Each stage is run for every item of a group in turn, and returns the number of the next. */
+    static Stages atMeetings(Graph graph) {
+        return new StageSplit(graph, false).run();
+    }
+
+    private boolean isCut(Node node) {
+        return acrossGrid ? node.is(Op.GRID_BARRIER) : node.isMeeting();
+    }
+
+    private Stages run() {
+        List<Node> cuts = graph.nodes().stream().filter(this::isCut).toList();
+        if (cuts.isEmpty()) {
+            return new Stages(List.of(graph), cuts, exchange);
+        }
+        cuts.forEach(this::isolate);
+        Demotion.all(graph);
+        Liveness liveness = new Liveness(graph);
+        List<List<Variable>> kept = cuts.stream()
+                .map(cut -> List.copyOf(liveness.at(cut.block().successor(0))))
+                .toList();
+        int slots = kept.stream().mapToInt(List::size).max().orElseThrow();
+        Node saved = graph.array(Memory.allocated(
+                "saved", acrossGrid ? Memory.Space.ITEM_SCRATCH : Memory.Space.PRIVATE, ElementType.LONG, slots));
+        List<Block> entries = new ArrayList<>(List.of(graph.entry()));
+        for (int i = 0; i < cuts.size(); i++) {
+            entries.add(cut(cuts.get(i), i + 1, kept.get(i), saved));
+        }
+        List<Graph> stages = new ArrayList<>();
+        for (Block entry : entries) {
+            graph.enterAt(entry);
+            Graph stage = graph.copy();
+            Promotion.run(stage);
+            stages.add(stage);
+        }
+        return new Stages(stages, cuts, exchange);
+    }
+
+    /** Makes a barrier the last thing in its block, passing its operands and result through memory. */
+    private void isolate(Node cut) {
+        Block block = cut.block();
+        Builder builder = Builder.before(graph, cut);
+        for (int i = 0; i < cut.inputs().size(); i++) {
+            builder.store(graph.array(exchange), graph.constant(i), cut.input(i));
+        }
+        cut.inputs().clear();
+        Block rest = block.splitAt(block.nodes().indexOf(cut) + 1);
+        new Builder(graph, block).jump(rest);
+        if (cut.type() != Type.VOID) {
+            Node result = Builder.before(graph, rest.nodes().get(0)).load(graph.array(exchange), graph.constant(2));
+            graph.nodes().forEach(user -> user.inputs().replaceAll(input -> input == cut ? result : input));
+        }
+    }
+
+    private Block cut(Node cut, int next, List<Variable> kept, Node saved) {
+        Block block = cut.block();
+        Block rest = block.successor(0);
+        block.reopen();
+        block.nodes().remove(cut);
+        Builder leaving = new Builder(graph, block);
+        Builder resuming = new Builder(graph, new Block());
+        for (int slot = 0; slot < kept.size(); slot++) {
+            Variable variable = kept.get(slot);
+            leaving.store(saved, graph.constant(slot), leaving.convert(encode(variable, leaving), Type.LONG));
+            resuming.set(variable, decode(variable, resuming.load(saved, graph.constant(slot)), resuming));
+        }
+        if (acrossGrid) {
+            leaving.effect(Op.NEXT_STAGE, next);
+        }
+        leaving.effect(Op.RETURN, acrossGrid ? null : next);
+        resuming.jump(rest);
+        return resuming.block();
+    }
+
+    private Node encode(Variable variable, Builder builder) {
+        Node value = builder.get(variable);
+        if (variable.type() == Type.BOOL) {
+            return builder.select(value, graph.constant(1), graph.constant(0));
+        }
+        if (variable.type() != Type.POINTER) {
+            return builder.toBits(value);
+        }
+        Node choice = graph.constant(0);
+        for (int i = 1; i < variable.targets().size(); i++) {
+            choice = builder.select(
+                    builder.compare(
+                            value, Relation.EQ, graph.array(variable.targets().get(i))),
+                    graph.constant(i),
+                    choice);
+        }
+        return choice;
+    }
+
+    private Node decode(Variable variable, Node bits, Builder builder) {
+        if (variable.type() == Type.BOOL) {
+            return builder.compare(bits, Relation.NE, 0);
+        }
+        if (variable.type() != Type.POINTER) {
+            return builder.fromBits(bits, variable.type());
+        }
+        Node pointer = graph.array(variable.targets().get(0));
+        for (int i = 1; i < variable.targets().size(); i++) {
+            pointer = builder.select(
+                    builder.compare(bits, Relation.EQ, i),
+                    graph.array(variable.targets().get(i)),
+                    pointer);
+        }
+        return pointer;
+    }
+}

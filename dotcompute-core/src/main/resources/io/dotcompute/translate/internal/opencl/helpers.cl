@@ -1,0 +1,172 @@
+// Helpers for generated code, which gets only those it calls. Each follows a line with the variants to make of it.
+// $P is a JVM type letter, $T its type, $U the unsigned type of that width, $I the signed one, $S an address space.
+
+@ i l
+$T dc_$Padd($T a, $T b) { return as_$T(as_$U(a) + as_$U(b)); }
+
+@ i l
+$T dc_$Psub($T a, $T b) { return as_$T(as_$U(a) - as_$U(b)); }
+
+@ i l
+$T dc_$Pmul($T a, $T b) { return as_$T(as_$U(a) * as_$U(b)); }
+
+@ i l
+$T dc_$Pneg($T a) { return as_$T(0 - as_$U(a)); }
+
+@ i l
+$T dc_$Pabs($T a) { return a < 0 ? dc_$Pneg(a) : a; }
+
+@ i l
+$T dc_$Pshl($T a, int by) { return as_$T(as_$U(a) << by); }
+
+@ i l
+$T dc_$Pushr($T a, int by) { return as_$T(as_$U(a) >> by); }
+
+@ i l
+$T dc_$Pclamp($T index, $T last) { return as_$T(min(as_$U(index), as_$U(last))); }
+
+@ i l
+// A CPU traps on x / 0 and on MIN_VALUE / -1.
+$T dc_$Pdiv($T a, $T b) { return b == -1 ? dc_$Pneg(a) : a / (b == 0 || b == -1 ? 1 : b); }
+
+@ i l
+$T dc_$Prem($T a, $T b) { return a % (b == 0 || b == -1 ? 1 : b); }
+
+@ i l
+$T dc_$Pfloor_mod($T a, $T b) {
+  $T rest = dc_$Prem(a, b);
+  return rest != 0 && (rest ^ b) < 0 ? rest + b : rest;
+}
+
+@ i l
+int dc_$Ptrailing_zeros($T a) { return (int) popcount(~as_$U(a) & (as_$U(a) - 1)); }
+
+@ f d
+int dc_$P2i($T a) { return isnan(a) ? 0 : convert_int_sat(a); }
+
+@ f d
+long dc_$P2l($T a) { return isnan(a) ? 0 : convert_long_sat(a); }
+
+@ f d
+$T dc_$Pmin($T a, $T b) {
+#ifdef DC_FAST_MATH
+  return fmin(a, b);
+#else
+  return a == b ? as_$T(as_$I(a) | as_$I(b)) : a < b || isnan(a) ? a : b;
+#endif
+}
+
+@ f d
+$T dc_$Pmax($T a, $T b) {
+#ifdef DC_FAST_MATH
+  return fmax(a, b);
+#else
+  return a == b ? as_$T(as_$I(a) & as_$I(b)) : a > b || isnan(a) ? a : b;
+#endif
+}
+
+@ f d
+$T dc_$Ppow($T a, $T b) { return fabs(a) == 1 && !isfinite(b) ? ($T) NAN : pow(a, b); }
+
+@ f d
+$T dc_$Prem($T a, $T b) { return fmod(a, b); }
+
+@ f global local
+float dc_fatomic_compare_and_exchange_$S(volatile $S float *at, float expected, float value) {
+  return as_float(atomic_cmpxchg((volatile $S int *) at, as_int(expected), as_int(value)));
+}
+
+@ f global local
+float dc_fatomic_add_$S(volatile $S float *at, float value) {
+  int seen = 0, expected;
+  do {
+    expected = seen;
+    seen = atomic_cmpxchg((volatile $S int *) at, expected, as_int(as_float(expected) + value));
+  } while (seen != expected);
+  return as_float(seen);
+}
+
+@ f global local
+float dc_fatomic_min_$S(volatile $S float *at, float value) {
+  int seen = 0, expected;
+  do {
+    expected = seen;
+    seen = atomic_cmpxchg((volatile $S int *) at, expected, as_int(dc_fmin(as_float(expected), value)));
+  } while (seen != expected);
+  return as_float(seen);
+}
+
+@ f global local
+float dc_fatomic_max_$S(volatile $S float *at, float value) {
+  int seen = 0, expected;
+  do {
+    expected = seen;
+    seen = atomic_cmpxchg((volatile $S int *) at, expected, as_int(dc_fmax(as_float(expected), value)));
+  } while (seen != expected);
+  return as_float(seen);
+}
+
+@ i
+// The first item to fail says where and why.
+void dc_fail(global int *status, int site, long index, long length) {
+  if (atomic_cmpxchg(status, 0, site) == 0) {
+    status[1] = (int) index;
+    status[2] = (int) (index >> 32);
+    status[3] = (int) length;
+    status[4] = (int) (length >> 32);
+    for (int d = 0; d < 3; d++) status[5 + d] = (int) get_global_id(d);
+  }
+}
+
+@ i
+int dc_local_index(void) {
+  return (int) ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0));
+}
+
+@ i
+long dc_item_index(int size_x, int size_y) {
+  return ((long) get_global_id(2) * size_y + (long) get_global_id(1)) * size_x + (long) get_global_id(0);
+}
+
+@ i
+long dc_group_index(void) {
+  return (long) ((get_group_id(2) * get_num_groups(1) + get_group_id(1)) * get_num_groups(0) + get_group_id(0));
+}
+
+@ i
+int dc_shuffle(int value, int lane, local int *lanes) {
+  int result;
+#ifdef __NV_CL_C_VERSION
+  asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, -1;" : "=r"(result) : "r"(value), "r"(lane));
+#else
+  lanes[dc_local_index()] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  result = lanes[(dc_local_index() & ~31) | (lane & 31)];
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  return result;
+}
+
+@ i
+int dc_ballot(int vote, local int *lanes) {
+  int result = 0;
+#ifdef __NV_CL_C_VERSION
+  asm volatile("{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.ballot.b32 %0, p, -1; }" : "=r"(result) : "r"(vote));
+#else
+  lanes[dc_local_index()] = as_int((uint) (vote != 0) << dc_local_index());
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+  for (int lane = 0; lane < 32; lane++) result |= lanes[(dc_local_index() & ~31) + lane];
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  return result;
+}
+
+@ i
+void dc_lane_barrier(void) {
+#ifdef __NV_CL_C_VERSION
+  asm volatile("bar.warp.sync -1;" ::: "memory");
+#else
+  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+}
