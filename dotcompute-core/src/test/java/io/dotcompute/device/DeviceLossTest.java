@@ -88,7 +88,7 @@ class DeviceLossTest {
             assertThat(old.isLost()).isTrue();
             assertThatThrownBy(() -> ints(lease.queue(), old))
                     .isInstanceOf(DeviceLostException.class)
-                    .hasMessageContaining("the buffer");
+                    .hasMessageContaining("its contents are gone");
             assertThatThrownBy(old::unwrap).isInstanceOf(DeviceLostException.class);
         }
     }

@@ -73,11 +73,12 @@ final class SignalGuard {
         for (Function installer : installers) {
             // The first calls through JNA are slow, so they come before the handlers change.
             sigaction.invokeInt(safepoints);
-            boolean replaced = true;
-            for (int attempt = 0; replaced && attempt < MAX_ATTEMPTS; attempt++) {
+            // A handler that runs takes all of them out again, and LLVM then counts them as not installed.
+            boolean stuck = false;
+            for (int attempt = 0; !stuck && attempt < MAX_ATTEMPTS; attempt++) {
                 installer.invokeInt(none);
                 sigaction.invokeInt(safepoints);
-                replaced = restore(true);
+                stuck = restore(true);
             }
         }
         if (!installers.isEmpty()) {

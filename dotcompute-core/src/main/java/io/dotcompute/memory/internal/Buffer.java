@@ -66,6 +66,14 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
         return session;
     }
 
+    /** Refuses a buffer of another context, or of this one before it was rebuilt. */
+    public void checkUsableIn(Session user) {
+        if (session.isLost()) {
+            throw session.lossOf("the buffer: its contents are gone");
+        }
+        user.checkOwns(session, "The buffer");
+    }
+
     public MemoryPool owner() {
         return pool.owner();
     }
@@ -176,7 +184,7 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
         makeIrrevocable();
         retain();
         try {
-            session.context().session().checkOwns(session, "The buffer");
+            checkUsableIn(session);
             DeviceEvent zeroing = scrub(null);
             if (zeroing != null) {
                 zeroing.await(ServiceCommands.PATIENCE_NANOS);

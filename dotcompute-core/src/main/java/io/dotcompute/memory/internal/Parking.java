@@ -105,7 +105,7 @@ final class Parking implements AutoCloseable {
             Spot spot = spots.get(i);
             Buffer buffer = spot.buffer;
             Buffer donor = fresh.get(i);
-            donor.session().checkOwns(buffer.session(), "The scope's memory");
+            buffer.checkUsableIn(donor.session());
             buffer.charge = donor.charge;
             donor.charge = 0;
             if (buffer.block == null) {

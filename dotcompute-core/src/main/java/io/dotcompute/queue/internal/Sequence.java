@@ -136,7 +136,7 @@ public final class Sequence implements AutoCloseable {
 
     private long use(Buffer buffer) {
         hold(buffer);
-        session.checkOwns(buffer.session(), "The buffer");
+        buffer.checkUsableIn(session);
         someBuffer = buffer;
         if (buffer.mayBeDirty() && buffer != overwritten) {
             DeviceEvent scrubbing = buffer.scrub(null);
