@@ -4,7 +4,11 @@ package io.dotcompute.memory;
  * A lease on a buffer. Two handles are equal when they are the same lease. Only DotCompute implements this interface.
  */
 public interface PooledBufferHandle extends AutoCloseable {
-    /** @throws IllegalStateException after close */
+    /**
+     * The buffer, which is valid until this handle is closed.
+     *
+     * @throws IllegalStateException after close
+     */
     DeviceBuffer buffer();
 
     /** Ends the lease without waiting. The buffer returns to the pool once the device is done with it. */

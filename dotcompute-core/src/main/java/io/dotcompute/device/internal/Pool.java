@@ -115,6 +115,15 @@ public abstract class Pool<R, G> {
         return idleNanos > 0 && now - idleSince >= idleNanos;
     }
 
+    public final boolean hasWaiters() {
+        lock.lock();
+        try {
+            return !waiters.isEmpty();
+        } finally {
+            lock.unlock();
+        }
+    }
+
     /** Under the lock. */
     protected final int waiting() {
         return waiters.size();

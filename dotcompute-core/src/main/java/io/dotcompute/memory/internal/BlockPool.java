@@ -81,6 +81,9 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
 
     /** Leases a buffer of each size. With a claim, its earlier buffers may move to other native buffers meanwhile. */
     public Buffer[] acquire(long[] sizes, @Nullable Claim claim, long timeoutNanos) {
+        if (sizes.length == 0) {
+            return new Buffer[0];
+        }
         long held = claim == null ? 0 : claim.bytes();
         checkFits(sizes, held);
         Buffer[] buffers =
@@ -146,17 +149,32 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
             }
         }
         try (Parking parking = new Parking(this, claim)) {
-            long[] both =
-                    LongStream.concat(LongStream.of(sizes), parking.sizes()).toArray();
-            Buffer[] buffers = take(both, parking.isPartial(), timeoutNanos);
-            try {
-                parking.restore(List.of(buffers).subList(sizes.length, buffers.length));
-            } catch (RuntimeException e) {
-                abandon(buffers);
-                throw e;
-            }
-            return Arrays.copyOf(buffers, sizes.length);
+            return unpark(parking, sizes, timeoutNanos);
         }
+    }
+
+    /** Runs a wait for something else with the claim's buffers parked. If either wait fails, they stay unusable. */
+    public void whileParked(Claim claim, Runnable wait, long timeoutNanos) {
+        try (Parking parking = new Parking(this, claim)) {
+            wait.run();
+            unpark(parking, new long[0], timeoutNanos);
+        }
+    }
+
+    /** Takes back what is parked, together with new buffers of these sizes. */
+    private Buffer[] unpark(Parking parking, long[] sizes, long timeoutNanos) {
+        long[] both = LongStream.concat(LongStream.of(sizes), parking.sizes()).toArray();
+        if (both.length == 0) {
+            return new Buffer[0];
+        }
+        Buffer[] buffers = take(both, parking.isPartial(), timeoutNanos);
+        try {
+            parking.restore(List.of(buffers).subList(sizes.length, buffers.length));
+        } catch (RuntimeException e) {
+            abandon(buffers);
+            throw e;
+        }
+        return Arrays.copyOf(buffers, sizes.length);
     }
 
     @Override

@@ -3,10 +3,12 @@ package io.dotcompute.memory.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.internal.Counted;
+import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.device.internal.JvmDevice;
 import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.driver.internal.JvmDriver;
+import io.dotcompute.event.internal.EventWatcher;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -59,6 +61,8 @@ final class Parking implements AutoCloseable {
 
     Parking(BlockPool pool, Claim claim) {
         this.pool = pool;
+        // A command that has ended must not count as one that still uses a buffer.
+        EventWatcher.catchUp(DeviceContext.of(pool.owner().context()));
         try {
             for (Buffer buffer : claim.open()) {
                 if (buffer.tryHold()) {

@@ -102,6 +102,27 @@ class ClaimTest {
     }
 
     @Test
+    void othersUseTheMemoryOfAClaimThatWaitsForSomethingElse() throws Exception {
+        try (Rig rig = new Rig()) {
+            MemoryPoolManager memory = rig.memory(settings -> settings.maxBytes(PART));
+            BlockPool pool = MemoryPool.of(memory).device();
+            CommandQueue queue = rig.queue(QueueProperties.inOrder());
+            Claim claim = new Claim();
+            Buffer own = rig.own(grow(pool, claim, PART));
+            queue.fill(own, 0, PART, bytes(7).array()).await(PATIENCE);
+            pool.whileParked(
+                    claim,
+                    () -> {
+                        try (PooledBufferHandle other = memory.acquire(PART)) {
+                            assertThat(ints(queue, other.buffer())).containsOnly(0);
+                        }
+                    },
+                    PATIENCE.toNanos());
+            assertThat(ints(queue, own)).containsOnly(7);
+        }
+    }
+
+    @Test
     void severalBuffersComeAllOrNone() throws Exception {
         try (Rig rig = new Rig()) {
             MemoryPoolManager memory = rig.memory(settings -> settings.maxBytes(2 * PART));
