@@ -11,6 +11,7 @@ import io.dotcompute.device.Device;
 import io.dotcompute.error.ComputeOverloadException;
 import io.dotcompute.error.RequestTooLargeException;
 import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.memory.PooledBufferHandle;
 import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.queue.QueueProperties;
 import io.dotcompute.rig.Rig;
