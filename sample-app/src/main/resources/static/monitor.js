@@ -53,7 +53,7 @@ function commandBar({ name, cat, ts, dur }, start, span) {
 }
 
 function showTimeline({ traceEvents = [], message }) {
-  const commands = latestBurst(traceEvents.filter((event) => event.ph === "X" && !event.name.includes("probe")));
+  const commands = latestBurst(traceEvents.filter((event) => event.ph === "X" && event.name !== "health probe"));
   if (commands.length === 0) {
     byId("timeline").replaceChildren();
     byId("timeline-note").textContent = message ?? "No command has run on a queue yet.";

@@ -1,6 +1,8 @@
 package io.dotcompute.spring.actuate;
 
 import io.dotcompute.ComputeRuntime;
+import io.dotcompute.device.Device;
+import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.Platform;
 import io.dotcompute.spring.internal.NamedRuntime;
 import io.dotcompute.spring.internal.Runtimes;
@@ -41,7 +43,14 @@ final class OpenClEndpoint {
                 first.kernels(),
                 others,
                 runtimes.groups(),
-                Platform.all().stream().map(PlatformDescriptor::of).toList());
+                platforms(all).stream().map(PlatformDescriptor::of).toList());
+    }
+
+    /** A service that asked for the JVM has not loaded OpenCL, and a look at the endpoint must not load it. */
+    private static List<Platform> platforms(List<NamedRuntime> all) {
+        boolean searched = all.stream()
+                .anyMatch(named -> named.fallback() || named.runtime().device().type() != DeviceType.JVM);
+        return searched ? Platform.all() : List.of(Device.jvm().platform());
     }
 
     /** {@code kernels/{name}}. A name may leave out its class if that is unambiguous. */

@@ -20,7 +20,6 @@ record PlatformDescriptor(String name, String vendor, String version, List<Found
     }
 
     record Found(
-            int index,
             String name,
             DeviceType type,
             String vendor,
@@ -32,7 +31,6 @@ record PlatformDescriptor(String name, String vendor, String version, List<Found
             Set<String> extensions) {
         static Found of(Device device) {
             return new Found(
-                    device.index(),
                     device.name(),
                     device.type(),
                     device.vendor(),

@@ -139,6 +139,16 @@ class EndpointTest {
     }
 
     @Test
+    void serviceThatAskedForTheJvmListsNoDrivers() {
+        Runners.with(DotComputeEndpointAutoConfiguration.class)
+                .withPropertyValues("management.endpoints.web.exposure.include=opencl", "dotcompute.device.type=jvm")
+                .run(context -> assertThat(
+                                context.getBean(OpenClEndpoint.class).overview().platforms())
+                        .extracting(PlatformDescriptor::name)
+                        .containsExactly(Device.jvm().platform().name()));
+    }
+
+    @Test
     void isAbsentUntilExposed() {
         Runners.with(DotComputeEndpointAutoConfiguration.class)
                 .run(context -> assertThat(context).doesNotHaveBean(OpenClEndpoint.class));
