@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -86,7 +87,7 @@ final class Coverage {
     }
 
     /** The length of the run from 0 that the values fill without a gap, or 0. */
-    private long tiled(Map<Node, Long> terms, TreeSet<Long> constants) {
+    private long tiled(Map<Node, Long> terms, NavigableSet<Long> constants) {
         List<Digit> digits = new ArrayList<>();
         long start = constants.first();
         long spacing = constants.size() == 1 ? 1 : requireNonNull(constants.higher(start)) - start;
@@ -157,9 +158,7 @@ final class Coverage {
         if (range.isExact()) {
             return Optional.of(new Form(range.low(), Map.of()));
         }
-        if (!range.isWithin(
-                Math.max(-MAX_TERM, node.type().min() + 1),
-                Math.min(MAX_TERM, node.type().max()))) {
+        if (!range.isWithin(-MAX_TERM, MAX_TERM) || range.contains(node.type().min())) {
             return Optional.empty();
         }
         return switch (node.op()) {

@@ -7,7 +7,11 @@ import java.util.List;
 
 /** The claims that the fast form of a kernel rests on, and what they come to for one launch. Safe from many threads. */
 public final class LaunchProofs {
-    /** @param overwritten for each argument, as {@link Footprint#overwritten} */
+    /**
+     * What holds for one launch.
+     *
+     * @param overwritten for each argument, as {@link Footprint#overwritten} */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     public record Verdict(boolean claimsHold, long[] overwritten) {}
 
     private final Flow flow;

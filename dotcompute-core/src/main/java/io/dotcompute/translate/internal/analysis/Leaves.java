@@ -18,7 +18,10 @@ public interface Leaves {
                 : Range.of(0, leaf.type().max());
     };
 
-    /** @param leaf an integer input or item query */
+    /**
+     * The values that it takes over all items.
+     *
+     * @param leaf an integer input or item query */
     Range of(Node leaf);
 
     static Leaves of(Grid grid, Function<Node, Range> inputs) {

@@ -71,7 +71,9 @@ final class RangeArithmetic {
         }
         Range bounds = corners(a, b, (x, y) -> saturated(op, x, y));
         // The extremes of a long are taken for overflow.
-        if (!bounds.isWithin(Math.max(type.min(), Long.MIN_VALUE + 1), Math.min(type.max(), Long.MAX_VALUE - 1))) {
+        if (!bounds.isWithin(type.min(), type.max())
+                || bounds.contains(Long.MIN_VALUE)
+                || bounds.contains(Long.MAX_VALUE)) {
             return null;
         }
         long stride = op == Op.MUL ? saturated(op, a.stride(), b.stride()) : Range.gcd(a.stride(), b.stride());

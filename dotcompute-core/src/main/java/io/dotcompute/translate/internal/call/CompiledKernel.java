@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** A kernel after translation. Safe from many threads. */
 public final class CompiledKernel implements JavaKernel {
     /** One form's functions, with the places in a call's values of what they take. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Binding(EntryPoints entry, int[] inputs, int[] inputBytes, int[] arrays, GridStages stages) {}
 
     final Flow flow;
@@ -105,7 +106,10 @@ public final class CompiledKernel implements JavaKernel {
                 .orElseThrow();
     }
 
-    /** @param subject the lambda, or the method's arguments */
+    /**
+     * Reads the values of one call.
+     *
+     * @param subject the lambda, or the method's arguments */
     public KernelCall call(Object subject, @Nullable Object[] arguments) {
         return new BoundCall(this, subject, parameters.read(arguments));
     }

@@ -15,11 +15,11 @@ import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** What a kernel takes from the host, and the reading of it for one call. Safe from many threads. */
 final class Parameters {
     /** The values of one call. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Values(long[] inputs, List<ArrayArgument> arrays) {}
 
     private record Slot(Memory memory, boolean read, boolean written) {}
@@ -113,7 +114,7 @@ final class Parameters {
     private static long elements(Object data) {
         return data instanceof DeviceArray array
                 ? array.length()
-                : data instanceof FlatArray flat ? flat.length() : java.lang.reflect.Array.getLength(data);
+                : data instanceof FlatArray flat ? flat.length() : Array.getLength(data);
     }
 
     private static long length(Object data, Input.Length input, Type type) {
@@ -129,7 +130,7 @@ final class Parameters {
 
     /** A device has a copy of each place that a row is in, so a write to one would not show in the other. */
     private static void refuseSharedRows(ArrayArgument[] arguments) {
-        Map<Object, ArrayArgument> owners = new IdentityHashMap<>();
+        IdentityHashMap<Object, ArrayArgument> owners = new IdentityHashMap<>();
         Set<Object> written = Arrays.stream(arguments)
                 .filter(ArrayArgument::written)
                 .map(ArrayArgument::data)

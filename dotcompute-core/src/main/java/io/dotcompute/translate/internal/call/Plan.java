@@ -13,7 +13,11 @@ import io.dotcompute.translate.internal.opencl.Status;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** @param overwritten null if arrays overlap, so that what one writes another may read */
+/**
+ * One launch on an OpenCL device.
+ *
+ * @param overwritten null if arrays overlap, so that what one writes another may read */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Plan(
         CompiledKernel kernel,
         CompiledKernel.Binding binding,

@@ -10,6 +10,7 @@ import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ public final class Variants {
 
     private final KernelSource source;
     private final @Nullable Method method;
-    private final java.util.concurrent.locks.ReentrantLock translating = new java.util.concurrent.locks.ReentrantLock();
+    private final ReentrantLock translating = new ReentrantLock();
     private final List<Variant> variants = new CopyOnWriteArrayList<>();
 
     /** @param method null for a lambda */
@@ -30,7 +31,10 @@ public final class Variants {
         this.method = method;
     }
 
-    /** @param subject the lambda, or the method's arguments */
+    /**
+     * Reads the values of one call, translating first if need be.
+     *
+     * @param subject the lambda, or the method's arguments */
     public KernelCall call(Object subject, @Nullable Object[] arguments) {
         try {
             CompiledKernel known = find(arguments);

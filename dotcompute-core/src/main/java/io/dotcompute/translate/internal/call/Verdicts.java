@@ -12,6 +12,7 @@ import io.dotcompute.translate.internal.analysis.Range;
 import io.dotcompute.translate.internal.ir.Node;
 import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,7 @@ final class Verdicts {
     private static final int KEPT = 16;
 
     /** It holds for any launch that agrees on the inputs that were looked at. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Entry(Grid grid, int[] consulted, long[] inputs, long[] lengths, LaunchProofs.Verdict verdict) {
         boolean fits(Grid other, Parameters.Values values) {
             for (int input : consulted) {
@@ -40,8 +42,7 @@ final class Verdicts {
     private final LaunchProofs proofs;
     private final Conflicts conflicts;
     private final boolean writesOnlyOwnElements;
-    private final java.util.concurrent.atomic.AtomicReferenceArray<@Nullable Entry> recent =
-            new java.util.concurrent.atomic.AtomicReferenceArray<>(KEPT);
+    private final AtomicReferenceArray<@Nullable Entry> recent = new AtomicReferenceArray<>(KEPT);
     private final AtomicInteger judged = new AtomicInteger();
 
     Verdicts(Flow flow, Footprint footprint, Parameters parameters) {

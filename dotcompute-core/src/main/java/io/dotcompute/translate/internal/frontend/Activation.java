@@ -192,7 +192,8 @@ final class Activation {
             select(lookup.keys, stretch, frame);
         } else if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
             Frame result = new Frame(0);
-            result.push(opcode != Opcodes.RETURN ? frame.pop() : code.isConstructor() ? frame.local(0) : Value.NULL);
+            result.push(
+                    opcode != Opcodes.RETURN ? frame.pop() : code.isConstructor() ? frame.local(0) : Value.Null.NULL);
             returns.add(new Edge(builder.block(), result));
         } else if (opcode == Opcodes.ATHROW) {
             if (!(frame.pop() instanceof Value.Thrown thrown)) {

@@ -17,7 +17,10 @@ import org.objectweb.asm.Opcodes;
 
 /** Builds the graph of a kernel, or refuses it. */
 public final class Frontend {
-    /** @param asksWorkItem whether the bytecode calls {@code WorkItem}, even if it ignores the answer */
+    /**
+     * A kernel before any pass.
+     *
+     * @param asksWorkItem whether the bytecode calls {@code WorkItem}, even if it ignores the answer */
     public record Result(Graph graph, boolean asksWorkItem) {}
 
     private Frontend() {}

@@ -15,6 +15,7 @@ import io.dotcompute.translate.internal.ir.Orders;
 import io.dotcompute.translate.internal.ir.Type;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -189,7 +190,7 @@ final class HostValues {
             // The rows of a constant table can be replaced, but the table cannot.
             lengths.add(
                     lengths.isEmpty() && path.isConstant()
-                            ? translation.graph.constant(java.lang.reflect.Array.getLength(path.require(NO_ARGUMENTS)))
+                            ? translation.graph.constant(Array.getLength(path.require(NO_ARGUMENTS)))
                             : translation.graph.input(Type.INT, new Input.Length(path, lengths.size())));
         }
         return array(path, element, false, lengths, type);

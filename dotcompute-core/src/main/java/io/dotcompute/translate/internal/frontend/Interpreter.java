@@ -99,7 +99,7 @@ final class Interpreter {
     private void executeSimple(int opcode, Frame frame) {
         switch (opcode) {
             case NOP -> {}
-            case ACONST_NULL -> frame.push(Value.NULL);
+            case ACONST_NULL -> frame.push(Value.Null.NULL);
             case ICONST_M1, ICONST_0, ICONST_1, ICONST_2, ICONST_3, ICONST_4, ICONST_5 ->
                 frame.push(constant(opcode - ICONST_0));
             case LCONST_0, LCONST_1 -> frame.push(constant((long) opcode - LCONST_0));

@@ -223,7 +223,7 @@ final class Intrinsics {
                         .records
                         .dereference(translation.records.struct(arguments.get(0)))
                         .fields());
-        return Value.NULL;
+        return Value.Null.NULL;
     }
 
     private @Nullable Value deviceArray(String name, List<Value> arguments) {
@@ -236,7 +236,7 @@ final class Intrinsics {
             case "get" -> translation.elements.load(arguments.get(0), number(arguments, 1));
             case "set" -> {
                 translation.elements.store(arguments.get(0), number(arguments, 1), arguments.get(2));
-                yield Value.NULL;
+                yield Value.Null.NULL;
             }
             default -> null;
         };

@@ -9,7 +9,6 @@ import org.objectweb.asm.Handle;
 
 /** What the compiler knows of a variable or stack slot. Objects exist only here: the IR has numbers and pointers. */
 sealed interface Value {
-    Value NULL = new Null();
 
     record Scalar(Node node) implements Value {}
 
@@ -53,7 +52,9 @@ sealed interface Value {
     /** The result of {@code lcmp} or its kin, which the next instruction tests. */
     record Ordering(Node left, Node right, int ifUnordered) implements Value {}
 
-    record Null() implements Value {}
+    enum Null implements Value {
+        NULL
+    }
 
     /** Something that a kernel may hold, but is refused for using. */
     record Unusable(String problem, String remedy) implements Value {}

@@ -9,7 +9,10 @@ public sealed interface HostPath {
     /** The name of the variable or field. */
     String name();
 
-    /** @throws MissingValueException if something on the way is null */
+    /**
+     * The present value.
+     *
+     * @throws MissingValueException if something on the way is null */
     @Nullable
     Object read(@Nullable Object[] arguments);
 

@@ -5,7 +5,10 @@ import java.util.List;
 
 /** Says which stage follows, once every item has asked for one. */
 public record GridStages(List<Node> gridBarriers, FaultSites sites) {
-    /** @param askedFor bit {@code n + 1} is set if an item asked for stage {@code n}, which is -1 if it ended */
+    /**
+     * The next stage, or an exception if the items disagree.
+     *
+     * @param askedFor bit {@code n + 1} is set if an item asked for stage {@code n}, which is -1 if it ended */
     public int next(long askedFor) {
         int stage = Math.max(62 - Long.numberOfLeadingZeros(askedFor), LaunchPlan.DONE);
         if (Long.bitCount(askedFor) > 1) {

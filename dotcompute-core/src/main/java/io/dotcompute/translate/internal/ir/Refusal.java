@@ -6,7 +6,10 @@ import io.dotcompute.error.KernelTranslationException;
 public final class Refusal {
     private Refusal() {}
 
-    /** @param problem what the code does, to follow "a kernel cannot" */
+    /**
+     * An error with the line and the calls that lead to it.
+     *
+     * @param problem what the code does, to follow "a kernel cannot" */
     public static KernelTranslationException at(Position position, String problem, String remedy) {
         StringBuilder message = new StringBuilder();
         message.append(position.inUserCode())

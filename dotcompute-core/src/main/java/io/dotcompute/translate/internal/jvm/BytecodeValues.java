@@ -174,7 +174,14 @@ final class BytecodeValues {
     private void jumpUnlessRelated(Node compare, Label target) {
         compare.inputs().forEach(this::load);
         Relation relation = compare.detail(Relation.class);
-        int opposite = Opcodes.IFEQ + relation.negated().ordinal();
+        int opposite = switch (relation) {
+            case EQ -> Opcodes.IFNE;
+            case NE -> Opcodes.IFEQ;
+            case LT -> Opcodes.IFGE;
+            case GE -> Opcodes.IFLT;
+            case GT -> Opcodes.IFLE;
+            case LE -> Opcodes.IFGT;
+        };
         Type type = compare.input(0).type();
         if (type.isFloating()) {
             boolean nanIsGreater = relation == Relation.LT || relation == Relation.LE;

@@ -34,6 +34,7 @@ final class Item {
         }
     }
 
+    @SuppressWarnings("EnumOrdinal") // Never stored.
     static int slotOf(ItemQuery.Kind kind, int dimension) {
         return 3 * kind.ordinal() + dimension;
     }

@@ -56,7 +56,10 @@ public final class OwnCode {
                 .asSpreader(Object[].class, method.getParameterCount());
     }
 
-    /** @param subject the lambda, or the method's arguments */
+    /**
+     * One launch.
+     *
+     * @param subject the lambda, or the method's arguments */
     public JvmWork work(Object subject, Grid grid) {
         return new JvmWork() {
             @Override

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.GeneratorAdapter;
 
@@ -55,7 +56,7 @@ final class PhaseWriter {
                     .asSubclass(Phase.class)
                     .getDeclaredConstructor()
                     .newInstance();
-        } catch (org.objectweb.asm.MethodTooLargeException e) {
+        } catch (MethodTooLargeException e) {
             throw Refusal.at(
                     graph.nodes().stream()
                             .flatMap(node -> Stream.ofNullable(node.position()))

@@ -10,6 +10,7 @@ import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
+import java.lang.reflect.Array;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -95,7 +96,7 @@ final class RewrittenWork implements JvmWork {
     }
 
     private static Object allocate(Memory memory, int... lengths) {
-        return java.lang.reflect.Array.newInstance(memory.element().primitive(), lengths);
+        return Array.newInstance(memory.element().primitive(), lengths);
     }
 
     private void runGroup(RewrittenCode.Stage current, Item item, long group) {

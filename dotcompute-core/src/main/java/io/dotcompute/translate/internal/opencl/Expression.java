@@ -37,8 +37,10 @@ record Expression(String text, Level level) {
         // People do not remember how bit operations bind, and compilers warn of a mix of && and ||.
         Level operand = switch (binding) {
             case LOGIC -> Level.COMPARISON;
-            case BITS -> Level.PREFIX;
-            default -> Level.values()[binding.ordinal() + 1];
+
+            case COMPARISON -> Level.SUM;
+            case SUM -> Level.PRODUCT;
+            default -> Level.PREFIX;
         };
         boolean chains = level == binding
                 && (binding == Level.SUM

@@ -7,6 +7,7 @@ import io.dotcompute.translate.internal.ir.Type;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,7 +76,7 @@ final class Helpers {
 
     private static String read() {
         try (InputStream stream = requireNonNull(Helpers.class.getResourceAsStream("helpers.cl"))) {
-            return new String(stream.readAllBytes(), java.nio.charset.StandardCharsets.US_ASCII);
+            return new String(stream.readAllBytes(), StandardCharsets.US_ASCII);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,6 +1,7 @@
 package io.dotcompute.translate.internal.opencl;
 
 import io.dotcompute.translate.internal.ir.Builtin;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -41,7 +42,7 @@ final class Names {
 
     /** Keeps only ASCII letters, digits and inner underscores. */
     static String identifier(String text) {
-        String plain = java.text.Normalizer.normalize(text, java.text.Normalizer.Form.NFD)
+        String plain = Normalizer.normalize(text, Normalizer.Form.NFD)
                 .replaceAll("\\p{M}", "")
                 .replaceAll("[^A-Za-z0-9]+", "_")
                 .replaceAll("^_|_$", "");

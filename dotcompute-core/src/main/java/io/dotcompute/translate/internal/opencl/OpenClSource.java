@@ -15,7 +15,10 @@ public final class OpenClSource {
 
     private OpenClSource() {}
 
-    /** @param fast the form for launches whose arrays are distinct and whose claims hold, if it is any faster */
+    /**
+     * The whole program.
+     *
+     * @param fast the form for launches whose arrays are distinct and whose claims hold, if it is any faster */
     public static String write(
             EntryPoints checked,
             @Nullable EntryPoints fast,

@@ -6,6 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,7 @@ final class Printer {
 
     private final StringBuilder out = new StringBuilder();
     private final Map<String, Extent> extents = new LinkedHashMap<>();
-    private final Map<Statement, List<Statement.Assign>> declaredAt = new IdentityHashMap<>();
+    private final IdentityHashMap<Statement, List<Statement.Assign>> declaredAt = new IdentityHashMap<>();
     private String lastLine = "";
 
     private Printer() {}
@@ -46,11 +47,7 @@ final class Printer {
     }
 
     static List<String> identifiers(String code) {
-        return IDENTIFIER
-                .matcher(code)
-                .results()
-                .map(java.util.regex.MatchResult::group)
-                .toList();
+        return IDENTIFIER.matcher(code).results().map(MatchResult::group).toList();
     }
 
     // Blocks with the same statements are different scopes.

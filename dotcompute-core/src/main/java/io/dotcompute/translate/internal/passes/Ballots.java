@@ -18,10 +18,16 @@ import java.util.Map;
 /** Lets the items of a work-group learn, with one barrier, which ways they are all going. */
 final class Ballots {
     enum Way {
-        ON,
-        ELSE,
-        OUT,
-        FAULTED
+        ON(0),
+        ELSE(1),
+        OUT(2),
+        FAULTED(3);
+
+        final int box;
+
+        Way(int box) {
+            this.box = box;
+        }
     }
 
     private static final int WAYS = Way.values().length;
@@ -53,7 +59,7 @@ final class Ballots {
     }
 
     void tick(Builder builder, Way way) {
-        tick(builder, graph.constant(way.ordinal()));
+        tick(builder, graph.constant(way.box));
     }
 
     /** Waits for the group, and gives for each way a test of whether any item ticked it. */
@@ -64,7 +70,7 @@ final class Ballots {
             ticked.put(
                     way,
                     builder.compare(
-                            builder.load(boxes, box(builder, graph.constant(way.ordinal()))),
+                            builder.load(boxes, box(builder, graph.constant(way.box))),
                             Relation.EQ,
                             builder.get(round)));
         }

@@ -146,10 +146,7 @@ final class GroupSafety {
             Node again = test.isLeaf() ? test : builder.get(test.detail(Variable.class));
             ballots.tick(
                     builder,
-                    builder.select(
-                            again,
-                            graph.constant(Ballots.Way.ON.ordinal()),
-                            graph.constant(Ballots.Way.ELSE.ordinal())));
+                    builder.select(again, graph.constant(Ballots.Way.ON.box), graph.constant(Ballots.Way.ELSE.box)));
         } else if (!tails.isEmpty()) {
             ballots.tick(builder, Ballots.Way.ON);
         }

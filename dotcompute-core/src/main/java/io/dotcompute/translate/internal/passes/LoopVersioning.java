@@ -50,7 +50,8 @@ final class LoopVersioning {
         for (Loop loop : loops) {
             CountedLoop counted = CountedLoop.of(loop);
             if (counted != null
-                    && loops.stream().noneMatch(inner -> inner != loop && loop.contains(inner.header()))
+                    && loops.stream()
+                            .noneMatch(inner -> inner.header() != loop.header() && loop.contains(inner.header()))
                     && loop.nodes().size() <= MAX_NODES
                     && !loop.has(node -> node.isMeeting() || node.is(Op.GRID_BARRIER))) {
                 plan(graph, counted, dominators).ifPresent(plans::add);

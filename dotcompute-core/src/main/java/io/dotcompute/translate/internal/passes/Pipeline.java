@@ -31,7 +31,10 @@ public final class Pipeline {
         Verifier.verify(graph);
     }
 
-    /** @param claimsHold whether the host has proven what is marked {@link Proof#AT_LAUNCH} */
+    /**
+     * Lowers a copy of the graph for a driver.
+     *
+     * @param claimsHold whether the host has proven what is marked {@link Proof#AT_LAUNCH} */
     public static Form forOpenCl(Graph prepared, boolean claimsHold) {
         Graph graph = prepared.copy();
         if (claimsHold) {

@@ -85,16 +85,17 @@ final class Proofs {
             return !usesData && !node.op().isVectorAccess();
         }
         return reaching.stream()
-                .anyMatch(trial -> node.is(Op.CHECK_INDEX) && !node.input(1).isConstant()
-                        // The array is taken to be long enough.
-                        ? trial.of(node.input(0), node.block())
-                                        .isWithin(0, usesData ? dataLimit(node) : Integer.MAX_VALUE / 2)
-                                && trial.of(node.input(1), node.block()).low() > 0
-                        : trial.proves(node)
-                                || (node.is(Op.CHECK_INDEX)
-                                        && !usesData
-                                        && trial.of(node.input(0), node.block()).isWithin(0, Integer.MAX_VALUE / 2)
-                                        && dependsOnLaunch(node)));
+                .anyMatch(trial -> node.is(Op.CHECK_INDEX) ? mayFit(node, trial, usesData) : trial.proves(node));
+    }
+
+    /** A real launch may have longer arrays or smaller groups than the trial. */
+    private static boolean mayFit(Node check, Ranges trial, boolean usesData) {
+        Range index = trial.of(check.input(0), check.block());
+        if (!check.input(1).isConstant()) {
+            return index.isWithin(0, usesData ? dataLimit(check) : Integer.MAX_VALUE / 2)
+                    && trial.of(check.input(1), check.block()).low() > 0;
+        }
+        return trial.proves(check) || (!usesData && index.isWithin(0, Integer.MAX_VALUE / 2) && dependsOnLaunch(check));
     }
 
     /** An index that is only bounded by its type, as a char is, seldom has a table of that size. */
