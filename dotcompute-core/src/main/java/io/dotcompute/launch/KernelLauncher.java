@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * <p>An asynchronous launch reads its captured values and takes its place in the order of its device arrays before it
  * returns. Leave its Java arrays alone until the future is done. Every failure arrives through the future, which one of
  * the context's completion threads completes: do not block there. Cancelling the future, or completing it yourself (as
- * {@code orTimeout} does), stops the launch.
+ * {@code orTimeout} does), stops the launch. The JVM device stops between items: if one runs on for seconds,
+ * {@code cancel} returns false, and the future fails when that item has ended.
  */
 public interface KernelLauncher {
     /** Runs the kernel for each index from 0 to {@code count} (exclusive). */

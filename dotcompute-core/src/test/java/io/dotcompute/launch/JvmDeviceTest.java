@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.Runtimes;
 import io.dotcompute.error.ComputeTimeoutException;
+import io.dotcompute.kernel.Atomics;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.rig.Rig;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
@@ -57,6 +59,24 @@ class JvmDeviceTest {
         launch.cancel(false);
         assertStoppedPartWay(compute);
         assertThatExceptionOfType(CancellationException.class).isThrownBy(launch::join);
+    }
+
+    @Test
+    void anItemThatCannotBeStoppedDelaysTheCancellation() {
+        int[] polls = new int[2];
+        try (ComputeRuntime compute = Runtimes.JVM.builder().build()) {
+            CompletableFuture<Void> launch = compute.forEachAsync(1, i -> {
+                while (Atomics.add(polls, 0, 0) == 0) {
+                    Atomics.max(polls, 1, 1);
+                }
+            });
+            Rig.eventually(() -> assertThat(polls[1]).isOne());
+            boolean cancelled = launch.cancel(true);
+            boolean done = launch.isDone();
+            Atomics.add(polls, 0, 1);
+            assertThat(List.of(cancelled, done)).containsOnly(false);
+            assertThatExceptionOfType(CancellationException.class).isThrownBy(launch::join);
+        }
     }
 
     @Test

@@ -9,6 +9,7 @@ import io.dotcompute.Runtimes;
 import io.dotcompute.error.RequestTooLargeException;
 import io.dotcompute.kernel.ByteArray;
 import io.dotcompute.kernel.IntArray;
+import io.dotcompute.launch.internal.PrivateKernel;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,10 @@ class LargeArrayTest {
         }
     }
 
+    static void clear(byte[] values) {
+        values[0] = 0;
+    }
+
     /** Takes 2 GiB of the device's memory. */
     @ParameterizedTest
     @EnumSource(Runtimes.class)
@@ -46,6 +51,10 @@ class LargeArrayTest {
             array.upload(start, new byte[] {1, 2, 3}, 0, 3);
             compute.forEach(3, i -> array.set(start + i, (byte) (array.get(start + i) + array.length() % 1000 / 100)));
             assertThat(array.slice(length - 4, length).download()).containsExactly(0, 8, 9, 10);
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> PrivateKernel.of(LargeArrayTest.class, "clear")
+                            .execute(compute, ExecutionConfiguration.create1D(1), array))
+                    .withMessageContaining("more than an int can index");
             assertThatIllegalArgumentException().isThrownBy(array::download).withMessageContaining("slice");
         }
     }

@@ -142,6 +142,22 @@ class ScopeTest {
     }
 
     @Test
+    void aScopeLendsItsMemoryToTheLaunchThatItWaitsFor() {
+        int[] large = indices(15_000);
+        int[] seen = new int[1];
+        try (IntArray shared = compute.ints(1)) {
+            compute.inScope(scope -> {
+                IntArray held = scope.ints(15_000);
+                held.fill(100);
+                CompletableFuture<Void> earlier = compute.forEachAsync(1, i -> shared.set(i, large[large[7]]));
+                scope.forEach(1, i -> seen[i] = shared.get(i) + held.get(14_999));
+                earlier.join();
+            });
+        }
+        assertThat(seen).containsExactly(107);
+    }
+
+    @Test
     void scopesThatEachHoldPartOfWhatTheyNeedAllFinish() throws Exception {
         int threads = 3;
         CyclicBarrier allHoldSome = new CyclicBarrier(threads);

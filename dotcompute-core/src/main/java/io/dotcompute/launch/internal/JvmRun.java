@@ -65,6 +65,7 @@ final class JvmRun extends SharedJob {
     protected void work(boolean isCaller) {
         long chunk = firstChunk;
         long before = System.nanoTime();
+        check(isCaller, before);
         while (!hasFailed()) {
             // Chunks shrink toward the end, so that all threads finish together.
             long count =
@@ -73,10 +74,10 @@ final class JvmRun extends SharedJob {
             if (from >= units) {
                 return;
             }
-            check(isCaller, before);
             long to = Math.min(units, from + count);
             work.run(from, to);
             long now = System.nanoTime();
+            check(isCaller, now);
             long took = now - before;
             before = now;
             chunk = took < CHUNK_NANOS / 4 ? 4 * count : took > CHUNK_NANOS ? Math.max(1, count / 2) : count;

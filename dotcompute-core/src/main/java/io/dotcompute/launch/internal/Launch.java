@@ -104,7 +104,11 @@ final class Launch {
 
     void run() {
         if (turn != null) {
-            turn.await(operation, link().timeoutNanos());
+            if (scope == null) {
+                turn.await(operation, link().timeoutNanos());
+            } else {
+                scope.await(turn, operation);
+            }
             for (ArrayArgument array : call.arrays()) {
                 if (array.data() instanceof ArrayView view) {
                     view.owner().checkIntact();

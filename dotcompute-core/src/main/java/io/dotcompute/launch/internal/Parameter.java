@@ -52,6 +52,10 @@ public record Parameter(
         return UNBOXED.getOrDefault(type, type);
     }
 
+    boolean isJavaArray() {
+        return kind == Kind.JAVA && requireNonNull(type).isArray();
+    }
+
     public boolean accepts(Class<?> given) {
         Class<?> plain = unboxed(given);
         return switch (kind) {

@@ -11,7 +11,8 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The future of asynchronous work. Whoever completes it from outside stops the work first. */
+/** The future of asynchronous work. Whoever completes it from outside stops the work first. If that
+ * takes too long, the future stays pending, and fails once the work has stopped. */
 final class Pending extends CompletableFuture<Void> {
     private enum State {
         WAITING,
@@ -30,6 +31,7 @@ final class Pending extends CompletableFuture<Void> {
     private @Nullable Thread runner;
     private @Nullable Future<?> timer;
     private @Nullable Throwable stoppedBy;
+    private boolean stopperLeft;
 
     /** {@code end} is called exactly once, whether or not the body runs. */
     Pending(Operation operation, Executor completer, Runnable body, Consumer<@Nullable Throwable> end) {
@@ -85,16 +87,18 @@ final class Pending extends CompletableFuture<Void> {
             failure = e;
         }
         Throwable stop;
+        boolean settles;
         lock.lock();
         try {
             state = State.ENDED;
             runner = null;
             stop = stoppedBy;
+            settles = stop == null || stopperLeft;
         } finally {
             lock.unlock();
         }
         Thread.interrupted();
-        finish(stop != null ? stop : failure, stop == null);
+        finish(stop != null ? stop : failure, settles);
     }
 
     /** Fails the work if it has not begun. */
@@ -124,22 +128,31 @@ final class Pending extends CompletableFuture<Void> {
         }
     }
 
-    private void stop(Throwable cause) {
+    private boolean stop(Throwable cause) {
         if (leaveWaiting(State.ENDED)) {
             finish(cause, false);
-            return;
+            return true;
         }
         lock.lock();
         try {
             if (state == State.ENDED) {
-                return;
+                return true;
             }
             stoppedBy = cause;
             requireNonNull(runner).interrupt();
         } finally {
             lock.unlock();
         }
-        operation.stop();
+        if (operation.stop()) {
+            return true;
+        }
+        lock.lock();
+        try {
+            stopperLeft = true;
+            return state == State.ENDED;
+        } finally {
+            lock.unlock();
+        }
     }
 
     private CancellationException cancellation() {
@@ -148,19 +161,16 @@ final class Pending extends CompletableFuture<Void> {
 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
-        stop(cancellation());
-        return super.cancel(mayInterruptIfRunning);
+        return stop(cancellation()) && super.cancel(mayInterruptIfRunning);
     }
 
     @Override
     public boolean complete(@Nullable Void value) {
-        stop(cancellation());
-        return super.complete(null);
+        return stop(cancellation()) && super.complete(null);
     }
 
     @Override
     public boolean completeExceptionally(Throwable failure) {
-        stop(requireNonNull(failure));
-        return super.completeExceptionally(failure);
+        return stop(requireNonNull(failure)) && super.completeExceptionally(failure);
     }
 }

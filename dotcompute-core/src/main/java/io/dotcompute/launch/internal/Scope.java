@@ -9,13 +9,16 @@ import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.LaunchOptions;
+import io.dotcompute.memory.internal.BlockPool;
 import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.transfer.internal.HostData;
 import io.dotcompute.transfer.internal.Operation;
+import io.dotcompute.transfer.internal.Turn;
 import io.dotcompute.translate.internal.ArrayArgument;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -23,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the launches of one scope share. Used by one thread at a time. */
 final class Scope implements Site {
+    private static final long LOOK_AGAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
     private final Engine engine;
     private final Operation operation;
     private final Mirrors mirrors;
@@ -61,6 +66,32 @@ final class Scope implements Site {
 
     void backUp(List<ArrayArgument> arrays) {
         operation.write(() -> backups.keep(arrays));
+    }
+
+    /** Whoever has the arrays may be waiting for the scope's memory, so the scope lends it out if anyone wants memory. */
+    void await(Turn turn, Operation launch) {
+        if (turn.isReady()) {
+            return;
+        }
+        BlockPool memory = engine.link().memory().device();
+        long timeoutNanos = engine.link().timeoutNanos();
+        long start = System.nanoTime();
+        while (!turn.comesWithin(launch, LOOK_AGAIN_NANOS)) {
+            launch.check();
+            long left = timeoutNanos - (System.nanoTime() - start);
+            if (left <= 0) {
+                throw Turn.overdue(launch, timeoutNanos);
+            }
+            if (memory.hasWaiters()) {
+                try {
+                    memory.whileParked(
+                            mirrors.claim(), () -> turn.await(launch, left), launch.limit(memory.timeoutNanos()));
+                } catch (RuntimeException e) {
+                    spoil(e);
+                    throw launch.explain(e);
+                }
+            }
+        }
     }
 
     void spoil(Throwable failure) {

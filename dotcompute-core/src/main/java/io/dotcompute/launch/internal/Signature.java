@@ -31,6 +31,14 @@ public record Signature(String kernel, List<Parameter> parameters) {
                 throw refusal(i, "is null");
             }
             checkType(i, argument.getClass());
+            if (argument instanceof DeviceArray array
+                    && array.length() > Integer.MAX_VALUE
+                    && parameters.get(i).isJavaArray()) {
+                throw refusal(
+                        i,
+                        "has " + array.length()
+                                + " elements, more than an int can index: declare it as a device array, or pass a slice");
+            }
             checked[i] = parameters.get(i).convert(argument);
         }
         return checked;

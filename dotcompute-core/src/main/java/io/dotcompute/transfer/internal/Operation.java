@@ -4,6 +4,7 @@ import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.ComputeOverloadException;
 import io.dotcompute.error.ComputeTimeoutException;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class Operation {
     /** Decades, yet safe to add to {@link System#nanoTime()}. */
     public static final long NO_DEADLINE = Long.MAX_VALUE / 4;
+
+    private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     private final String name;
     private final long allowedNanos;
@@ -91,16 +94,40 @@ public final class Operation {
         this.undo = undo;
     }
 
-    /** Ends the operation. Once this returns, it writes nothing more to the user's arrays. */
-    public void stop() {
+    /**
+     * Ends the operation, and says whether it is now sure to write nothing more to the user's arrays. It is not while an
+     * item on the JVM, which nothing can stop, outlasts a short wait.
+     */
+    public boolean stop() {
         stopped = true;
-        writeGate.lock();
+        if (!enterGate()) {
+            return false;
+        }
         try {
             if (undo != null) {
                 undo.run();
             }
+            return true;
         } finally {
             writeGate.unlock();
+        }
+    }
+
+    private boolean enterGate() {
+        boolean interrupted = false;
+        long end = System.nanoTime() + STOP_NANOS;
+        try {
+            while (true) {
+                try {
+                    return writeGate.tryLock(end - System.nanoTime(), TimeUnit.NANOSECONDS);
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
         }
     }
 }

@@ -79,15 +79,22 @@ public final class Turn extends Counted implements Retainable {
     }
 
     public void await(Operation operation, long timeoutNanos) {
+        if (!comesWithin(operation, timeoutNanos)) {
+            throw operation.explain(overdue(operation, timeoutNanos));
+        }
+    }
+
+    public boolean comesWithin(Operation operation, long nanos) {
         if (ready == null || ready.isDone()) {
-            return;
+            return true;
         }
         try {
-            ready.get(operation.limit(timeoutNanos), TimeUnit.NANOSECONDS);
+            ready.get(operation.limit(nanos), TimeUnit.NANOSECONDS);
+            return true;
         } catch (InterruptedException e) {
             throw Waits.interrupted("the device arrays of " + operation.name());
         } catch (TimeoutException | ExecutionException e) {
-            throw operation.explain(overdue(operation, timeoutNanos));
+            return false;
         }
     }
 
