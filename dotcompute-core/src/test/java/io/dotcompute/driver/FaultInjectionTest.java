@@ -30,11 +30,13 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jocl.CL;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Fails each driver call of a request in turn. The request may fail, but must not give a wrong result or leak. */
+@Tag("host")
 class FaultInjectionTest {
     private static final String SOURCE =
             "kernel void add(global int* x, int a, local int* t) { x[get_global_id(0)] += a; }";
