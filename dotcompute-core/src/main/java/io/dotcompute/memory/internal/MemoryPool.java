@@ -36,7 +36,7 @@ public final class MemoryPool implements MemoryPoolManager {
             implements MemoryStatistics {
         @Override
         public double poolHitRate() {
-            return poolHits / Math.max(1.0, poolHits + poolMisses);
+            return poolHits / (double) Math.max(1, poolHits + poolMisses);
         }
     }
 

@@ -53,7 +53,7 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease> implement
             implements QueueStatistics {
         @Override
         public double poolHitRate() {
-            return poolHits / Math.max(1.0, poolHits + poolMisses);
+            return poolHits / (double) Math.max(1, poolHits + poolMisses);
         }
     }
 
