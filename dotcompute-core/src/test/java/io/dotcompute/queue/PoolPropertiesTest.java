@@ -91,7 +91,7 @@ class PoolPropertiesTest {
         long refusals = 0;
         for (int step = 0; step < 3000; step++) {
             int choice = random.nextInt(41);
-            long size = 1 + random.nextInt(1 << random.nextInt(17));
+            long size = 1L + random.nextInt(1 << random.nextInt(17));
             if (choice < 22 && live + size > BUDGET) {
                 assertThatThrownBy(() -> pool.acquire(size)).isInstanceOf(ComputeOverloadException.class);
                 refusals++;

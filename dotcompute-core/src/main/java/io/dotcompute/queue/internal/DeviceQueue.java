@@ -131,6 +131,7 @@ public final class DeviceQueue implements CommandQueue {
         }
     }
 
+    @SuppressWarnings("ReachabilityFenceUsage") // Its only job is to make the hold refer to the buffer.
     private static Retainable keepAlive(ByteBuffer direct) {
         return Retainable.onRelease(succeeded -> Reference.reachabilityFence(direct));
     }
