@@ -27,7 +27,7 @@ import java.util.stream.LongStream;
 
 /**
  * Mixed launches from 64 threads on 4 queues, in each queue mode, on the best OpenCL device. It fails on a wrong result,
- * or if resident memory or the thread count grows after warm-up. Its one argument is the number of launches for each mode.
+ * or if resident memory or the thread count grows after warm-up. Its arguments are those of {@code bin/soak}.
  */
 public final class Soak {
     private static final int THREADS = 64;
@@ -52,14 +52,17 @@ public final class Soak {
     }
 
     public static void main(String[] arguments) throws Exception {
-        if (arguments.length > 1 || (arguments.length == 1 && !arguments[0].matches("[1-9][0-9_,]{0,14}"))) {
-            System.err.println("Usage: bin/soak [launches for each queue mode, by default 1,000,000]");
+        if (!String.join(" ", arguments).matches("([1-9][0-9_,]{0,14}( (in|out-of)-order)?)?")) {
+            System.err.println("Usage: bin/soak [launches for each queue mode [in-order|out-of-order]]");
             System.exit(2);
         }
         long count = arguments.length == 0 ? 1_000_000 : Long.parseLong(arguments[0].replaceAll("[_,]", ""));
+        List<QueueProperties> modes = arguments.length < 2
+                ? List.of(QueueProperties.inOrder(), QueueProperties.outOfOrder())
+                : List.of(arguments[1].equals("in-order") ? QueueProperties.inOrder() : QueueProperties.outOfOrder());
         ExecutorService clients = Executors.newFixedThreadPool(THREADS);
         try {
-            for (QueueProperties mode : List.of(QueueProperties.inOrder(), QueueProperties.outOfOrder())) {
+            for (QueueProperties mode : modes) {
                 try (ComputeRuntime compute = ComputeRuntime.builder()
                         .device(DeviceSelector.auto().fallback(DeviceSelector.Fallback.FAIL))
                         .maxQueues(QUEUES)
