@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** What one context knows of one Java kernel. It must not refer to the kernel, which is its weak key. */
 final class JavaBuild {
     /** A build, with the limits that hold for all of its entry points. The JVM device has no program. */
-    record Variant(@Nullable BuiltProgram program, int maxWorkGroupSize, KernelRecord.Build report) {}
+    record Variant(
+            @Nullable BuiltProgram program, int maxWorkGroupSize, long localMemoryBytes, KernelRecord.Build report) {}
 
     private static final class Known {
         final Cache<JavaKernel, JavaBuild> builds =
@@ -50,7 +51,7 @@ final class JavaBuild {
         Device device = context.device();
         int most = device.limits().maxWorkGroupSize();
         if (device.type() == DeviceType.JVM) {
-            return new Variant(null, most, new KernelRecord.Build(kernel.source(), "", 0));
+            return new Variant(null, most, kernel.localMemoryBytes(), new KernelRecord.Build(kernel.source(), "", 0));
         }
         if (kernel.needs(JavaKernel.Feature.DOUBLE) && !device.supportsDouble()) {
             throw new KernelTranslationException(
@@ -68,7 +69,7 @@ final class JavaBuild {
         for (String entryPoint : kernel.entryPoints()) {
             most = (int) Math.min(most, program.kernel(entryPoint).info().maxWorkGroupSize());
         }
-        return new Variant(program, most, KernelRecord.Build.of(program));
+        return new Variant(program, most, kernel.localMemoryBytes(), KernelRecord.Build.of(program));
     }
 
     Race race(long items, KernelRecord record) {

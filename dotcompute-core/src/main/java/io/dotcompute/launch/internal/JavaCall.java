@@ -103,7 +103,7 @@ final class JavaCall extends Call {
                             + " uses shared local memory, but sharedMemoryBytes is 0: launch it with configuration.withSharedMemoryBytes(bytes)");
         }
         WorkGroups groups = new WorkGroups(name(), device, variant.maxWorkGroupSize(), configuration)
-                .withLocalMemory(kernel.localMemoryBytes() + (shared ? configuration.sharedMemoryBytes() : 0));
+                .withLocalMemory(variant.localMemoryBytes() + (shared ? configuration.sharedMemoryBytes() : 0));
         if (kernel.needs(Feature.WHOLE_GROUPS)) {
             return groups.whole("has barriers or local memory").grid();
         }

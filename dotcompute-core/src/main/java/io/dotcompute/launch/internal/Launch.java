@@ -13,6 +13,7 @@ import io.dotcompute.transfer.internal.DeviceLink;
 import io.dotcompute.transfer.internal.Operation;
 import io.dotcompute.transfer.internal.Turn;
 import io.dotcompute.translate.internal.ArrayArgument;
+import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -68,7 +69,8 @@ final class Launch {
     }
 
     static long allowedNanos(LaunchOptions options) {
-        return options.deadline().map(Waits::nanos).orElse(Operation.NO_DEADLINE);
+        Duration deadline = options.deadline().orElse(null);
+        return deadline == null ? Operation.NO_DEADLINE : Waits.nanos(deadline);
     }
 
     /** Runs all three steps on the caller's thread. */
