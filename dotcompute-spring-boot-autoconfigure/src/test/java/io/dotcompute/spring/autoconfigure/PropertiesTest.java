@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.Platform;
+import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.launch.Placement;
 import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.memory.PooledBufferHandle;
@@ -119,6 +120,19 @@ class PropertiesTest {
                 .run(context -> assertThat(log)
                         .contains("dotcompute.queue.max-sise is not a DotCompute")
                         .doesNotContain("min-size"));
+    }
+
+    @Test
+    void kernelThatOverrunsTheTimeoutFailsItsCaller() {
+        int[] state = {1};
+        runner.withPropertyValues("dotcompute.kernels.timeout=1ms")
+                .run(context -> assertThatThrownBy(() -> context.getBean(ComputeRuntime.class)
+                                .forEach(1, i -> {
+                                    for (int step = 0; step < 200_000_000; step++) {
+                                        state[i] = state[i] * state[i] + step;
+                                    }
+                                }))
+                        .isInstanceOf(ComputeTimeoutException.class));
     }
 
     @Test

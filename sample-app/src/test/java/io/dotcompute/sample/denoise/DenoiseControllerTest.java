@@ -95,8 +95,8 @@ class DenoiseControllerTest {
     }
 
     @Test
-    void photoPastTheDeviceBudgetIsTooLarge() throws IOException {
-        assertProblem(client.upload("/denoise", "image", Pictures.png(new Photo(2500, 2000, false))), 413, "budget");
+    void photoTooWideToRunInBatchesWithinTheBudgetIsTooLarge() throws IOException {
+        assertProblem(client.upload("/denoise", "image", Pictures.png(new Photo(600_000, 8, false))), 413, "budget");
     }
 
     @Test

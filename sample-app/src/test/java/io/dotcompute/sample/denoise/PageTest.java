@@ -40,7 +40,7 @@ class PageTest {
     static void startBrowser() {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(program("chromium"))
-                .addArguments("--headless", "--window-size=1280,1000", "--disable-gpu", "--disable-quic")
+                .addArguments("--headless", "--window-size=1280,1060", "--disable-gpu", "--disable-quic")
                 .addArguments(
                         "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage")
                 .addArguments("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost");
