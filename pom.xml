@@ -16,6 +16,7 @@
     <module>dotcompute-spring-boot-autoconfigure</module>
     <module>dotcompute-spring-boot-starter</module>
     <module>sample-app</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

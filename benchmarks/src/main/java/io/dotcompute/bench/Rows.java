@@ -1,0 +1,47 @@
+package io.dotcompute.bench;
+
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Every row, in the order of the table. */
+final class Rows {
+    private Rows() {}
+
+    private static List<Row> all(Pace pace) {
+        return Stream.of(
+                        KernelRows.rows(),
+                        LaunchRows.rows(),
+                        RequestRows.rows(),
+                        FilterRow.rows(),
+                        MemoryRows.rows(),
+                        PlacementRows.rows(pace))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    /** The rows with these names or in these groups; all of them for no names. */
+    static List<Row> select(List<String> names, Pace pace) {
+        List<Row> every = all(Pace.FULL);
+        for (String name : names) {
+            if (every.stream()
+                    .noneMatch(row -> row.name().equals(name) || row.group().equals(name))) {
+                throw new IllegalArgumentException("No group or row is called " + name);
+            }
+        }
+        Set<String> usual = all(pace).stream().map(Row::name).collect(Collectors.toSet());
+        return every.stream()
+                .filter(row -> names.contains(row.name())
+                        || (usual.contains(row.name()) && (names.isEmpty() || names.contains(row.group()))))
+                .toList();
+    }
+
+    static Collection<List<Row>> byGroup(List<Row> rows) {
+        return rows.stream()
+                .collect(Collectors.groupingBy(Row::group, LinkedHashMap::new, Collectors.toList()))
+                .values();
+    }
+}

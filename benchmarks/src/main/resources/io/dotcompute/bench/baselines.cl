@@ -1,0 +1,121 @@
+// The hand-written side of each kernel row: no checks, and Java's float mode.
+#pragma OPENCL FP_CONTRACT OFF
+
+kernel void saxpy(float a, global const float *restrict x, global float *restrict y) {
+    size_t i = get_global_id(0);
+    y[i] = a * x[i] + y[i];
+}
+
+kernel void matmul(int n, global const float *restrict a, global const float *restrict b, global float *restrict c) {
+    int column = get_global_id(0), row = get_global_id(1);
+    float sum = 0;
+    for (int k = 0; k < n; k++) {
+        sum += a[row * n + k] * b[k * n + column];
+    }
+    c[row * n + column] = sum;
+}
+
+#define TILE 16
+
+kernel __attribute__((reqd_work_group_size(TILE, TILE, 1)))
+void tiled_matmul(int n, global const float *restrict a, global const float *restrict b, global float *restrict c) {
+    local float tile_a[TILE][TILE], tile_b[TILE][TILE];
+    int x = get_local_id(0), y = get_local_id(1);
+    int column = get_global_id(0), row = get_global_id(1);
+    float sum = 0;
+    for (int start = 0; start < n; start += TILE) {
+        tile_a[y][x] = a[row * n + start + x];
+        tile_b[y][x] = b[(start + y) * n + column];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int k = 0; k < TILE; k++) {
+            sum += tile_a[y][k] * tile_b[k][x];
+        }
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    c[row * n + column] = sum;
+}
+
+kernel void stencil(int width, int height, global const float *restrict in, global float *restrict out) {
+    int x = get_global_id(0), y = get_global_id(1);
+    int at = y * width + x;
+    if (x == 0 || y == 0 || x == width - 1 || y == height - 1) {
+        out[at] = in[at];
+    } else {
+        out[at] = 0.2f * (in[at] + in[at - 1] + in[at + 1] + in[at - width] + in[at + width]);
+    }
+}
+
+kernel void n_body(int n, float softening, global const float *restrict x, global const float *restrict y,
+                   global const float *restrict z, global const float *restrict mass, global float *restrict pull) {
+    int i = get_global_id(0);
+    float own_x = x[i], own_y = y[i], own_z = z[i];
+    float ax = 0, ay = 0, az = 0;
+    for (int j = 0; j < n; j++) {
+        float dx = x[j] - own_x, dy = y[j] - own_y, dz = z[j] - own_z;
+        float square = dx * dx + dy * dy + dz * dz + softening;
+        float strength = mass[j] / (square * sqrt(square));
+        ax += dx * strength;
+        ay += dy * strength;
+        az += dz * strength;
+    }
+    pull[3 * i] = ax;
+    pull[3 * i + 1] = ay;
+    pull[3 * i + 2] = az;
+}
+
+inline float normal_cdf(float d) {
+    float k = 1 / (1 + 0.2316419f * fabs(d));
+    float series = k * (0.31938153f + k * (-0.35656378f + k * (1.7814779f + k * (-1.821256f + k * 1.3302745f))));
+    float tail = 0.3989423f * exp(-0.5f * d * d) * series;
+    return d > 0 ? 1 - tail : tail;
+}
+
+kernel void black_scholes(float rate, float volatility, global const float *restrict spot,
+                          global const float *restrict strike, global const float *restrict years,
+                          global float *restrict price) {
+    size_t i = get_global_id(0);
+    float spread = volatility * sqrt(years[i]);
+    float d = (log(spot[i] / strike[i]) + (rate + 0.5f * volatility * volatility) * years[i]) / spread;
+    price[i] = spot[i] * normal_cdf(d) - strike[i] * exp(-rate * years[i]) * normal_cdf(d - spread);
+}
+
+kernel void mandelbrot(int width, float step, int limit, global int *restrict steps) {
+    int x = get_global_id(0), y = get_global_id(1);
+    float c_re = x * step - 2, c_im = y * step - 1.5f;
+    float re = 0, im = 0;
+    int count = 0;
+    while (count < limit && re * re + im * im <= 4) {
+        float next = re * re - im * im + c_re;
+        im = 2 * re * im + c_im;
+        re = next;
+        count++;
+    }
+    steps[y * width + x] = count;
+}
+
+kernel void spmv(global const int *restrict starts, global const int *restrict columns,
+                 global const float *restrict values, global const float *restrict x, global float *restrict y) {
+    int row = get_global_id(0);
+    int end = starts[row + 1];
+    float sum = 0;
+    for (int k = starts[row]; k < end; k++) {
+        sum += values[k] * x[columns[k]];
+    }
+    y[row] = sum;
+}
+
+#define BINS 256
+
+kernel __attribute__((reqd_work_group_size(BINS, 1, 1)))
+void histogram(int n, global const int *restrict values, global int *restrict counts) {
+    local int group_counts[BINS];
+    int bin = get_local_id(0);
+    int stride = get_global_size(0);
+    group_counts[bin] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (int i = get_global_id(0); i < n; i += stride) {
+        atomic_inc(&group_counts[values[i]]);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    atomic_add(&counts[bin], group_counts[bin]);
+}
