@@ -364,6 +364,28 @@ class JavaLaunchTest {
         assertThat(compute.probe(Duration.ofSeconds(30))).isEqualTo(ProbeResult.UP);
     }
 
+    static void copyByGroup(int[] from, int[] to) {
+        if (WorkItem.localId(0) == 0) {
+            to[WorkItem.groupId(0)] = from[WorkItem.groupId(0)] + 1;
+        }
+    }
+
+    @Test
+    void anArrayThatAKernelVouchesForIsNotUploadedUnlessItIsAlsoRead() {
+        PrivateKernel kernel =
+                PrivateKernel.of(JavaLaunchTest.class, "copyByGroup").overwriting("to");
+        int[] to = new int[4];
+        compute.inScope(scope -> {
+            kernel.execute(scope, create1D(8, 2), indices(4), to);
+            PrivateKernel.release(scope, to);
+            assertThat(compute.memoryPool().statistics().liveBuffers()).isEqualTo(kind == Runtimes.JVM ? 0 : 1);
+        });
+        assertThat(compute.transferStatistics().uploadedBytes()).isEqualTo(kind == Runtimes.JVM ? 0 : 16);
+        kernel.execute(compute, create1D(8, 2), to, to);
+        assertThat(to).containsExactly(2, 3, 4, 5);
+        assertThatIllegalArgumentException().isThrownBy(() -> kernel.overwriting("out"));
+    }
+
     @Test
     void aPrivateKernelRunsWithoutTakingAName() {
         float[] y = new float[3];

@@ -12,6 +12,11 @@ public abstract sealed class Call permits JavaCall, SourceCall {
     /** An array's place in this list is its slot. */
     abstract List<ArrayArgument> arrays();
 
+    /** Whether it is known, without proof, to write all of an array before it reads any. */
+    boolean vouchesToOverwrite(ArrayArgument array) {
+        return false;
+    }
+
     /** Builds the kernel if need be, and plans the launch. */
     abstract DeviceWork onDevice(
             DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelRecord record);

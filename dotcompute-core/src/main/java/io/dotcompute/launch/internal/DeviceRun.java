@@ -4,9 +4,7 @@ import io.dotcompute.error.RequestTooLargeException;
 import io.dotcompute.launch.internal.Operand.Route;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.transfer.internal.DeviceLink;
-import io.dotcompute.translate.internal.ArrayArgument;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,11 +22,11 @@ final class DeviceRun {
     private final SinglePass pass;
     private final @Nullable Mirrors mirrors;
 
-    DeviceRun(Launch launch, DeviceWork work, List<ArrayArgument> arrays, @Nullable Mirrors mirrors) {
+    DeviceRun(Launch launch, DeviceWork work, Call call, @Nullable Mirrors mirrors) {
         this.launch = launch;
         this.work = work;
         this.mirrors = mirrors;
-        this.operands = new Operands(arrays, work, mirrors);
+        this.operands = new Operands(call, work, mirrors);
         this.pass = new SinglePass(launch, work, operands);
     }
 

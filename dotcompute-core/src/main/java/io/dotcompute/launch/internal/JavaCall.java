@@ -17,20 +17,23 @@ import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.KernelCall;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A call of a lambda or a {@code @Kernel} method. */
 final class JavaCall extends Call {
     private final KernelCall call;
     private final @Nullable StandIns standIns;
+    private final Set<Object> overwritten;
 
-    JavaCall(KernelCall call, @Nullable StandIns standIns) {
+    JavaCall(KernelCall call, @Nullable StandIns standIns, Set<Object> overwritten) {
+        this.overwritten = overwritten;
         this.call = call;
         this.standIns = standIns;
     }
 
     static JavaCall of(Serializable lambda) {
-        return new JavaCall(JavaKernels.call(requireNonNull(lambda, "The kernel is null")), null);
+        return new JavaCall(JavaKernels.call(requireNonNull(lambda, "The kernel is null")), null, Set.of());
     }
 
     @Override
@@ -41,6 +44,11 @@ final class JavaCall extends Call {
     @Override
     List<ArrayArgument> arrays() {
         return call.arrays();
+    }
+
+    @Override
+    boolean vouchesToOverwrite(ArrayArgument array) {
+        return overwritten.contains(array.data());
     }
 
     JavaBuild build(DeviceContext context) {

@@ -137,7 +137,7 @@ final class Launch {
 
     private long runOnDevice(boolean timed) {
         DeviceWork work = call.onDevice(link().context(), configuration, fastMath, record);
-        return new DeviceRun(this, work, call.arrays(), scope == null ? null : scope.mirrors()).run(timed);
+        return new DeviceRun(this, work, call, scope == null ? null : scope.mirrors()).run(timed);
     }
 
     private void runOnJvm(JavaCall java) {

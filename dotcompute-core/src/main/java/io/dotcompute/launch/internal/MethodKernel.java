@@ -5,6 +5,7 @@ import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JavaKernels;
 import java.lang.reflect.Method;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,14 +35,14 @@ public final class MethodKernel extends NamedKernel {
                         .toList());
     }
 
-    static Call bind(Method method, Signature signature, @Nullable Object[] arguments) {
+    static Call bind(Method method, Signature signature, @Nullable Object[] arguments, Set<Object> overwritten) {
         Object[] checked = signature.check(arguments);
-        return new JavaCall(JavaKernels.call(method, checked), StandIns.among(method, signature, checked));
+        return new JavaCall(JavaKernels.call(method, checked), StandIns.among(method, signature, checked), overwritten);
     }
 
     @Override
     Call bind(@Nullable Object[] arguments) {
-        return bind(method, signature, arguments);
+        return bind(method, signature, arguments, Set.of());
     }
 
     @Override

@@ -52,8 +52,7 @@ final class Mirrors implements AutoCloseable {
                 throw new IllegalArgumentException("The array " + array.name()
                         + " has changed its shape during the scope: call update after such a change");
             }
-            bySource.remove(sourceOf(array));
-            mirror.allocation.close();
+            drop(sourceOf(array));
             mirror = null;
         }
         if (mirror == null) {
@@ -88,6 +87,13 @@ final class Mirrors implements AutoCloseable {
                 mirror.current = true;
                 mirror.written |= operand.written;
             }
+        }
+    }
+
+    void drop(Object array) {
+        Mirror mirror = bySource.remove(array);
+        if (mirror != null) {
+            mirror.allocation.close();
         }
     }
 

@@ -17,8 +17,8 @@ final class Operands {
     private final int[] bySlot;
 
     /** In a scope, Java arrays are replaced by their mirrors on the device. */
-    Operands(List<ArrayArgument> arrays, DeviceWork work, @Nullable Mirrors mirrors) {
-        this.arrays = arrays;
+    Operands(Call call, DeviceWork work, @Nullable Mirrors mirrors) {
+        this.arrays = call.arrays();
         this.distinct = new ArrayList<>(arrays.size());
         this.bySlot = new int[arrays.size()];
         for (int slot = 0; slot < bySlot.length; slot++) {
@@ -33,7 +33,12 @@ final class Operands {
             }
             bySlot[slot] = index;
             distinct.get(index)
-                    .serve(slot, array.written(), array.written() && work.plan().overwrites(slot));
+                    .serve(
+                            slot,
+                            array.written(),
+                            array.written()
+                                    && (call.vouchesToOverwrite(array)
+                                            || work.plan().overwrites(slot)));
         }
     }
 
