@@ -1,6 +1,7 @@
 package io.dotcompute.spring.actuate;
 
 import io.dotcompute.device.Context;
+import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.launch.ProbeResult;
 import io.dotcompute.spring.internal.NamedRuntime;
 import java.time.Duration;
@@ -11,6 +12,9 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 
 /** The health of one runtime: whether its context stands, and whether a small kernel runs. Busy is not down. */
 final class OpenClHealthIndicator implements HealthIndicator {
+    /** Well inside the one second that Kubernetes gives a probe by default. */
+    private static final Duration WAIT_BEHIND_WORK = Duration.ofMillis(250);
+
     private final NamedRuntime named;
     private final ReentrantLock probing = new ReentrantLock();
     private volatile @Nullable Probe latest;
@@ -62,11 +66,17 @@ final class OpenClHealthIndicator implements HealthIndicator {
     }
 
     private Probe runKernel(long losses) {
+        boolean working = named.runtime().streamPool().statistics().activeQueues() > 0;
         try {
-            ProbeResult result = named.runtime().probe(named.settings().health().timeout());
+            ProbeResult result = named.runtime()
+                    .probe(
+                            working
+                                    ? WAIT_BEHIND_WORK
+                                    : named.settings().health().timeout());
             return new Probe(result == ProbeResult.BUSY, null, losses, System.nanoTime());
         } catch (RuntimeException failure) {
-            return new Probe(false, failure, losses, System.nanoTime());
+            boolean busy = working && failure instanceof ComputeTimeoutException;
+            return new Probe(busy, busy ? null : failure, losses, System.nanoTime());
         }
     }
 

@@ -136,9 +136,9 @@ public record DotComputeProperties(
      * The health check.
      *
      * @param timeToLive Time for which the result of the health kernel is reused.
-     * @param timeout Longest wait for the health kernel.
+     * @param timeout Time in which an idle device must run the health kernel.
      */
     public record Health(
             @DefaultValue("5s") Duration timeToLive,
-            @DefaultValue("2s") Duration timeout) {}
+            @DefaultValue("10s") Duration timeout) {}
 }

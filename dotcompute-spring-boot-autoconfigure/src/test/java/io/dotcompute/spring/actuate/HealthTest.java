@@ -2,13 +2,16 @@ package io.dotcompute.spring.actuate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.Mockito.RETURNS_DEEP_STUBS;
 import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.when;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
 import io.dotcompute.error.ComputeException;
+import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.launch.ProbeResult;
 import io.dotcompute.queue.QueueHandle;
 import io.dotcompute.queue.StreamPool;
@@ -16,9 +19,12 @@ import io.dotcompute.spring.Runners;
 import io.dotcompute.spring.internal.DeclaredRuntimes;
 import io.dotcompute.spring.internal.NamedRuntime;
 import io.dotcompute.spring.internal.RuntimeSettings;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
 import org.springframework.boot.health.contributor.Health;
 import org.springframework.boot.health.contributor.HealthContributor;
@@ -30,6 +36,7 @@ import org.springframework.mock.env.MockEnvironment;
 
 class HealthTest {
     private final ApplicationContextRunner runner = Runners.with(DotComputeHealthAutoConfiguration.class);
+    private final ComputeRuntime runtime = mock(RETURNS_DEEP_STUBS);
 
     @Test
     void upAfterAKernelRanAndTheResultIsReused() {
@@ -67,19 +74,11 @@ class HealthTest {
 
     @Test
     void failedKernelIsDownAndALossOverrulesWhatIsCached() {
-        Context context = mock();
-        ComputeRuntime runtime = mock();
-        when(runtime.context()).thenReturn(context);
-        when(context.device()).thenReturn(Device.jvm());
-        when(context.state()).thenReturn(Context.State.READY);
         when(runtime.probe(any()))
                 .thenThrow(new ComputeException("wrong result"))
                 .thenReturn(ProbeResult.UP);
-        RuntimeSettings settings = new DeclaredRuntimes(
-                        new MockEnvironment().withProperty("dotcompute.health.time-to-live", "1h"))
-                .settings("default");
-        HealthIndicator indicator =
-                new OpenClHealthIndicator(new NamedRuntime("default", runtime, settings, "", false));
+        HealthIndicator indicator = indicatorOfFaultyRuntime();
+        Context context = runtime.context();
 
         assertThat(indicator.health().getStatus()).isEqualTo(Status.DOWN);
         assertThat(indicator.health().getDetails().get("error")).asString().contains("wrong result");
@@ -89,6 +88,24 @@ class HealthTest {
 
         when(context.state()).thenReturn(Context.State.LOST);
         assertThat(indicator.health().getStatus()).isEqualTo(Status.DOWN);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 10000, DOWN", "1, 250, UP"})
+    void lateKernelIsDownOnlyOnAnIdleDevice(int activeQueues, long waitMillis, String status) {
+        when(runtime.streamPool().statistics().activeQueues()).thenReturn(activeQueues);
+        when(runtime.probe(any())).thenThrow(new ComputeTimeoutException("late"));
+
+        assertThat(indicatorOfFaultyRuntime().health().getStatus()).hasToString(status);
+        verify(runtime).probe(Duration.ofMillis(waitMillis));
+    }
+
+    private HealthIndicator indicatorOfFaultyRuntime() {
+        when(runtime.context().device()).thenReturn(Device.jvm());
+        when(runtime.context().state()).thenReturn(Context.State.READY);
+        MockEnvironment environment = new MockEnvironment().withProperty("dotcompute.health.time-to-live", "1h");
+        RuntimeSettings settings = new DeclaredRuntimes(environment).settings("default");
+        return new OpenClHealthIndicator(new NamedRuntime("default", runtime, settings, "", false));
     }
 
     @Test
