@@ -1,0 +1,40 @@
+package io.dotcompute.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.Runtimes;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The quick run of random kernels. */
+@Tag("host")
+class FuzzTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void simulatorAndJvmDeviceAgreeWithTheBytecode() throws Exception {
+        Campaign.Summary summary = compare(0, 300, null);
+
+        assertThat(summary.mismatches()).isEmpty();
+        assertThat(summary.kernels()).isEqualTo(300);
+        assertThat(summary.faulting()).isBetween(summary.launches() / 5, summary.launches() * 3 / 5);
+    }
+
+    @Test
+    void driverAgreesWithTheBytecode() throws Exception {
+        Campaign.Summary summary = compare(300, 12, Runtimes.OPENCL.shared());
+
+        assertThat(summary.mismatches()).isEmpty();
+        assertThat(summary.kernels()).isEqualTo(12);
+    }
+
+    private Campaign.Summary compare(long firstSeed, int count, ComputeRuntime device) throws Exception {
+        Path jar = folder.resolve("kernels.jar");
+        KernelJar.write(jar, firstSeed, count);
+        return new Campaign(Runtimes.JVM.shared(), device, mismatch -> {}).run(jar, 0, 1, 2);
+    }
+}
