@@ -2,6 +2,7 @@ package io.dotcompute.launch.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.memory.DeviceBuffer;
 import io.dotcompute.memory.PooledBufferHandle;
@@ -72,6 +73,9 @@ public record Parameter(
     private static boolean acceptsInJava(Class<?> wanted, Class<?> given) {
         if (wanted.isPrimitive()) {
             return widens(given, wanted);
+        }
+        if (wanted == DeviceArray.class) {
+            return flatElementOf(given) != null;
         }
         ElementType element = flatElementOf(wanted);
         return wanted.isAssignableFrom(given) || (element != null && element == flatElementOf(given));

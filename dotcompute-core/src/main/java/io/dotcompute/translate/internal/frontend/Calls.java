@@ -153,6 +153,11 @@ final class Calls {
                 && translation.hostValues.concrete(host) instanceof Value.Closure lambda) {
             receiver = lambda;
         }
+        if (receiver instanceof Value.Host host
+                && host.type().isInterface()
+                && translation.hostValues.concrete(host) instanceof Value.Struct record) {
+            receiver = record;
+        }
         List<Value> rest = arguments.subList(1, arguments.size());
         if (receiver instanceof Value.Closure closure && code.has(Opcodes.ACC_ABSTRACT)) {
             Code specific = requireNonNull(Code.find(closure.type(), name, descriptor));

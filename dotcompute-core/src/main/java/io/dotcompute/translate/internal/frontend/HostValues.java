@@ -88,6 +88,9 @@ final class HostValues {
     }
 
     Value cast(Value value, Class<?> type) {
+        if (value instanceof Value.Host && type == Object[].class) {
+            return concrete(value);
+        }
         if (value instanceof Value.Host host && !type.isAssignableFrom(host.type())) {
             return of(host.path(), type);
         }

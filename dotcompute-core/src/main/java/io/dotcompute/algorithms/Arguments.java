@@ -1,0 +1,75 @@
+package io.dotcompute.algorithms;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.kernel.DeviceArray;
+import io.dotcompute.kernel.DoubleArray;
+import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.IntArray;
+import io.dotcompute.kernel.LongArray;
+import io.dotcompute.transfer.internal.ArrayView;
+import java.lang.reflect.Array;
+
+/** Checks on arrays, each of which may be a Java array or a device array. */
+final class Arguments {
+    private Arguments() {}
+
+    static long length(String name, Object array) {
+        return requireNonNull(array, () -> "The array '" + name + "' is null") instanceof DeviceArray onDevice
+                ? onDevice.length()
+                : Array.getLength(array);
+    }
+
+    /** For algorithms whose counts or indices are ints. */
+    static int intLength(String algorithm, String name, Object array) {
+        long length = length(name, array);
+        if (length > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException(
+                    algorithm + " takes at most " + Integer.MAX_VALUE + " elements, but '" + name + "' has " + length);
+        }
+        return (int) length;
+    }
+
+    static void requireLength(String name, Object array, long wanted, String because) {
+        long length = length(name, array);
+        if (length != wanted) {
+            throw new IllegalArgumentException(
+                    "'" + name + "' has " + length + " elements, but needs " + wanted + " (" + because + ")");
+        }
+    }
+
+    static void requireAtLeast(String name, int value, int least) {
+        if (value < least) {
+            throw new IllegalArgumentException("'" + name + "' must be at least " + least + ", but is " + value);
+        }
+    }
+
+    static void requireApart(String writtenName, Object written, String otherName, Object other) {
+        boolean shared = written instanceof ArrayView view && other instanceof ArrayView otherView
+                ? view.overlaps(otherView)
+                : written.equals(other) && length(writtenName, written) > 0;
+        if (shared) {
+            throw new IllegalArgumentException(
+                    "'" + writtenName + "' shares elements with '" + otherName + "': give it an array of its own");
+        }
+    }
+
+    static Numbers<?> typeOf(String name, Object array) {
+        if (array instanceof int[] || array instanceof IntArray) {
+            return Numbers.INT;
+        }
+        if (array instanceof long[] || array instanceof LongArray) {
+            return Numbers.LONG;
+        }
+        if (array instanceof float[] || array instanceof FloatArray) {
+            return Numbers.FLOAT;
+        }
+        if (array instanceof double[] || array instanceof DoubleArray) {
+            return Numbers.DOUBLE;
+        }
+        throw new IllegalArgumentException("'" + name + "' must be an array of int, long, float or double, not a "
+                + requireNonNull(array, () -> "The array '" + name + "' is null")
+                        .getClass()
+                        .getSimpleName());
+    }
+}

@@ -1,0 +1,162 @@
+package io.dotcompute.algorithms;
+
+import io.dotcompute.kernel.DeviceArray;
+import io.dotcompute.kernel.Float4;
+import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.LocalMemory;
+import io.dotcompute.launch.DeviceArrayFactory;
+
+record Floats() implements Numbers<Float> {
+    @SuppressWarnings("ArrayRecordComponent") // Kernels can make no other kind of object.
+    private record FloatCells(float[] array, boolean wide) implements Cells<Float> {
+        @Override
+        public Float get(int index) {
+            return array[index];
+        }
+
+        @Override
+        public void set(int index, Float value) {
+            array[index] = value;
+        }
+
+        @Override
+        public Quad<Float> quad(int index) {
+            return wide ? quadOf(Float4.load(array, index)) : Cells.super.quad(index);
+        }
+
+        @Override
+        public void setQuad(int index, Quad<Float> values) {
+            if (wide) {
+                Floats.wide(values).store(array, index);
+            } else {
+                Cells.super.setQuad(index, values);
+            }
+        }
+    }
+
+    @Override
+    public int bytes() {
+        return Float.BYTES;
+    }
+
+    @Override
+    public Float zero() {
+        return 0f;
+    }
+
+    @Override
+    public Float of(Number value) {
+        return value.floatValue();
+    }
+
+    @Override
+    public Float add(Float a, Float b) {
+        return a + b;
+    }
+
+    @Override
+    public Float multiply(Float a, Float b) {
+        return a * b;
+    }
+
+    @Override
+    public Float multiplyAdd(Float a, Float b, Float c) {
+        return Math.fma(a, b, c);
+    }
+
+    @Override
+    public boolean atMost(Float a, Float b) {
+        return a <= b;
+    }
+
+    @Override
+    public boolean isNaN(Float value) {
+        return Float.isNaN(value);
+    }
+
+    @Override
+    public long order(Float value) {
+        return Float.isNaN(value) ? Integer.MAX_VALUE : flipNegative(Float.floatToRawIntBits(value));
+    }
+
+    @Override
+    public Float fromOrder(long order) {
+        return Float.intBitsToFloat(flipNegative((int) order));
+    }
+
+    @Override
+    public long length(DeviceArray array) {
+        return ((FloatArray) array).length();
+    }
+
+    @Override
+    public Float get(DeviceArray array, long index) {
+        return ((FloatArray) array).get(index);
+    }
+
+    @Override
+    public void set(DeviceArray array, long index, Float value) {
+        ((FloatArray) array).set(index, value);
+    }
+
+    @Override
+    public Quad<Float> quad(DeviceArray array, long index) {
+        return quadOf(Float4.load((FloatArray) array, index));
+    }
+
+    @Override
+    public void setQuad(DeviceArray array, long index, Quad<Float> values) {
+        wide(values).store((FloatArray) array, index);
+    }
+
+    @Override
+    public Cells<Float> registers(int length) {
+        return new FloatCells(new float[length], false);
+    }
+
+    @Override
+    public Cells<Float> local(int length) {
+        return new FloatCells(LocalMemory.floats(length), true);
+    }
+
+    @Override
+    public DeviceArray allocate(DeviceArrayFactory factory, long length) {
+        return factory.floats(length);
+    }
+
+    @Override
+    public DeviceArray allocatePinned(DeviceArrayFactory factory, long length) {
+        return factory.pinnedFloats(length);
+    }
+
+    @Override
+    public Object download(DeviceArray array) {
+        return ((FloatArray) array).download();
+    }
+
+    @Override
+    public void upload(DeviceArray array, Object javaArray) {
+        ((FloatArray) array).upload((float[]) javaArray);
+    }
+
+    @Override
+    public Float total(DeviceArray array) {
+        double sum = 0;
+        for (float part : ((FloatArray) array).download()) {
+            sum += part;
+        }
+        return (float) sum;
+    }
+
+    private static int flipNegative(int bits) {
+        return bits ^ ((bits >> 31) & Integer.MAX_VALUE);
+    }
+
+    private static Quad<Float> quadOf(Float4 values) {
+        return new Quad<>(values.x(), values.y(), values.z(), values.w());
+    }
+
+    private static Float4 wide(Quad<Float> values) {
+        return new Float4(values.x(), values.y(), values.z(), values.w());
+    }
+}

@@ -1,0 +1,122 @@
+package io.dotcompute.algorithms;
+
+import io.dotcompute.kernel.DeviceArray;
+import io.dotcompute.kernel.LocalMemory;
+import io.dotcompute.kernel.LongArray;
+import io.dotcompute.launch.DeviceArrayFactory;
+import java.util.Arrays;
+
+record Longs() implements Numbers<Long> {
+    @SuppressWarnings("ArrayRecordComponent") // Kernels can make no other kind of object.
+    private record LongCells(long[] array) implements Cells<Long> {
+        @Override
+        public Long get(int index) {
+            return array[index];
+        }
+
+        @Override
+        public void set(int index, Long value) {
+            array[index] = value;
+        }
+    }
+
+    @Override
+    public int bytes() {
+        return Long.BYTES;
+    }
+
+    @Override
+    public Long zero() {
+        return 0L;
+    }
+
+    @Override
+    public Long of(Number value) {
+        return value.longValue();
+    }
+
+    @Override
+    public Long add(Long a, Long b) {
+        return a + b;
+    }
+
+    @Override
+    public Long multiply(Long a, Long b) {
+        return a * b;
+    }
+
+    @Override
+    public Long multiplyAdd(Long a, Long b, Long c) {
+        return a * b + c;
+    }
+
+    @Override
+    public boolean atMost(Long a, Long b) {
+        return a <= b;
+    }
+
+    @Override
+    public boolean isNaN(Long value) {
+        return false;
+    }
+
+    @Override
+    public long order(Long value) {
+        return value;
+    }
+
+    @Override
+    public Long fromOrder(long order) {
+        return order;
+    }
+
+    @Override
+    public long length(DeviceArray array) {
+        return ((LongArray) array).length();
+    }
+
+    @Override
+    public Long get(DeviceArray array, long index) {
+        return ((LongArray) array).get(index);
+    }
+
+    @Override
+    public void set(DeviceArray array, long index, Long value) {
+        ((LongArray) array).set(index, value);
+    }
+
+    @Override
+    public Cells<Long> registers(int length) {
+        return new LongCells(new long[length]);
+    }
+
+    @Override
+    public Cells<Long> local(int length) {
+        return new LongCells(LocalMemory.longs(length));
+    }
+
+    @Override
+    public DeviceArray allocate(DeviceArrayFactory factory, long length) {
+        return factory.longs(length);
+    }
+
+    @Override
+    public DeviceArray allocatePinned(DeviceArrayFactory factory, long length) {
+        return factory.pinnedLongs(length);
+    }
+
+    @Override
+    public Object download(DeviceArray array) {
+        return ((LongArray) array).download();
+    }
+
+    @Override
+    public void upload(DeviceArray array, Object javaArray) {
+        ((LongArray) array).upload((long[]) javaArray);
+    }
+
+    @Override
+    public Long total(DeviceArray array) {
+        return Arrays.stream(((LongArray) array).download()).sum();
+    }
+}

@@ -1,0 +1,32 @@
+package io.dotcompute.algorithms;
+
+import io.dotcompute.kernel.DeviceArray;
+
+/**
+ * A kernel's view of a row-major matrix, four columns at a time. Outside the matrix it reads zeros and writes nothing.
+ *
+ * @param wide whether every row starts at a multiple of 4, which must be a constant
+ */
+record Matrix<T extends Number>(Numbers<T> type, DeviceArray array, int rows, int columns, boolean wide) {
+    Quad<T> quad(int row, int column) {
+        long start = (long) row * columns;
+        if (wide) {
+            return row < rows && column < columns - 3 ? type.quad(array, start + column) : Quad.of(part -> type.zero());
+        }
+        return Quad.of(
+                part -> row < rows && column < columns - part ? type.get(array, start + column + part) : type.zero());
+    }
+
+    void setQuad(int row, int column, Quad<T> values) {
+        long start = (long) row * columns;
+        if (!wide) {
+            values.forEach((value, part) -> {
+                if (row < rows && column < columns - part) {
+                    type.set(array, start + column + part, value);
+                }
+            });
+        } else if (row < rows && column < columns - 3) {
+            type.setQuad(array, start + column, values);
+        }
+    }
+}

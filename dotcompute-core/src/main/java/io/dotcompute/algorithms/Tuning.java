@@ -1,0 +1,110 @@
+package io.dotcompute.algorithms;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.device.Device;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tile and group sizes of {@link Algorithms}. They change its speed, and the rounding of floating-point sums.
+ * Immutable. {@link #toString()} gives text to keep, which {@link #parse} reads.
+ */
+public final class Tuning {
+    private static final Tuning DEFAULTS = new Tuning(Map.of());
+    private static final Map<Task, Sizes> ON_GPU = firstCandidates(true);
+    private static final Map<Task, Sizes> ON_CPU = firstCandidates(false);
+
+    private final Map<Task, Sizes> chosen;
+
+    private Tuning(Map<Task, Sizes> chosen) {
+        this.chosen = chosen;
+    }
+
+    /** The sizes that suit the kind of device on which each call runs. */
+    public static Tuning defaults() {
+        return DEFAULTS;
+    }
+
+    /**
+     * Tries each candidate on the runtime's device, and keeps the fastest of those that give the right result. This takes
+     * a minute or so, and on a GPU about 2 GB.
+     */
+    public static Tuning measure(ComputeRuntime compute) {
+        return new Tuner(
+                        compute,
+                        line -> org.slf4j.LoggerFactory.getLogger(Tuning.class).debug("{}", line))
+                .tune(List.of(Task.values()));
+    }
+
+    /**
+     * Reads text such as {@code reduce=256x16x8, scan=256x8x8}. What it leaves out keeps its default.
+     *
+     * @throws IllegalArgumentException naming the entry that is wrong
+     */
+    public static Tuning parse(String text) {
+        Tuning tuning = DEFAULTS;
+        for (String entry :
+                text.toLowerCase(Locale.ROOT).replaceAll("\\s*=\\s*", "=").split("[,\\s]+", -1)) {
+            if (!entry.isEmpty()) {
+                tuning = tuning.withEntry(entry);
+            }
+        }
+        return tuning;
+    }
+
+    private Tuning withEntry(String entry) {
+        for (Task task : Task.values()) {
+            if (entry.startsWith(task.label() + "=")) {
+                try {
+                    return with(task, task.parse(entry.substring(task.label().length() + 1)));
+                } catch (IllegalArgumentException e) {
+                    throw new IllegalArgumentException("Cannot use the tuning '" + entry + "': " + e.getMessage(), e);
+                }
+            }
+        }
+        throw new IllegalArgumentException(
+                "Cannot use the tuning '" + entry + "': expected name=sizes, with a name from "
+                        + Stream.of(Task.values()).map(Task::label).toList());
+    }
+
+    Tuning with(Task task, Sizes sizes) {
+        Map<Task, Sizes> changed = new EnumMap<>(Task.class);
+        changed.putAll(chosen);
+        changed.put(task, sizes);
+        return new Tuning(changed);
+    }
+
+    Sizes sizes(Task task, Device device) {
+        return chosen.getOrDefault(task, requireNonNull((Task.isGpuLike(device) ? ON_GPU : ON_CPU).get(task)));
+    }
+
+    private static Map<Task, Sizes> firstCandidates(boolean forGpu) {
+        return Stream.of(Task.values())
+                .collect(Collectors.toMap(
+                        task -> task, task -> task.candidates(forGpu).get(0)));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Tuning tuning && chosen.equals(tuning.chosen);
+    }
+
+    @Override
+    public int hashCode() {
+        return chosen.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return chosen.entrySet().stream()
+                .map(entry -> entry.getKey().label() + "=" + entry.getValue())
+                .collect(Collectors.joining(", "));
+    }
+}
