@@ -22,7 +22,8 @@ final class Extremes {
         }
 
         Best or(Best other) {
-            return other.key < key || (other.key == key && other.index < index) ? other : this;
+            boolean beaten = other.key < key || (other.key == key && other.index < index);
+            return new Best(beaten ? other.key : key, beaten ? other.index : index);
         }
     }
 

@@ -73,9 +73,9 @@ final class Histogram {
             if (type.atMost(min, value) && type.atMost(value, max)) {
                 int bin = 0;
                 for (int step = firstStep; step > 0; step >>= 1) {
-                    int next = bin + step;
-                    if (next >= 0 && next < bins && type.atMost(type.get(edges, next), value)) {
-                        bin = next;
+                    long next = Math.min(bin + step, bins - 1);
+                    if (next >= 0 && next < type.length(edges) && type.atMost(type.get(edges, next), value)) {
+                        bin = (int) next;
                     }
                 }
                 if (bin < LOCAL_BINS) {

@@ -9,6 +9,7 @@ import io.dotcompute.launch.DeviceArrayFactory;
  *
  * <p>A kernel's {@code DeviceArray} may be given a Java array, so only these methods may touch it.
  */
+@SuppressWarnings("ClassInitializationDeadlock") // The implementations are only reached through these constants.
 interface Numbers<T extends Number> {
     Numbers<Integer> INT = new Ints();
     Numbers<Long> LONG = new Longs();
