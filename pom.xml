@@ -15,6 +15,7 @@
     <module>dotcompute-core</module>
     <module>dotcompute-spring-boot-autoconfigure</module>
     <module>dotcompute-spring-boot-starter</module>
+    <module>dotcompute-spark</module>
     <module>sample-app</module>
     <module>benchmarks</module>
   </modules>

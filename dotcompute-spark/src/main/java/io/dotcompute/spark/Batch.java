@@ -1,0 +1,26 @@
+package io.dotcompute.spark;
+
+/**
+ * Some rows of a partition, as one Java array for each column. Element {@code i} of every array belongs to the same row.
+ * Only DotCompute implements this interface.
+ *
+ * <p>A type is {@code float[].class} for a column of numbers and {@code float[][].class} for a column of arrays, or the
+ * same of {@code boolean}, {@code byte}, {@code short}, {@code int}, {@code long} or {@code double}. Within a batch, the
+ * arrays of a column all have one length: rows with other lengths come in other batches. A row with a null in any input,
+ * or in an input's array, is in no batch, and its outputs are null.
+ *
+ * <p>Outputs start as zeros. Each replaces the column of its name, or else is added after the last.
+ */
+public interface Batch {
+    /** The values of a top-level column, widened to this type if that loses nothing. Changes to them are dropped. */
+    <A> A input(String column, Class<A> type);
+
+    /** A new column of numbers. */
+    <A> A output(String column, Class<A> type);
+
+    /** A new column of arrays of this length. */
+    <A> A output(String column, Class<A> type, int length);
+
+    /** A new column of arrays, each as long as the same row's array in an input that has been asked for. */
+    <A> A outputLike(String column, Class<A> type, String input);
+}

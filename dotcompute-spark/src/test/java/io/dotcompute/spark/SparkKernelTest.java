@@ -1,0 +1,270 @@
+package io.dotcompute.spark;
+
+import static org.apache.spark.sql.functions.col;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.launch.KernelStatistics;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.Metadata;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SparkKernelTest {
+    private static final SparkKernel TWICE = SparkKernel.of(batch -> {
+        double[] x = batch.input("x", double[].class);
+        double[] y = batch.output("y", double[].class);
+        return i -> y[i] = 2 * x[i];
+    });
+    private static SparkSession spark;
+
+    @BeforeAll
+    static void start() {
+        spark = Sessions.on("local[2]").getOrCreate();
+    }
+
+    @AfterAll
+    static void stop() {
+        spark.stop();
+    }
+
+    private static Dataset<Row> rows(int count, String... columns) {
+        return spark.range(0, count, 1, 3).selectExpr(columns);
+    }
+
+    private static void assertSameRows(Dataset<Row> actual, Dataset<Row> expected) {
+        assertThat(actual.columns()).isEqualTo(expected.columns());
+        assertThat(actual.collectAsList()).isNotEmpty().isEqualTo(expected.collectAsList());
+    }
+
+    @Test
+    void nullsAndOrderAreKeptAtAnyBatchSize() {
+        Dataset<Row> rows = rows(200, "id", "if(id % 7 = 0 or id > 150, null, id / 3) as x")
+                .orderBy(col("id").desc());
+        for (long bytes : new long[] {1, 1000, 1 << 20}) {
+            assertSameRows(TWICE.withBatchBytes(bytes).applyTo(rows), rows.selectExpr("*", "2 * x as y"));
+        }
+    }
+
+    @Test
+    void everyPrimitiveGoesInAndComesOut() {
+        Dataset<Row> rows = rows(
+                50,
+                "id % 3 = 0 as z",
+                "tinyint(id - 25) as b",
+                "smallint(id * -600) as s",
+                "int(id * 40000000) as n",
+                "id + 9007199254740993 as l",
+                "float(id / 3) as f",
+                "id / 7 as d");
+        SparkKernel negate = SparkKernel.of(batch -> {
+            boolean[] z = batch.input("z", boolean[].class);
+            byte[] b = batch.input("b", byte[].class);
+            short[] s = batch.input("s", short[].class);
+            int[] n = batch.input("n", int[].class);
+            long[] l = batch.input("l", long[].class);
+            float[] f = batch.input("f", float[].class);
+            double[] d = batch.input("d", double[].class);
+            boolean[] z2 = batch.output("z", boolean[].class);
+            byte[] b2 = batch.output("b", byte[].class);
+            short[] s2 = batch.output("s", short[].class);
+            int[] n2 = batch.output("n", int[].class);
+            long[] l2 = batch.output("l", long[].class);
+            float[] f2 = batch.output("f", float[].class);
+            double[] d2 = batch.output("d", double[].class);
+            return i -> {
+                z2[i] = !z[i];
+                b2[i] = (byte) -b[i];
+                s2[i] = (short) -s[i];
+                n2[i] = -n[i];
+                l2[i] = -l[i];
+                f2[i] = -f[i];
+                d2[i] = -d[i];
+            };
+        });
+        assertSameRows(
+                negate.applyTo(rows),
+                rows.selectExpr("not z as z", "-b as b", "-s as s", "-n as n", "-l as l", "-f as f", "-d as d"));
+    }
+
+    @Test
+    void arraysOfAnyLengthWorkAndThoseWithNullsGiveNulls() {
+        Dataset<Row> rows = rows(
+                100,
+                "case when id % 11 = 0 then null when id % 13 = 0 then array(1, null) else slice(sequence(int(id), int(id) + 9), 1, int(id % 5)) end as v");
+        SparkKernel kernel = SparkKernel.of(batch -> {
+            long[][] v = batch.input("v", long[][].class);
+            long[][] squares = batch.outputLike("squares", long[][].class, "v");
+            long[][] stats = batch.output("stats", long[][].class, 2);
+            return i -> {
+                for (int k = 0; k < v[i].length; k++) {
+                    squares[i][k] = v[i][k] * v[i][k];
+                    stats[i][0] += v[i][k];
+                }
+                stats[i][1] = v[i].length;
+            };
+        });
+        String unlessNull = "if(v is null or exists(v, e -> e is null), null, ";
+        assertSameRows(
+                kernel.applyTo(rows),
+                rows.selectExpr(
+                        "v",
+                        unlessNull + "transform(v, e -> bigint(e * e))) as squares",
+                        unlessNull + "array(aggregate(v, 0L, (sum, e) -> sum + e), size(v))) as stats"));
+    }
+
+    @Test
+    void otherColumnsPassThroughUnchanged() {
+        Metadata comment = Metadata.fromJson("{\"comment\": \"kept\"}");
+        Dataset<Row> rows = rows(
+                        5,
+                        "int(id) as X",
+                        "'żółć' || id as `a.b`",
+                        "id as twin",
+                        "-id as twin",
+                        "date'1582-10-10' as day",
+                        "timestamp'1582-10-10 01:02:03.456789' as time",
+                        "1.25BD as price",
+                        "map('k', array(id)) as m",
+                        "named_struct('p', id, 'q', null) as s",
+                        "x'00ff' as raw",
+                        "parse_json('{\"a\":1}') as variant")
+                .withMetadata("X", comment);
+        Dataset<Row> result = TWICE.applyTo(rows);
+
+        assertThat(result.drop("y").schema()).isEqualTo(rows.schema());
+        assertThat(result.toJSON().collectAsList())
+                .isEqualTo(rows.selectExpr("*", "2D * X as y").toJSON().collectAsList());
+    }
+
+    @Test
+    void typedAndEmptyDatasetsWork() {
+        Dataset<Double> typed = spark.createDataset(List.of(1.5, -4.0), Encoders.DOUBLE())
+                .toDF("x")
+                .as(Encoders.DOUBLE());
+        assertThat(TWICE.applyTo(typed).collectAsList())
+                .extracting(row -> row.getDouble(1))
+                .containsExactly(3.0, -8.0);
+        assertThat(TWICE.applyTo(typed.limit(0)).count()).isZero();
+    }
+
+    @Test
+    void aStreamWorks(@TempDir Path folder) throws Exception {
+        Files.writeString(folder.resolve("x.csv"), "1.5\n-4\n");
+        var query = TWICE.applyTo(spark.readStream().schema("x double").csv(folder.toString()))
+                .writeStream()
+                .format("memory")
+                .queryName("twice")
+                .start();
+        query.processAllAvailable();
+        query.stop();
+        assertThat(spark.table("twice").collectAsList())
+                .extracting(row -> row.getDouble(1))
+                .containsExactly(3.0, -8.0);
+    }
+
+    private static SparkKernel lookUp(int[] table) {
+        return SparkKernel.of(batch -> {
+            long[] key = batch.input("id", long[].class);
+            int[] value = batch.output("value", int[].class);
+            return i -> value[i] = table[(int) key[i]];
+        });
+    }
+
+    @Test
+    void jobsShareOneRuntimeAndOneBuildAndLaunchOncePerPartition() {
+        int[] table = new Random(1).ints(30_000).toArray();
+        Dataset<Row> rows = rows(table.length, "id");
+        assertThat(lookUp(new int[table.length])
+                        .applyTo(rows)
+                        .where("value = 0")
+                        .count())
+                .isEqualTo(table.length);
+        ComputeRuntime runtime = ExecutorRuntimes.open().get(0);
+        KernelStatistics first = statistics(runtime);
+        long launches = first.launches();
+        Duration build = first.buildTime();
+
+        assertThat(lookUp(table).applyTo(rows).collectAsList().stream()
+                        .mapToInt(row -> row.getInt(1))
+                        .toArray())
+                .isEqualTo(table);
+
+        assertThat(ExecutorRuntimes.open()).containsExactly(runtime);
+        assertThat(statistics(runtime).launches()).isEqualTo(launches + 3);
+        assertThat(statistics(runtime).jvmLaunches()).isZero();
+        assertThat(statistics(runtime).buildTime()).isPositive().isEqualTo(build);
+        assertThat(runtime.memoryPool().statistics().liveBytes()).isZero();
+    }
+
+    private static KernelStatistics statistics(ComputeRuntime runtime) {
+        return runtime.kernelStatistics().stream()
+                .filter(kernel -> kernel.name().equals("SparkKernelTest.lookUp"))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Test
+    void wideColumnsThatOnlyPassThroughMakeBatchesSmaller() {
+        SparkKernel batchSize = SparkKernel.of(batch -> {
+                    int[] size = batch.output("size", int[].class);
+                    return i -> size[i] = size.length;
+                })
+                .withBatchBytes(100_000);
+        assertThat(batchSize.applyTo(rows(300, "id")).collectAsList()).allMatch(row -> row.getInt(1) == 100);
+        assertThat(batchSize
+                        .applyTo(rows(300, "array(named_struct('text', repeat('x', 10000)))"))
+                        .collectAsList())
+                .hasSize(300)
+                .allMatch(row -> row.getInt(1) == 5);
+    }
+
+    @Test
+    void aFaultFailsTheJobWithJavasException() {
+        assertThatThrownBy(() -> lookUp(new int[2]).applyTo(rows(3, "id")).collectAsList())
+                .hasCauseInstanceOf(ArrayIndexOutOfBoundsException.class)
+                .hasMessageContaining("SparkKernelTest.java");
+    }
+
+    @Test
+    void aBodyWhoseColumnsDependOnTheDataFailsTheJob() {
+        SparkKernel kernel = SparkKernel.of(batch -> {
+            long[][] v = batch.input("v", long[][].class);
+            long[][] w = batch.output("w", long[][].class, v[0].length);
+            return i -> w[i][0] = v[i][0];
+        });
+        assertThatThrownBy(() -> kernel.applyTo(rows(1, "array(id) as v")).collectAsList())
+                .hasMessageContainingAll("arrays of 1 in output 'w'", "use outputLike");
+    }
+
+    @Test
+    void aSettingMadeAfterTheStartIsRefused() {
+        SparkSession later = spark.newSession();
+        later.conf().set("dotcompute.device.type", "jvm");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> TWICE.applyTo(later.range(1).selectExpr("1D as x")))
+                .withMessageContainingAll("dotcompute.device.type", "after the application started");
+    }
+
+    @Test
+    void applyingChecksTheColumnsWithoutAJob() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> TWICE.applyTo(rows(1, "id")))
+                .withMessageContaining("no column 'x'");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> TWICE.withBatchBytes(0))
+                .withMessageContaining("0 bytes");
+    }
+}
