@@ -347,7 +347,7 @@ class JavaLaunchTest {
         });
         compute.addLaunchListener(
                 name -> (device, failure) -> heard.add(name + " " + device.type() + " " + (failure == null)));
-        KernelLauncher named = compute.with(LaunchOptions.defaults().withName("lookup"));
+        KernelLauncher named = compute.with(LaunchOptions.defaults().withName("keyed"));
         gather(named, new int[1], new int[1], new int[1]);
         assertThatThrownBy(() -> gather(named, new int[0], new int[1], new int[1]))
                 .isInstanceOf(ArrayIndexOutOfBoundsException.class);
@@ -355,10 +355,10 @@ class JavaLaunchTest {
         DeviceType type = compute.device().type();
         assertThat(heard)
                 .containsExactly(
-                        "lookup " + type + " true",
-                        "lookup " + type + " false",
+                        "keyed " + type + " true",
+                        "keyed " + type + " false",
                         "JavaLaunchTest.scale " + type + " true");
-        assertThat(statistics("lookup"))
+        assertThat(statistics("keyed"))
                 .extracting(KernelStatistics::launches, KernelStatistics::failures)
                 .containsExactly(2L, 1L);
         assertThat(compute.probe(Duration.ofSeconds(30))).isEqualTo(ProbeResult.UP);

@@ -6,6 +6,7 @@ import static io.dotcompute.rig.Rig.PATIENCE;
 import static io.dotcompute.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -228,6 +229,16 @@ class LaunchFaultTest {
             compute.execute("duplicate", create1D(1), lease.get(), values);
         }
         assertThat(values[0]).isEqualTo(2);
+    }
+
+    @Test
+    void aGroupSizeThatTheDriverRefusesIsExplained() {
+        ComputeRuntime compute = runtime(settings -> settings);
+        rig.driver.failNext("launch", 1, CL.CL_INVALID_WORK_GROUP_SIZE);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> compute.execute("increment", ITEMS, values))
+                .withMessageContaining("increment in groups of 256");
+        assertNothingWrittenOrLost(compute);
     }
 
     @Test

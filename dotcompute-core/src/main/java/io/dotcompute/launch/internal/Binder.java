@@ -2,13 +2,16 @@ package io.dotcompute.launch.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.KernelInstance;
 import io.dotcompute.queue.internal.Sequence;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.LaunchPlan;
 import java.util.ArrayList;
 import java.util.List;
+import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
 /** Sets a kernel's arguments and adds its launch to a course. */
@@ -78,13 +81,23 @@ final class Binder implements LaunchPlan.ArgumentSink {
             offset = new long[last + 1];
             offset[last] = from;
         }
-        try (KernelInstance instance =
-                work.program().kernel(work.plan().entryPoint(stage)).borrow()) {
+        BuiltKernel built = work.program().kernel(work.plan().entryPoint(stage));
+        try (KernelInstance instance = built.borrow()) {
             kernel = instance;
             next = 0;
             nextScratch = 0;
             work.plan().bind(this);
             commands.launch(name, instance, last + 1, offset, global, local);
+        } catch (DriverException e) {
+            long promised = built.info().maxWorkGroupSize();
+            if (e.code() == CL.CL_INVALID_WORK_GROUP_SIZE
+                    || (e.code() == CL.CL_OUT_OF_RESOURCES && grid.itemsPerGroup() > promised)) {
+                throw new IllegalArgumentException(
+                        "The driver refused to run kernel " + work.kernel() + " in groups of " + grid.itemsPerGroup()
+                                + " items. Use at most " + promised,
+                        e);
+            }
+            throw e;
         }
     }
 

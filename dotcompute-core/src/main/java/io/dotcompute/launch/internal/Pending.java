@@ -139,6 +139,8 @@ final class Pending extends CompletableFuture<Void> {
                 return true;
             }
             stoppedBy = cause;
+            // First, or a scope whose body swallows the interrupt could still succeed.
+            operation.abort();
             requireNonNull(runner).interrupt();
         } finally {
             lock.unlock();

@@ -54,8 +54,11 @@ final class WorkGroups {
     }
 
     private void checkFits() {
-        if (items() > most) {
-            throw new IllegalArgumentException("Kernel " + kernel + " runs in groups of at most " + most + " items on "
+        // A GPU's driver may run larger groups than it promises for the kernel, and refuses the launch if it cannot.
+        int limit =
+                device.type() == DeviceType.GPU ? Math.max(most, device.limits().maxWorkGroupSize()) : most;
+        if (items() > limit) {
+            throw new IllegalArgumentException("Kernel " + kernel + " runs in groups of at most " + limit + " items on "
                     + device.name() + ", but the local size " + describe(local) + " has " + items());
         }
         for (int d = 0; d < 3; d++) {

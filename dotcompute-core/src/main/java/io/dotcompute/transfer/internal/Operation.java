@@ -94,12 +94,17 @@ public final class Operation {
         this.undo = undo;
     }
 
+    /** Makes every later {@link #check()} fail, without waiting for writes that are under way. */
+    public void abort() {
+        stopped = true;
+    }
+
     /**
      * Ends the operation, and says whether it is now sure to write nothing more to the user's arrays. It is not while an
      * item on the JVM, which nothing can stop, outlasts a short wait.
      */
     public boolean stop() {
-        stopped = true;
+        abort();
         if (!enterGate()) {
             return false;
         }
