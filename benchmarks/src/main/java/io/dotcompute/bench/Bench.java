@@ -21,6 +21,7 @@ final class Bench implements AutoCloseable {
     final Device device;
     final ComputeRuntime compute;
     final Pace pace;
+    final Subprocesses subprocesses;
 
     private final Scale scale;
     private final Optional<Path> inspectionFolder;
@@ -33,6 +34,7 @@ final class Bench implements AutoCloseable {
         this.device = options.selectDevice();
         this.compute = ComputeRuntime.builder().device(device).build();
         this.pace = options.pace();
+        this.subprocesses = options.subprocesses;
         this.scale = options.scale(device);
         this.inspectionFolder = options.inspectionFolder();
     }

@@ -17,7 +17,7 @@ final class Formulas {
     /** Abramowitz and Stegun's approximation 26.2.17. */
     private static float normalCdf(float d) {
         float k = 1 / (1 + 0.2316419f * Math.abs(d));
-        float series = k * (0.31938153f + k * (-0.35656378f + k * (1.7814779f + k * (-1.821256f + k * 1.3302745f))));
+        float series = k * (0.31938154f + k * (-0.35656378f + k * (1.7814779f + k * (-1.821256f + k * 1.3302745f))));
         float tail = 0.3989423f * FloatMath.exp(-0.5f * d * d) * series;
         return d > 0 ? 1 - tail : tail;
     }

@@ -1,5 +1,6 @@
 package io.dotcompute.bench;
 
+import io.dotcompute.device.Device;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,11 +21,15 @@ final class GroupProcess {
     /** Drivers print too, so the lines that count are marked. */
     private static final String MARK = "outcome\t";
 
+    private static final String EXPECTED_DEVICE = "bench.device";
+
     private final Options options;
+    private final Device device;
     private final Report report;
 
-    GroupProcess(Options options, Report report) {
+    GroupProcess(Options options, Device device, Report report) {
         this.options = options;
+        this.device = device;
         this.report = report;
     }
 
@@ -35,7 +40,9 @@ final class GroupProcess {
         for (Row row : options.rows()) {
             Outcome outcome;
             try {
-                outcome = bench.measure(row);
+                outcome = identity(bench.device).equals(System.getProperty(EXPECTED_DEVICE))
+                        ? bench.measure(row)
+                        : Outcome.failed("Its JVM chose another device, " + bench.device.name());
             } catch (RuntimeException | LinkageError | AssertionError e) {
                 e.printStackTrace();
                 outcome = Outcome.failed(e.toString());
@@ -43,6 +50,10 @@ final class GroupProcess {
             System.out.println(MARK + outcome.encode());
         }
         System.exit(0);
+    }
+
+    private static String identity(Device device) {
+        return device.index() + " " + device.name();
     }
 
     void run(List<Row> group) throws IOException, InterruptedException {
@@ -63,14 +74,13 @@ final class GroupProcess {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:MaxRAMPercentage=50",
                 "--enable-native-access=ALL-UNNAMED",
+                "-D" + EXPECTED_DEVICE + "=" + identity(device),
                 "-Djmh.ignoreLock=true",
                 "-Djmh.blackhole.autoDetect=false"));
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), GroupProcess.class.getName()));
         command.addAll(options.argumentsFor(rows));
-        return new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
+        return options.subprocesses.start(command);
     }
 
     /** Reports rows until none is left or the child is of no more use. */

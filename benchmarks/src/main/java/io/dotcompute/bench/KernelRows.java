@@ -113,6 +113,7 @@ final class KernelRows {
         }
     }
 
+    @SuppressWarnings("NarrowCalculation") // An int index, as in the OpenCL C.
     private static Outcome nBody(Bench bench) {
         int n = bench.size(1 << 16, 1 << 12, 1 << 8);
         float softening = 0.01f;

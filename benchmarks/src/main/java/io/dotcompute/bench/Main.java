@@ -29,7 +29,7 @@ public final class Main {
         Report report = new Report(System.out);
         report.begin(device, options);
         for (List<Row> group : Rows.byGroup(options.rows())) {
-            new GroupProcess(options, report).run(group);
+            new GroupProcess(options, device, report).run(group);
             report.endGroup();
         }
         report.end();

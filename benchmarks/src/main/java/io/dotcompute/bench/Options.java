@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The command line. */
 final class Options {
+    /** Made here, since parsing comes before the choice of a device, which loads OpenCL. */
+    final Subprocesses subprocesses = new Subprocesses();
+
     private final OptionSet given;
     private final @Nullable Scale scale;
     private final List<Row> rows;

@@ -18,7 +18,8 @@ final class Rows {
                         RequestRows.rows(),
                         FilterRow.rows(),
                         MemoryRows.rows(),
-                        PlacementRows.rows(pace))
+                        PlacementRows.rows(pace),
+                        AlgorithmRows.rows())
                 .flatMap(List::stream)
                 .toList();
     }

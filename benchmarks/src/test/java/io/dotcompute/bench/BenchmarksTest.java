@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.dotcompute.device.Device;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -23,16 +25,23 @@ class BenchmarksTest {
     }
 
     @TestFactory
-    Stream<DynamicTest> everySideOfEveryRowGivesTheRightResult() {
-        return Stream.of(untimed(), untimed("--device=jvm")).flatMap(options -> {
-            Bench bench = new Bench(options);
-            return options.rows().stream()
-                    .map(row -> DynamicTest.dynamicTest(
-                            row.name() + " on " + bench.device.type(),
-                            () -> assertThat(bench.measure(row).verdict())
-                                    .isIn(Outcome.Verdict.CHECKED, Outcome.Verdict.MET)))
-                    .onClose(bench::close);
-        });
+    Stream<DynamicTest> everySideOfEveryRowIsRightOnOpenCl() {
+        return checks(untimed());
+    }
+
+    @TestFactory
+    Stream<DynamicTest> everySideOfEveryRowIsRightOnTheJvm() {
+        return checks(untimed("--device=jvm"));
+    }
+
+    private static Stream<DynamicTest> checks(Options options) {
+        Bench bench = new Bench(options);
+        return options.rows().stream()
+                .map(row -> DynamicTest.dynamicTest(
+                        row.name(),
+                        () -> assertThat(bench.measure(row).verdict())
+                                .isIn(Outcome.Verdict.CHECKED, Outcome.Verdict.MET)))
+                .onClose(bench::close);
     }
 
     @Test
@@ -70,18 +79,29 @@ class BenchmarksTest {
     void aFailingRowLosesNoOther(@TempDir Path folder) throws Exception {
         Files.createDirectory(folder.resolve("kernels.saxpy.cl"));
         Options options = untimed("--device=jvm", "--inspect=" + folder, "kernels.saxpy", "kernels.matmul");
-        ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        Report report = new Report(new PrintStream(printed, true, StandardCharsets.UTF_8));
 
-        new GroupProcess(options, report).run(options.rows());
-
-        assertThat(printed.toString(StandardCharsets.UTF_8).lines())
+        assertThat(printedRows(options, Device.jvm()))
                 .satisfiesExactly(
                         line -> assertThat(line).contains("kernels.saxpy", "**failed**"),
                         line -> assertThat(line).contains("kernels.matmul", "results right"));
-        assertThat(report.anyFailed()).isTrue();
         assertThat(folder.resolve("kernels.matmul.cl"))
                 .content()
                 .startsWith("// Entry point: KernelRows_matmul_fast\n");
+    }
+
+    @Test
+    void aRowOnAnotherDeviceThanTheHeadingsFails() throws Exception {
+        assertThat(printedRows(
+                        untimed("--device=jvm", "launch.queue-pool"), untimed().selectDevice()))
+                .singleElement()
+                .asString()
+                .contains("another device", "**failed**");
+    }
+
+    private static List<String> printedRows(Options options, Device heading) throws Exception {
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        new GroupProcess(options, heading, new Report(new PrintStream(printed, true, StandardCharsets.UTF_8)))
+                .run(options.rows());
+        return printed.toString(StandardCharsets.UTF_8).lines().toList();
     }
 }
