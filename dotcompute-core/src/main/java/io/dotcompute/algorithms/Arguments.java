@@ -45,7 +45,7 @@ final class Arguments {
     }
 
     static void requireApart(String writtenName, Object written, String otherName, Object other) {
-        boolean shared = written instanceof ArrayView view && other instanceof ArrayView otherView
+        boolean shared = (written instanceof ArrayView view && other instanceof ArrayView otherView)
                 ? view.overlaps(otherView)
                 : written.equals(other) && length(writtenName, written) > 0;
         if (shared) {
