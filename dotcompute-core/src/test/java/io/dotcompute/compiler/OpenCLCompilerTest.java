@@ -116,6 +116,8 @@ class OpenCLCompilerTest {
             zip.putNextEntry(new ZipEntry("my kernels/größe.cl"));
             zip.write(("\uFEFF#include \"value.h\"\r\n// Größe\r\n" + SET + "\r\n").getBytes(StandardCharsets.UTF_8));
             zip.putNextEntry(new ZipEntry("my kernels/value.h"));
+            zip.write("#include \".\\..\\common\\nine.h\"\r\n".getBytes(StandardCharsets.UTF_8));
+            zip.putNextEntry(new ZipEntry("common/nine.h"));
             zip.write("\uFEFF#define VALUE \\\r\n 9".getBytes(StandardCharsets.UTF_8));
         }
         URL resource = URI.create("jar:" + jar.toUri() + "!/my%20kernels/gr%C3%B6%C3%9Fe.cl")

@@ -107,7 +107,7 @@ final class SourceText {
         }
         for (int i = 0; i < lines.length; i++) {
             Matcher include = INCLUDE.matcher(code[i]);
-            if (include.matches() && include(include.group(1), from)) {
+            if (include.matches() && include(include.group(1).replace('\\', '/'), from)) {
                 out.append('\n');
                 markLine(i + 2, from);
                 // What follows the directive may open a comment.
@@ -163,7 +163,8 @@ final class SourceText {
 
     private static @Nullable URL beside(URL file, String name) {
         try {
-            return new URL(file, "./" + name.replace('\\', '/'));
+            // A jar's URL would take "." for the folder that a following ".." leaves.
+            return new URL(file, name.replaceAll("(?<![^/])\\./+", ""));
         } catch (MalformedURLException e) {
             return null;
         }

@@ -103,9 +103,9 @@ final class Build extends Counted {
                             + session.context().device().name()
                             + (key.options().isBlank() ? "" : " with the options \"" + key.options() + "\"") + ": "
                             + e.getMessage(),
-                    driver.buildLog(program, device));
+                    BuildLog.withUsersLines(driver.buildLog(program, device), key.source()));
         }
-        log = driver.buildLog(program, device);
+        log = BuildLog.withUsersLines(driver.buildLog(program, device), key.source());
         for (String name : driver.kernelNames(program)) {
             kernels.put(name, new KernelStock(this, name));
         }
