@@ -122,18 +122,21 @@ public final class Conflicts {
                         .allMatch(d -> a.item.get(d) / grid.local(d) == b.item.get(d) / grid.local(d))) {
             return false;
         }
-        return !(a.access.writes() && b.access.writes())
-                || a.access.node() != b.access.node()
-                || storesDifferentValues(a, b);
+        return !(a.access.writes() && b.access.writes()) || storesDifferentValues(a, b);
     }
 
     /** Many items may raise one flag. */
     private static boolean storesDifferentValues(Use a, Use b) {
-        List<Node> inputs = a.access.node().inputs();
-        return Orders.reachable(inputs.subList(2, inputs.size()), Node::inputs, node -> true).stream()
-                .anyMatch(node -> node.detail() instanceof ItemQuery query
-                        && query.kind().isId()
-                        && !a.item.get(query.dimension()).equals(b.item.get(query.dimension())));
+        List<Node> stored = storedBy(a.access.node());
+        return !stored.equals(storedBy(b.access.node()))
+                || Orders.reachable(stored, Node::inputs, node -> true).stream()
+                        .anyMatch(node -> node.detail() instanceof ItemQuery query
+                                && query.kind().isId()
+                                && !a.item.get(query.dimension()).equals(b.item.get(query.dimension())));
+    }
+
+    private static List<Node> storedBy(Node store) {
+        return store.inputs().subList(2, store.inputs().size());
     }
 
     private static KernelTranslationException refusal(Use writer, Use other, Grid grid) {

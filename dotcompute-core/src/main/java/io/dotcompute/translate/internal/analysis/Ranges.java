@@ -72,7 +72,7 @@ public final class Ranges {
                         0,
                         facts.state(node.input(0), Relation.LT, node.input(1))
                                 ? Long.MAX_VALUE
-                                : of(node.input(1), block).low() - 1);
+                                : Math.max(of(node.input(1), block).low(), 0) - 1);
             }
             case CHECK_NOT_ZERO ->
                 !of(node.input(0), block).contains(0)

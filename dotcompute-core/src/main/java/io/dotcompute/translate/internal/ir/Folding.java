@@ -91,7 +91,11 @@ public final class Folding {
         if (right.isConstant()) {
             return right.isConstant(neutral) ? left : right;
         }
-        return left == right ? left : null;
+        Node earlier = left;
+        while (earlier != right && earlier.is(op) && earlier.input(1) != right) {
+            earlier = earlier.input(0);
+        }
+        return earlier == right || earlier.is(op) ? left : null;
     }
 
     private static @Nullable Node select(Node test, Node ifTrue, Node ifFalse, Builder builder) {

@@ -1,9 +1,12 @@
 package io.dotcompute.translate.internal.ir;
 
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Prints a graph, one node to a line. */
 public final class Listing {
@@ -38,7 +41,7 @@ public final class Listing {
         if (node.detail() != null) {
             words.add(node.detail().toString());
         }
-        node.inputs().forEach(input -> words.add(name(input)));
+        inputsOf(node).forEach(input -> words.add(name(input)));
         if (node.op().kind() == Op.Kind.EXIT) {
             node.block().successors().forEach(to -> words.add(label(to)));
         }
@@ -46,6 +49,17 @@ public final class Listing {
             words.add(node.proof() == Proof.ALWAYS ? "[proven]" : "[proven at launch]");
         }
         return words.toString();
+    }
+
+    /** Those of a phi come in the order in which its predecessors are listed. */
+    private Stream<Node> inputsOf(Node node) {
+        List<Block> sources = node.block().predecessors();
+        return node.is(Op.PHI) && sources.size() == node.inputs().size()
+                ? IntStream.range(0, sources.size())
+                        .boxed()
+                        .sorted(Comparator.comparingInt(edge -> blocks.indexOf(sources.get(edge))))
+                        .map(node::input)
+                : node.inputs().stream();
     }
 
     private String label(Block block) {

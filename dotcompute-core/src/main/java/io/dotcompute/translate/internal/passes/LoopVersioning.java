@@ -7,15 +7,11 @@ import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.BlockCopies;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Dominators;
-import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.Graph;
-import io.dotcompute.translate.internal.ir.Input;
 import io.dotcompute.translate.internal.ir.Loop;
-import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Proof;
-import io.dotcompute.translate.internal.ir.Relation;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.ir.Variable;
 import java.util.ArrayList;
@@ -25,20 +21,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Gives each innermost counted loop a twin without checks, taken when one test beforehand shows that they would pass. In
- * a loop that writes nothing, the remaining checks only clamp their index and raise a flag, and the original loop then
- * runs from the start to raise the exception. Either way no branch is left that would keep a driver from unrolling.
+ * Gives each innermost counted loop a twin without checks, taken when one test beforehand shows that they would pass. The
+ * remaining checks become {@link DeferredChecks} if they can. Either way no branch is left that would keep a driver from
+ * unrolling.
  */
 final class LoopVersioning {
     private static final int MAX_NODES = 400;
 
-    private record Plan(
-            Loop loop,
-            Node guard,
-            Node update,
-            List<Node> covered,
-            List<Node> deferred,
-            Map<Node, List<Node>> lengthsByLoad) {}
+    private record Plan(Loop loop, Node guard, Node update, List<Node> covered, DeferredChecks deferred) {}
 
     private LoopVersioning() {}
 
@@ -81,35 +71,15 @@ final class LoopVersioning {
                         && LoopGuard.canCover(node, loop)
                         && loop.latches().stream().allMatch(latch -> dominators.dominates(node.block(), latch)))
                 .toList();
-        List<Node> effects = loop.nodes().stream()
-                .filter(node -> node.op().kind() == Op.Kind.EFFECT && !covered.contains(node))
-                .toList();
-        List<Node> deferred = effects.stream().allMatch(LoopVersioning::canDefer) ? effects : List.of();
+        DeferredChecks deferred = new DeferredChecks(graph, loop, covered, dominators);
         if (covered.isEmpty() && deferred.isEmpty()) {
             return Optional.empty();
         }
         Builder builder = Builder.before(graph, loop.entries().get(0).exit());
         LoopGuard guard = new LoopGuard(counted, builder);
         covered.forEach(guard::cover);
-        deferred.forEach(check -> guard.require(builder.compare(check.input(1), Relation.GT, 0)));
-        Map<Node, List<Node>> lengthsByLoad = new LinkedHashMap<>();
-        loop.nodes().stream()
-                .filter(node -> node.is(Op.LOAD))
-                .forEach(load -> lengthsByLoad.put(
-                        load,
-                        deferred.stream()
-                                .filter(check ->
-                                        check.input(0) == load.input(1) && mayBeLengthOf(check.input(1), load.input(0)))
-                                .map(check -> check.input(1))
-                                .distinct()
-                                .toList()));
-        return Optional.of(new Plan(loop, guard.test(), counted.update(), covered, deferred, lengthsByLoad));
-    }
-
-    private static boolean canDefer(Node effect) {
-        return effect.is(Op.CHECK_INDEX)
-                && effect.detail(Fault.class).kind() == Fault.Kind.INDEX
-                && effect.input(1).isLeaf();
+        deferred.addTo(guard, builder);
+        return Optional.of(new Plan(loop, guard.test(), counted.update(), covered, deferred));
     }
 
     private static void duplicate(Graph graph, Plan plan, Variable guard) {
@@ -134,7 +104,7 @@ final class LoopVersioning {
         if (plan.deferred.isEmpty()) {
             return;
         }
-        defer(graph, plan, twin, failed);
+        plan.deferred.applyTo(twin, failed);
         for (Block inside : twin.blocks()) {
             for (Block exit : List.copyOf(inside.successors())) {
                 if (!twin.blocks().contains(exit)) {
@@ -144,29 +114,5 @@ final class LoopVersioning {
                 }
             }
         }
-    }
-
-    private static void defer(Graph graph, Plan plan, BlockCopies twin, Variable failed) {
-        plan.lengthsByLoad.forEach((original, lengths) -> {
-            Node load = twin.of(original);
-            Builder builder = Builder.before(graph, load);
-            lengths.forEach(length ->
-                    load.inputs().set(1, builder.binary(Op.CLAMP, load.input(1), builder.binary(Op.SUB, length, 1))));
-        });
-        for (Node check : plan.deferred.stream().map(twin::of).toList()) {
-            Builder builder = Builder.before(graph, check);
-            Node clamped = builder.binary(Op.CLAMP, check.input(0), builder.binary(Op.SUB, check.input(1), 1));
-            builder.set(
-                    failed,
-                    builder.binary(Op.OR, builder.get(failed), builder.compare(clamped, Relation.NE, check.input(0))));
-            check.block().nodes().remove(check);
-        }
-    }
-
-    private static boolean mayBeLengthOf(Node length, Node pointer) {
-        return pointer.targets().stream()
-                .anyMatch(memory -> length.detail() instanceof Input.Length of
-                        ? memory.space() == Memory.Space.GLOBAL && of.array().equals(memory.path())
-                        : memory.space() != Memory.Space.GLOBAL || memory.path().isConstant());
     }
 }
