@@ -14,8 +14,11 @@
   <description>Times DotCompute beside hand-written JOCL, Aparapi, parallel streams and PyTorch.</description>
 
   <properties>
+    <flatten.skip>true</flatten.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
     <jmh.version>1.37</jmh.version>
     <!-- Holds all that a run needs, so that it can be copied to a host with only a JRE. -->
     <bench.directory>${project.build.directory}/bench</bench.directory>

@@ -14,8 +14,11 @@
   <description>A photo denoiser built on the starter.</description>
 
   <properties>
+    <flatten.skip>true</flatten.skip>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.source.skip>true</maven.source.skip>
     <!-- bin/test-page runs the tests that need Chromium. -->
     <excludedGroups>browser</excludedGroups>
   </properties>
