@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
  * Runs kernels on a device. One runtime serves a whole application: it is safe from many threads. Only DotCompute
  * implements this interface.
  *
+ * <p>Its context, pools and compiler are only lent: whoever made them closes them. After {@link #close()}, new work
+ * throws {@link IllegalStateException}.
+ *
  * <pre>{@code
  * try (ComputeRuntime compute = ComputeRuntime.create()) {
  *     compute.forEach(x.length, i -> y[i] = a * x[i]);
@@ -41,11 +44,12 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, AutoCloseable {
-    /** A runtime with the default settings on the best device, which is the JVM if there is no other. */
+    /** A runtime with the default settings on the best device, or else on the JVM. The caller closes it. */
     static ComputeRuntime create() {
         return builder().build();
     }
 
+    /** Settings that start as those of {@link #create()}. */
     static Builder builder() {
         return new Builder();
     }
@@ -63,14 +67,18 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
     /** The runtimes of a group, or else this one alone. */
     List<ComputeRuntime> members();
 
+    /** The device that its kernels run on. */
     Device device();
 
     Context context();
 
+    /** The pool that its launches take their queues from, and that the application may share. */
     StreamPool streamPool();
 
+    /** The pool whose budget covers its launches and device arrays, and that the application may share. */
     MemoryPoolManager memoryPool();
 
+    /** The compiler whose kernels {@code execute} finds by name. */
     OpenCLCompiler compiler();
 
     Placement placement();
@@ -87,12 +95,13 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
 
     TransferStatistics transferStatistics();
 
+    /** Tells the listener of every later launch, for the life of the runtime. */
     void addLaunchListener(LaunchListener listener);
 
     /**
      * Runs a small kernel, without waiting for the pools. A group is up if any member is.
      *
-     * @throws ComputeException if the device is lost, gives a wrong result, or does not answer in time although it has
+     * @throws io.dotcompute.error.ComputeException if the device is lost, gives a wrong result, or does not answer in time although it has
      *     no other work
      */
     ProbeResult probe(Duration timeout);
@@ -109,7 +118,8 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
 
     /**
      * The settings of a runtime. For one thread. It makes the parts that it is not given; those that it is given must
-     * belong together, keep their own settings, and are closed by the caller.
+     * belong together, keep their own settings, and are closed by the caller. Defaults are in brackets, and a value out
+     * of range throws {@link IllegalArgumentException}.
      */
     final class Builder {
         private @Nullable Supplier<Device> device;
@@ -132,6 +142,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
             return this;
         }
 
+        /** Chooses the device when the runtime is built ({@link DeviceSelector#auto()}). */
         public Builder device(DeviceSelector selector) {
             requireNonNull(selector, "selector");
             this.device = () -> selector.select().device();
@@ -207,12 +218,13 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
             return this;
         }
 
+        /** Where Java kernels run ({@link Placement#DEVICE}). */
         public Builder placement(Placement placement) {
             this.placement = requireNonNull(placement, "placement");
             return this;
         }
 
-        /** Adds a listener. */
+        /** As {@link ComputeRuntime#addLaunchListener}. Each call adds one. */
         public Builder listener(LaunchListener listener) {
             listeners.add(requireNonNull(listener, "listener"));
             return this;
@@ -221,7 +233,9 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
         /**
          * The caller closes the runtime.
          *
-         * @throws IllegalArgumentException if a setting is for a part that was given, or the parts do not belong together
+         * @throws io.dotcompute.error.DeviceNotFoundException if the selector finds no device
+         * @throws IllegalArgumentException if a setting is for a part that was given, or the parts do not belong
+         *     together
          */
         public ComputeRuntime build() {
             checkUnset(

@@ -86,7 +86,7 @@ class ComputeRuntimeTest {
             assertThat(compute.kernelStatistics())
                     .hasSize(513)
                     .extracting(KernelStatistics::name)
-                    .contains("other");
+                    .contains("(other)");
             assertThat(compute.kernelStatistics().stream()
                             .mapToLong(KernelStatistics::launches)
                             .sum())

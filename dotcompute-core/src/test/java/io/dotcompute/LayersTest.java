@@ -10,6 +10,7 @@ import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -97,17 +98,36 @@ class LayersTest {
                 .check(CLASSES);
     }
 
+    private static boolean isInternal(JavaClass type) {
+        return type.getPackageName().contains(".internal");
+    }
+
+    private static Stream<JavaClass> publicTypes() {
+        return CLASSES.stream().filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC) && !isInternal(type));
+    }
+
     @Test
-    void publicMethodsNameNoInternalType() {
-        List<String> leaks = CLASSES.stream()
-                .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC)
-                        && !type.getPackageName().contains(".internal"))
-                .flatMap(type -> type.getCodeUnits().stream())
-                .filter(unit -> unit.getModifiers().contains(JavaModifier.PUBLIC))
-                .filter(unit -> unit.getAllInvolvedRawTypes().stream()
-                        .anyMatch(type -> type.getPackageName().contains(".internal")))
-                .map(unit -> unit.getFullName())
-                .toList();
-        assertThat(leaks).isEmpty();
+    void publicMembersNameNoInternalType() {
+        assertThat(publicTypes().flatMap(type -> type.getMembers().stream()))
+                .filteredOn(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+                .isNotEmpty()
+                .noneMatch(member -> member.getAllInvolvedRawTypes().stream().anyMatch(LayersTest::isInternal));
+    }
+
+    @Test
+    void publicTypesExtendNoInternalType() {
+        assertThat(publicTypes().flatMap(type -> type.getAllClassesSelfIsAssignableTo().stream()))
+                .isNotEmpty()
+                .noneMatch(LayersTest::isInternal);
+    }
+
+    /** A record cannot gain a field without a break, which the vectors never will. */
+    @Test
+    void publicClassesAreFinalAndOnlyVectorsAreRecords() {
+        assertThat(publicTypes()
+                        .filter(type -> !type.isInterface()
+                                && (type.isRecord() || !type.getModifiers().contains(JavaModifier.FINAL)))
+                        .map(JavaClass::getSimpleName))
+                .containsExactlyInAnyOrder("ComputeException", "Float4", "Int4");
     }
 }

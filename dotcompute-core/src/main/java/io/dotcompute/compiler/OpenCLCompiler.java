@@ -16,7 +16,8 @@ import java.util.List;
  * Compiles kernels and gives them names. A kernel answers to its bare name ({@code saxpy}) and to its
  * {@linkplain KernelHandle#fullName() full name} ({@code Blas.saxpy}). The same class, or the same text and options, is
  * built once however many threads ask. Each call gives a {@link Program} of its own, and the names last until all of
- * these are closed. Safe from many threads. Only DotCompute implements this interface.
+ * these are closed, by the caller or with the compiler. Compiling or launching on a closed compiler throws
+ * {@link IllegalStateException}. Safe from many threads. Only DotCompute implements this interface.
  */
 public interface OpenCLCompiler extends AutoCloseable {
     /** A compiler on pools of one context, which the caller closes after it. */
@@ -43,12 +44,16 @@ public interface OpenCLCompiler extends AutoCloseable {
     /**
      * Compiles the {@code @Kernel} methods of a class.
      *
-     * @throws KernelTranslationException if one is not fit to be a kernel
+     * @throws io.dotcompute.error.KernelTranslationException if one is not fit to be a kernel
      * @throws IllegalArgumentException if there is none
      */
     Program compileKernel(Class<?> type);
 
-    /** Compiles the {@code @Kernel} methods of a class, if it has any, and its kernel lambdas, which get no names. */
+    /**
+     * Compiles the {@code @Kernel} methods of a class, if it has any, and its kernel lambdas, which get no names.
+     *
+     * @throws io.dotcompute.error.KernelTranslationException if one is not fit to be a kernel
+     */
     Program compileAll(Class<?> type);
 
     /**
@@ -59,13 +64,20 @@ public interface OpenCLCompiler extends AutoCloseable {
      */
     Program compileSource(String source, String... options);
 
-    /** As {@link #compileSource}, for a UTF-8 file on the class path. An {@code #include} is first looked for beside it. */
+    /**
+     * As {@link #compileSource}, for a UTF-8 file on the class path. An {@code #include} is first looked for beside it.
+     *
+     * @throws IllegalArgumentException if there is no such file
+     */
     Program compileResource(String path, String... options);
 
     /** As {@link #compileResource(String, String...)}, for a resource that has been found already. */
     Program compileResource(URL resource, String... options);
 
-    /** Runs one item for each element of the first array among the arguments. */
+    /**
+     * As {@link #execute(String, ExecutionConfiguration, Object...)}, with one item for each element of the first array
+     * among the arguments.
+     */
     void execute(String kernel, Object... arguments);
 
     /** As {@link KernelLauncher#execute(String, ExecutionConfiguration, Object...)}. */
@@ -84,7 +96,7 @@ public interface OpenCLCompiler extends AutoCloseable {
      * A new compiler, with no kernels yet, that owns a context and pools on another of the {@link #devices()}. The
      * caller closes it. This one does not change.
      *
-     * @throws DeviceNotFoundException if there is no such device; the message lists those there are
+     * @throws io.dotcompute.error.DeviceNotFoundException if there is no such device; the message lists those there are
      */
     OpenCLCompiler useDevice(int index);
 

@@ -17,6 +17,7 @@ import java.nio.ShortBuffer;
 
 /**
  * Makes device arrays. The caller closes each; those still open are closed with the runtime or scope that made them.
+ * Only DotCompute implements this interface.
  *
  * <p>{@code upload} copies a Java array, or what remains of a buffer without moving its position. {@code floats} and its
  * kin give zeros. {@code pinnedFloats} and its kin give zeros in host memory that the device can reach directly: the

@@ -10,7 +10,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The launch methods that a runtime, its views and a scope share. Only DotCompute implements this interface.
+ * The launch methods that a runtime, its views and a scope share. A runtime and its views are safe from many threads.
+ * Only DotCompute implements this interface.
  *
  * <p>A blocking launch runs on the caller's thread, and returns once its results are in the arrays. A fault in an item
  * arrives as Java's own exception. Code that cannot be a kernel throws
@@ -29,14 +30,19 @@ public interface KernelLauncher {
     /** Runs the kernel for each index from 0 to {@code count} (exclusive). */
     void forEach(int count, ItemKernel kernel);
 
+    /** Runs the kernel for each x below {@code width} and y below {@code height}. */
     void forEach(int width, int height, ItemKernel2D kernel);
 
+    /** Runs the kernel for each x below {@code width}, y below {@code height} and z below {@code depth}. */
     void forEach(int width, int height, int depth, ItemKernel3D kernel);
 
+    /** As {@link #forEach(int, ItemKernel)}, without waiting. */
     CompletableFuture<Void> forEachAsync(int count, ItemKernel kernel);
 
+    /** As {@link #forEach(int, int, ItemKernel2D)}, without waiting. */
     CompletableFuture<Void> forEachAsync(int width, int height, ItemKernel2D kernel);
 
+    /** As {@link #forEach(int, int, int, ItemKernel3D)}, without waiting. */
     CompletableFuture<Void> forEachAsync(int width, int height, int depth, ItemKernel3D kernel);
 
     /**
@@ -46,8 +52,14 @@ public interface KernelLauncher {
      */
     void execute(String kernel, ExecutionConfiguration configuration, Object... arguments);
 
+    /**
+     * As {@link #execute(String, ExecutionConfiguration, Object...)}, by handle.
+     *
+     * @throws IllegalStateException if its program is closed
+     */
     void execute(KernelHandle kernel, ExecutionConfiguration configuration, Object... arguments);
 
+    /** As {@link #execute(String, ExecutionConfiguration, Object...)}, without waiting. */
     CompletableFuture<Void> executeAsync(String kernel, ExecutionConfiguration configuration, Object... arguments);
 
     CompletableFuture<Void> executeAsync(

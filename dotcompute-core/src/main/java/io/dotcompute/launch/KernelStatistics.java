@@ -3,9 +3,12 @@ package io.dotcompute.launch;
 import java.time.Duration;
 import java.util.Map;
 
-/** A live view of what has been launched under one name. Only DotCompute implements this interface. */
+/**
+ * A live view of what has been launched under one name. Safe from many threads. Only DotCompute implements this
+ * interface.
+ */
 public interface KernelStatistics {
-    /** The kernel's name, or the one that the options gave. Past 512 names, the rest count as {@code other}. */
+    /** The kernel's name, or the one that the options gave. Past 512 names, the rest count as {@code (other)}. */
     String name();
 
     /** The launches that have ended, failures included. */
@@ -22,6 +25,7 @@ public interface KernelStatistics {
     /** The OpenCL C of the latest kernel of this name. */
     String source();
 
+    /** What the driver's compiler printed for that kernel, which may be nothing. */
     String buildLog();
 
     /**

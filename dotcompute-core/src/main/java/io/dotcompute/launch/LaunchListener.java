@@ -3,7 +3,10 @@ package io.dotcompute.launch;
 import io.dotcompute.device.Device;
 import org.jspecify.annotations.Nullable;
 
-/** Hears of every launch, for timers and traces. It must be quick; what it throws is logged and otherwise ignored. */
+/**
+ * Hears of every launch, for timers and traces. It is called from many threads and must be quick; what it throws is
+ * logged and otherwise ignored.
+ */
 @FunctionalInterface
 public interface LaunchListener {
     /**

@@ -5,7 +5,10 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a view from {@link KernelLauncher#with} adds to its launches. Immutable. */
+/**
+ * What a view from {@link KernelLauncher#with} adds to its launches. Immutable. A blank or over-long name, or a
+ * deadline that is not positive, throws {@link IllegalArgumentException}.
+ */
 public final class LaunchOptions {
     private static final LaunchOptions DEFAULTS = new LaunchOptions(null, null, false);
 

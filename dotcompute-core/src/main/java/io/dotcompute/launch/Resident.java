@@ -10,7 +10,13 @@ import java.util.function.Supplier;
  * @param <T> a device array, or something of your own whose {@code close} closes several
  */
 public interface Resident<T extends AutoCloseable> extends AutoCloseable {
-    /** The present value, which stays open until the lease is closed. */
+    /**
+     * The present value, which stays open until the caller closes the lease. After a device loss this runs the loader,
+     * and throws what it throws.
+     *
+     * @throws io.dotcompute.error.ComputeTimeoutException if another thread's loading takes too long
+     * @throws IllegalStateException after close
+     */
     Lease<T> lease();
 
     /**

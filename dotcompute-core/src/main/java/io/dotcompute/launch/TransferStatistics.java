@@ -1,6 +1,8 @@
 package io.dotcompute.launch;
 
-/** A live view of the copies between host and device. Only DotCompute implements this interface. */
+/**
+ * A live view of the copies between host and device. Safe from many threads. Only DotCompute implements this interface.
+ */
 public interface TransferStatistics {
     /** The bytes of arrays copied to the device. */
     long uploadedBytes();

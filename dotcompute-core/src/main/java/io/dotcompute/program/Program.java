@@ -4,6 +4,11 @@ import java.util.List;
 
 /** Compiled kernels. Safe from many threads. Only DotCompute implements this interface. */
 public interface Program extends AutoCloseable {
+    /**
+     * Its kernels, which are valid until it is closed.
+     *
+     * @throws IllegalStateException after close
+     */
     List<KernelHandle> kernels();
 
     /**

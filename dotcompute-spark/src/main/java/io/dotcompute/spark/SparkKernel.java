@@ -68,7 +68,7 @@ public final class SparkKernel {
      *
      * @throws IllegalArgumentException if a column or a {@code dotcompute.*} setting is wrong, or the body cannot be
      *     serialized
-     * @throws KernelTranslationException if the code cannot be a kernel
+     * @throws io.dotcompute.error.KernelTranslationException if the code cannot be a kernel
      */
     public Dataset<Row> applyTo(Dataset<?> dataset) {
         Dataset<Row> rows = dataset.toDF();

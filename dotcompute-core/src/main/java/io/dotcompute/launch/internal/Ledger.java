@@ -30,7 +30,7 @@ public final class Ledger {
 
     private synchronized KernelRecord add(String name) {
         return records.computeIfAbsent(
-                records.size() < MOST_NAMES || records.containsKey(name) ? name : "other", KernelRecord::new);
+                records.size() < MOST_NAMES || records.containsKey(name) ? name : "(other)", KernelRecord::new);
     }
 
     /** The statistics of several contexts by name, with the counts added up. */
