@@ -268,7 +268,8 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.12.0</version>
             <configuration>
-              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <!-- Of an auto-configuration only the name is public, and its annotations name internal types. -->
+              <excludePackageNames>*.internal:*.internal.*:*.spring.autoconfigure:*.spring.actuate</excludePackageNames>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <detectJavaApiLink>false</detectJavaApiLink>

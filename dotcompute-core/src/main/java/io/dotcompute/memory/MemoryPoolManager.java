@@ -23,8 +23,8 @@ public interface MemoryPoolManager extends AutoCloseable {
     /**
      * Leases a buffer that reads as zeros.
      *
-     * @throws RequestTooLargeException at once, if it could never fit
-     * @throws ComputeOverloadException if there was no room within the time-out
+     * @throws io.dotcompute.error.RequestTooLargeException at once, if it could never fit
+     * @throws io.dotcompute.error.ComputeOverloadException if there was no room within the time-out
      * @throws IllegalStateException after close
      */
     PooledBufferHandle acquire(long bytes);

@@ -3,7 +3,9 @@ package io.dotcompute.program;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Three sizes, none negative. Those that are left out are 1. Immutable. */
+/**
+ * Three sizes. Those that are left out are 1, and a negative one throws {@link IllegalArgumentException}. Immutable.
+ */
 public final class Dimensions3D {
     private final long x;
     private final long y;

@@ -84,7 +84,7 @@ public interface CommandQueue extends AutoCloseable {
     /**
      * Waits until all commands so far have ended. Their events tell whether they succeeded.
      *
-     * @throws ComputeTimeoutException if they have not ended in time
+     * @throws io.dotcompute.error.ComputeTimeoutException if they have not ended in time
      */
     void finish(Duration timeout);
 

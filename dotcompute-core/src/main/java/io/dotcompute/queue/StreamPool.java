@@ -24,7 +24,7 @@ public interface StreamPool extends AutoCloseable {
     /**
      * Leases a queue with the pool's {@link #properties()}.
      *
-     * @throws ComputeOverloadException if none was free within the time-out
+     * @throws io.dotcompute.error.ComputeOverloadException if none was free within the time-out
      * @throws IllegalStateException after close
      */
     QueueHandle acquire();
