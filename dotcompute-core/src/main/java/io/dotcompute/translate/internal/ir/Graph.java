@@ -52,6 +52,10 @@ public final class Graph {
         return leaf(Op.ITEM, Type.INT, new ItemQuery(kind, dimension));
     }
 
+    public Node onCpu() {
+        return leaf(Op.ON_CPU, Type.BOOL, "on_cpu");
+    }
+
     /** In reverse post-order: a block comes after its predecessors, loops aside. */
     public List<Block> blocks() {
         return Orders.reversePostOrder(entry, Block::successors);

@@ -75,7 +75,7 @@ public final class Listing {
                                 ? Double.toString(Double.longBitsToDouble(node.bits()))
                                 : Long.toString(node.bits());
             case INPUT -> node.detail(Input.class).name();
-            case ARRAY, ITEM -> String.valueOf(node.detail());
+            case ARRAY, ITEM, ON_CPU -> String.valueOf(node.detail());
             default -> values.getOrDefault(node, "?");
         };
     }

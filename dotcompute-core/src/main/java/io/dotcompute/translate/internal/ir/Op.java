@@ -12,6 +12,8 @@ public enum Op {
     ARRAY(Kind.LEAF),
     /** ; {@link ItemQuery}. */
     ITEM(Kind.LEAF),
+    /** A test that the driver decides when it builds the kernel. Either answer must give the same results. */
+    ON_CPU(Kind.LEAF),
 
     ADD(Kind.PURE),
     SUB(Kind.PURE),

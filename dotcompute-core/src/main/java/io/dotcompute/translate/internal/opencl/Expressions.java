@@ -29,6 +29,9 @@ final class Expressions {
 
     /** How a user refers to a value. */
     Expression use(Node node) {
+        if (node.is(Op.ON_CPU)) {
+            return call("dc_on_cpu");
+        }
         return node.isConstant()
                 ? Literals.of(node.type(), node.bits())
                 : nesting.isNested(node) ? compute(node) : atom(scope.nameOf(node));

@@ -1,5 +1,7 @@
 package io.dotcompute.translate.internal.passes;
 
+import io.dotcompute.translate.internal.ir.Block;
+
 import io.dotcompute.kernel.internal.AtomicUpdate;
 import io.dotcompute.translate.internal.ir.BlockCopies;
 import io.dotcompute.translate.internal.ir.Builder;
@@ -20,7 +22,8 @@ import java.util.function.Predicate;
 
 /**
  * The index checks of a loop that can safely run twice. In its twin they only clamp their index and raise a flag, and the
- * original loop then runs from the start to raise the exception.
+ * original loop then runs from the start to raise the exception. A CPU goes there at once, since it predicts a branch
+ * for less than a clamp costs.
  */
 final class DeferredChecks {
     private final Graph graph;
@@ -61,9 +64,10 @@ final class DeferredChecks {
         }
     }
 
-    void applyTo(BlockCopies twin, Variable failed) {
-        lengthsByAccess.forEach((original, lengths) -> {
-            Node access = twin.of(original);
+    /** @param original where the original loop starts */
+    void applyTo(BlockCopies twin, Variable failed, Block original) {
+        lengthsByAccess.forEach((node, lengths) -> {
+            Node access = twin.of(node);
             Builder builder = Builder.before(graph, access);
             for (Node length : lengths) {
                 Node index = access.input(1);
@@ -75,11 +79,14 @@ final class DeferredChecks {
             }
         });
         for (Node check : checks.stream().map(twin::of).toList()) {
-            Builder builder = Builder.before(graph, check);
-            builder.set(
-                    failed,
-                    builder.binary(Op.OR, builder.get(failed), isOutside(check.input(0), check.input(1), builder)));
-            check.block().nodes().remove(check);
+            Block block = check.block();
+            Block rest = block.splitAt(block.nodes().indexOf(check));
+            rest.nodes().remove(check);
+            Builder builder = new Builder(graph, block);
+            builder.setPosition(check.position());
+            Node outside = isOutside(check.input(0), check.input(1), builder);
+            builder.set(failed, builder.binary(Op.OR, builder.get(failed), outside));
+            builder.branch(builder.binary(Op.AND, graph.onCpu(), outside), original, rest);
         }
     }
 

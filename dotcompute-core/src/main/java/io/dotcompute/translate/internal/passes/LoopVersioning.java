@@ -104,7 +104,6 @@ final class LoopVersioning {
         if (plan.deferred.isEmpty()) {
             return;
         }
-        plan.deferred.applyTo(twin, failed);
         for (Block inside : twin.blocks()) {
             for (Block exit : List.copyOf(inside.successors())) {
                 if (!twin.blocks().contains(exit)) {
@@ -114,5 +113,6 @@ final class LoopVersioning {
                 }
             }
         }
+        plan.deferred.applyTo(twin, failed, checked);
     }
 }

@@ -22,6 +22,15 @@ $T dc_$Pshl($T a, int by) { return as_$T(as_$U(a) << by); }
 @ i l
 $T dc_$Pushr($T a, int by) { return as_$T(as_$U(a) >> by); }
 
+@ i
+bool dc_on_cpu(void) {
+#if defined(__x86_64__) || defined(__aarch64__)
+  return true;
+#else
+  return false;
+#endif
+}
+
 @ i l
 $T dc_$Pclamp($T index, $T last) { return as_$T(min(as_$U(index), as_$U(last))); }
 

@@ -140,6 +140,10 @@ final class SimulatedItem {
     }
 
     private long valueOfLeaf(Node leaf) {
+        if (leaf.is(Op.ON_CPU)) {
+            // Mostly not, since tests on a real driver take that way.
+            return id[0] % 4 == 3 ? 1 : 0;
+        }
         if (leaf.detail() instanceof ItemQuery query) {
             return switch (query.kind()) {
                 case GLOBAL_ID -> id[query.dimension()];
