@@ -1,0 +1,147 @@
+package io.dotcompute.language;
+
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import io.dotcompute.ComputeRuntime;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.kernel.ItemKernel2D;
+import io.dotcompute.kernel.ItemKernel3D;
+import java.util.List;
+import java.util.Objects;
+import io.dotcompute.Runtimes;
+import java.io.Serializable;
+import java.util.function.Supplier;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** The three ways in which a loop body can run, each compared with the plain Java loop. */
+enum Backend {
+    OPENCL(Runtimes.OPENCL),
+    /** The JVM device, on the kernel's own bytecode. */
+    JVM(Runtimes.JVM),
+    /** The JVM device, on code made from the compiler's graph, as it is for a kernel that reads a field that can change. */
+    JVM_GENERATED(Runtimes.JVM);
+
+    interface Longs extends Serializable {
+        long[] of(int item);
+    }
+
+    interface Floats extends Serializable {
+        float[] of(int item);
+    }
+
+    interface Doubles extends Serializable {
+        double[] of(int item);
+    }
+
+    private static final class Switch {
+        boolean on = true;
+    }
+
+    private final Runtimes runtimes;
+
+    Backend(Runtimes runtimes) {
+        this.runtimes = runtimes;
+    }
+
+    ComputeRuntime runtime() {
+        return runtimes.shared();
+    }
+
+    void forEach(int count, ItemKernel kernel) {
+        Switch field = new Switch();
+        runtime().forEach(count, this != JVM_GENERATED ? kernel : i -> {
+            if (field.on) {
+                kernel.run(i);
+            }
+        });
+    }
+
+    void forEach(int width, int height, ItemKernel2D kernel) {
+        Switch field = new Switch();
+        runtime().forEach(width, height, this != JVM_GENERATED ? kernel : (x, y) -> {
+            if (field.on) {
+                kernel.run(x, y);
+            }
+        });
+    }
+
+    void forEach(int width, int height, int depth, ItemKernel3D kernel) {
+        Switch field = new Switch();
+        runtime().forEach(width, height, depth, this != JVM_GENERATED ? kernel : (x, y, z) -> {
+            if (field.on) {
+                kernel.run(x, y, z);
+            }
+        });
+    }
+
+    /** Runs a kernel, and the plain loop, each on fresh data, which must then be the same. */
+    <T> void check(int count, Supplier<T> data, Function<T, ItemKernel> kernel) {
+        T expected = data.get();
+        IntStream.range(0, count).forEach(kernel.apply(expected)::run);
+        assertThat(Objects.deepEquals(expected, data.get())).as("the plain loop changes nothing").isFalse();
+        T actual = data.get();
+        forEach(count, kernel.apply(actual));
+        assertThat(actual).isEqualTo(expected);
+    }
+
+    /** Many results of each item in one kernel, since a build takes a driver up to a second. */
+    void checkLongs(int count, Longs results) {
+        long[][] rows = new long[count][results.of(0).length];
+        forEach(count, i -> {
+            long[] row = results.of(i);
+            for (int k = 0; k < row.length; k++) {
+                rows[i][k] = row[k];
+            }
+        });
+        compare(count, rows[0].length, (i, k) -> rows[i][k], (i, k) -> results.of(i)[k]);
+    }
+
+    void checkFloats(int count, Floats results) {
+        float[][] rows = floats(count, results);
+        compare(count, rows[0].length, (i, k) -> rows[i][k], (i, k) -> results.of(i)[k]);
+    }
+
+    void checkDoubles(int count, Doubles results) {
+        double[][] rows = doubles(count, results);
+        compare(count, rows[0].length, (i, k) -> rows[i][k], (i, k) -> results.of(i)[k]);
+    }
+
+    float[][] floats(int count, Floats results) {
+        float[][] rows = new float[count][results.of(0).length];
+        forEach(count, i -> {
+            float[] row = results.of(i);
+            for (int k = 0; k < row.length; k++) {
+                rows[i][k] = row[k];
+            }
+        });
+        return rows;
+    }
+
+    double[][] doubles(int count, Doubles results) {
+        double[][] rows = new double[count][results.of(0).length];
+        forEach(count, i -> {
+            double[] row = results.of(i);
+            for (int k = 0; k < row.length; k++) {
+                rows[i][k] = row[k];
+            }
+        });
+        return rows;
+    }
+
+    /** Boxed numbers are equal when their bits are, or when both are NaN. */
+    private static void compare(
+            int items, int columns, BiFunction<Integer, Integer, Object> actual, BiFunction<Integer, Integer, Object> expected) {
+        List<String> firstMismatches = new ArrayList<>();
+        for (int k = 0; k < columns; k++) {
+            for (int i = 0; i < items; i++) {
+                if (!actual.apply(i, k).equals(expected.apply(i, k))) {
+                    firstMismatches.add("result " + k + " of item " + i + " is " + actual.apply(i, k) + ", not " + expected.apply(i, k));
+                    break;
+                }
+            }
+        }
+        assertThat(firstMismatches).isEmpty();
+    }
+}
