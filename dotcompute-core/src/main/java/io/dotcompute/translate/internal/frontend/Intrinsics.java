@@ -1,5 +1,7 @@
 package io.dotcompute.translate.internal.frontend;
 
+import io.dotcompute.translate.internal.host.RawBits;
+
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.kernel.Atomics;
@@ -93,11 +95,10 @@ final class Intrinsics {
             if (owner == StrictMath.class && !builtin.isExact()) {
                 throw translation.refuse("give the exact bits of StrictMath." + name, "Use Math." + name);
             }
-            return scalar(builder.add(
-                    Op.CALL,
-                    resultOf(type),
-                    builtin,
-                    arguments.stream().map(translation::number).toArray(Node[]::new)));
+            Node[] operands = arguments.stream().map(translation::number).toArray(Node[]::new);
+// The JVM squares by multiplying too.
+return scalar(builtin == Builtin.POW && operands[1].isConstant(RawBits.of(owner == FloatMath.class ? (Object) 2f : (Object) 2d))
+ ? builder.binary(Op.MUL, operands[0], operands[0]) : builder.add(Op.CALL, resultOf(type), builtin, operands));
         }
         return switch (name) {
             case "abs" -> scalar(builder.add(Op.ABS, resultOf(type), null, number(arguments, 0)));

@@ -38,9 +38,10 @@ final class PackedRecords extends FlatArray {
         int[] words = (int[]) flat;
         try {
             for (int i = 0; i < source.length; i++) {
-                if (words[i * layout.stride()] == RecordLayout.STORED) {
-                    source[i] = layout.read(words, i * layout.stride() + 1);
-                }
+                int state = words[i * layout.stride()];
+if (state != RecordLayout.UNCHANGED) {
+source[i] = state == RecordLayout.ABSENT ? null : layout.read(words, i * layout.stride() + 1);
+}
             }
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot rebuild an element of '" + name + "'", e);

@@ -153,7 +153,7 @@ final class Expressions {
         Builtin builtin = node.detail(Builtin.class);
         Expression[] operands = operands(node);
         return switch (builtin) {
-            case POW -> call(Helpers.name(node.type(), "pow"), operands);
+            case POW, LOG10 -> call(Helpers.name(node.type(), builtin.javaName()), operands);
             case REMAINDER -> call("remainder", operands);
             case MULTIPLY_HIGH -> call("mul_hi", operands);
             case BIT_COUNT -> call("popcount", operands).cast("int");

@@ -75,7 +75,34 @@ $T dc_$Pmax($T a, $T b) {
 }
 
 @ f d
-$T dc_$Ppow($T a, $T b) { return fabs(a) == 1 && !isfinite(b) ? ($T) NAN : pow(a, b); }
+// Java's whole powers are exact wherever they can be.
+$T dc_$Ppow($T a, $T b) {
+#ifndef DC_FAST_MATH
+  if (b == rint(b) && a == rint(a) && fabs(b) < 1024) {
+    $T power = 1, square = a;
+    bool exact = true;
+    for (int n = (int) fabs(b); n != 0 && exact; n >>= 1) {
+      $T factor = (n & 1) != 0 ? square : 1, next = n > 1 ? square : 1;
+      exact = fma(power, factor, -(power * factor)) == 0 && fma(square, next, -(square * next)) == 0;
+      power *= factor;
+      square *= next;
+    }
+    if (exact) return b < 0 ? 1 / power : power;
+  }
+#endif
+  return fabs(a) == 1 && !isfinite(b) ? ($T) NAN : pow(a, b);
+}
+
+@ f d
+// Java's logarithm of a power of ten is exact.
+$T dc_$Plog10($T a) {
+  $T result = log10(a);
+#ifndef DC_FAST_MATH
+  $T whole = rint(result);
+  if (result != whole && fabs(result - whole) < 0x1p-16f && dc_$Ppow(10, whole) == a) return whole;
+#endif
+  return result;
+}
 
 @ f d
 $T dc_$Prem($T a, $T b) { return fmod(a, b); }
