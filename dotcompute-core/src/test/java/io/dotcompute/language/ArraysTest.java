@@ -1,27 +1,28 @@
 package io.dotcompute.language;
 
-import io.dotcompute.kernel.ByteArray;
-import io.dotcompute.kernel.CharArray;
-import io.dotcompute.ComputeRuntime;
-import io.dotcompute.kernel.DoubleArray;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.dotcompute.kernel.FloatArray;
-import io.dotcompute.kernel.IntArray;
-import java.util.stream.IntStream;
-import java.util.List;
-import io.dotcompute.kernel.LongArray;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedClass;
-import io.dotcompute.kernel.ShortArray;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static io.dotcompute.language.Edges.int1;
-import static io.dotcompute.language.Edges.long1;
-import static io.dotcompute.language.Edges.float1;
-import static io.dotcompute.language.Edges.double1;
 import static io.dotcompute.Runtimes.indices;
 import static io.dotcompute.Runtimes.ramp;
+import static io.dotcompute.language.Edges.double1;
+import static io.dotcompute.language.Edges.float1;
+import static io.dotcompute.language.Edges.int1;
+import static io.dotcompute.language.Edges.long1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.kernel.ByteArray;
+import io.dotcompute.kernel.CharArray;
+import io.dotcompute.kernel.DoubleArray;
+import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.IntArray;
+import io.dotcompute.kernel.LongArray;
+import io.dotcompute.kernel.ShortArray;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Java arrays, nested arrays and device arrays as arguments. */
 @ParameterizedClass
@@ -30,26 +31,38 @@ record ArraysTest(Backend backend) {
     @Test
     void arraysOfEveryPrimitiveAreReadAndWritten() {
         int n = Edges.COUNT;
-        backend.check(n, () -> new Object[] {new boolean[n], new byte[n], new char[n], new short[n], indices(n), new long[n], ramp(n), new double[n]}, arrays -> {
-            boolean[] z = (boolean[]) arrays[0];
-            byte[] b = (byte[]) arrays[1];
-            char[] c = (char[]) arrays[2];
-            short[] s = (short[]) arrays[3];
-            int[] ints = (int[]) arrays[4];
-            long[] l = (long[]) arrays[5];
-            float[] f = (float[]) arrays[6];
-            double[] d = (double[]) arrays[7];
-            return i -> {
-                z[i] |= int1(i) < 0;
-                b[i] = (byte) int1(i);
-                c[i] = (char) int1(i);
-                s[i] = (short) int1(i);
-                ints[i] += b[i] + c[i] + s[i] + Math.max(b[i], c[i]) + (b[i] >>> 3) + z.length;
-                l[i] = long1(i) + ints[i];
-                f[i] *= z[i] ? float1(i) : b[i];
-                d[i] = double1(i) * f[i];
-            };
-        });
+        backend.check(
+                n,
+                () -> new Object[] {
+                    new boolean[n],
+                    new byte[n],
+                    new char[n],
+                    new short[n],
+                    indices(n),
+                    new long[n],
+                    ramp(n),
+                    new double[n]
+                },
+                arrays -> {
+                    boolean[] z = (boolean[]) arrays[0];
+                    byte[] b = (byte[]) arrays[1];
+                    char[] c = (char[]) arrays[2];
+                    short[] s = (short[]) arrays[3];
+                    int[] ints = (int[]) arrays[4];
+                    long[] l = (long[]) arrays[5];
+                    float[] f = (float[]) arrays[6];
+                    double[] d = (double[]) arrays[7];
+                    return i -> {
+                        z[i] |= int1(i) < 0;
+                        b[i] = (byte) int1(i);
+                        c[i] = (char) int1(i);
+                        s[i] = (short) int1(i);
+                        ints[i] += b[i] + c[i] + s[i] + Math.max(b[i], c[i]) + (b[i] >>> 3) + z.length;
+                        l[i] = long1(i) + ints[i];
+                        f[i] *= z[i] ? float1(i) : b[i];
+                        d[i] = double1(i) * f[i];
+                    };
+                });
     }
 
     @Test
@@ -93,7 +106,9 @@ record ArraysTest(Backend backend) {
             a[base + 1] = first;
             a[base + 2] = a[base + 3] + (a[base + 3] = -chosen) + a[base + 3];
             int before = a[base + order[i]];
-            for (int k = 0; k < 4; k++) { a[base + k] += before + a[base]; }
+            for (int k = 0; k < 4; k++) {
+                a[base + k] += before + a[base];
+            }
         });
     }
 
@@ -131,7 +146,9 @@ record ArraysTest(Backend backend) {
         float[][] product = new float[2][4];
         backend.forEach(4, 2, (x, y) -> {
             float[] row = left[y];
-            for (int k = 0; k < row.length; k++) { product[y][x] += row[k] * right[k][x]; }
+            for (int k = 0; k < row.length; k++) {
+                product[y][x] += row[k] * right[k][x];
+            }
         });
         assertThat(product).isDeepEqualTo(new float[][] {{38, 44, 50, 56}, {83, 98, 113, 128}});
     }
@@ -153,7 +170,9 @@ record ArraysTest(Backend backend) {
             backend.checkDoubles(2, i -> {
                 double sum = rows.length;
                 for (double[] row : rows) {
-                    for (double value : row) { sum += value; }
+                    for (double value : row) {
+                        sum += value;
+                    }
                 }
                 return new double[] {sum};
             });
@@ -163,7 +182,13 @@ record ArraysTest(Backend backend) {
     @Test
     void jaggedNullAndSharedRowsAreRefusedByName() {
         int[] shared = new int[2];
-        Map.of(new int[][] {{1, 2}, {3}}, "'rows' is jagged: rows[1] has length 1", new int[][] {{1, 2}, null}, "rows[1] is null", new int[][] {shared, shared}, "twice in one")
+        Map.of(
+                        new int[][] {{1, 2}, {3}},
+                        "'rows' is jagged: rows[1] has length 1",
+                        new int[][] {{1, 2}, null},
+                        "rows[1] is null",
+                        new int[][] {shared, shared},
+                        "twice in one")
                 .forEach((rows, message) -> assertThatIllegalArgumentException()
                         .isThrownBy(() -> backend.forEach(2, i -> rows[i][0] = i))
                         .withMessageContaining(message));

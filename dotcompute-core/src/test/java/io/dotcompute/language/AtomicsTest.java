@@ -1,25 +1,25 @@
 package io.dotcompute.language;
 
-import java.util.Arrays;
+import static io.dotcompute.Runtimes.indices;
+import static io.dotcompute.kernel.WorkItem.barrier;
+import static io.dotcompute.kernel.WorkItem.localId;
+import static io.dotcompute.kernel.WorkItem.localSize;
+import static io.dotcompute.language.Edges.COUNT;
+import static io.dotcompute.language.Edges.float1;
+import static io.dotcompute.language.Edges.int1;
+import static io.dotcompute.language.Edges.long1;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
 import io.dotcompute.kernel.Atomics;
-import org.junit.jupiter.params.provider.EnumSource;
 import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LocalMemory;
 import io.dotcompute.kernel.LongArray;
-import org.junit.jupiter.params.ParameterizedClass;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static io.dotcompute.language.Edges.int1;
-import static io.dotcompute.language.Edges.long1;
-import static io.dotcompute.language.Edges.float1;
-import static io.dotcompute.kernel.WorkItem.localId;
-import static io.dotcompute.kernel.WorkItem.localSize;
-import static io.dotcompute.kernel.WorkItem.barrier;
-import static io.dotcompute.Runtimes.indices;
-
-import static io.dotcompute.language.Edges.COUNT;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource
@@ -28,34 +28,41 @@ record AtomicsTest(Backend backend) {
 
     @Test
     void updatesOfJavaArraysAreNeverLost() {
-        backend.check(ITEMS, () -> new Object[] {new int[] {0, 9, 9, -1, 0, 0, 0}, new long[] {0, 9, 9, -1, 0, 0, 0}, new float[] {0.5f, 9, 9, 0, -0f, 0, 0}}, arrays -> {
-            int[] ints = (int[]) arrays[0];
-            long[] longs = (long[]) arrays[1];
-            float[] floats = (float[]) arrays[2];
-            return i -> {
-                Atomics.add(ints, 0, int1(i));
-                Atomics.min(ints, 1, int1(i) / 2);
-                Atomics.max(ints, 2, int1(i) / 2);
-                Atomics.and(ints, 3, ~(1 << (i % 20)));
-                Atomics.or(ints, 4, 1 << (i % 20));
-                Atomics.xor(ints, 5, i * i);
-                Atomics.add(ints, 6, Atomics.exchange(ints, 6, 0) + 1);
-                Atomics.add(longs, 0, long1(i));
-                Atomics.min(longs, 1, long1(i) / 2);
-                Atomics.max(longs, 2, long1(i) / 2);
-                Atomics.and(longs, 3, ~(1L << (i % 50)));
-                Atomics.or(longs, 4, 1L << (i % 50));
-                Atomics.xor(longs, 5, (long) i * i << 20);
-                Atomics.add(longs, 6, Atomics.exchange(longs, 6, 0) + (1L << 33));
-                Atomics.add(floats, 0, i % 9);
-                Atomics.min(floats, 1, -i);
-                Atomics.max(floats, 2, i);
-                Atomics.min(floats, 3, -0f);
-                Atomics.max(floats, 4, 0);
-                Atomics.max(floats, 5, float1(i));
-                Atomics.add(floats, 6, Atomics.exchange(floats, 6, 0) + 1);
-            };
-        });
+        backend.check(
+                ITEMS,
+                () -> new Object[] {
+                    new int[] {0, 9, 9, -1, 0, 0, 0},
+                    new long[] {0, 9, 9, -1, 0, 0, 0},
+                    new float[] {0.5f, 9, 9, 0, -0f, 0, 0}
+                },
+                arrays -> {
+                    int[] ints = (int[]) arrays[0];
+                    long[] longs = (long[]) arrays[1];
+                    float[] floats = (float[]) arrays[2];
+                    return i -> {
+                        Atomics.add(ints, 0, int1(i));
+                        Atomics.min(ints, 1, int1(i) / 2);
+                        Atomics.max(ints, 2, int1(i) / 2);
+                        Atomics.and(ints, 3, ~(1 << (i % 20)));
+                        Atomics.or(ints, 4, 1 << (i % 20));
+                        Atomics.xor(ints, 5, i * i);
+                        Atomics.add(ints, 6, Atomics.exchange(ints, 6, 0) + 1);
+                        Atomics.add(longs, 0, long1(i));
+                        Atomics.min(longs, 1, long1(i) / 2);
+                        Atomics.max(longs, 2, long1(i) / 2);
+                        Atomics.and(longs, 3, ~(1L << (i % 50)));
+                        Atomics.or(longs, 4, 1L << (i % 50));
+                        Atomics.xor(longs, 5, (long) i * i << 20);
+                        Atomics.add(longs, 6, Atomics.exchange(longs, 6, 0) + (1L << 33));
+                        Atomics.add(floats, 0, i % 9);
+                        Atomics.min(floats, 1, -i);
+                        Atomics.max(floats, 2, i);
+                        Atomics.min(floats, 3, -0f);
+                        Atomics.max(floats, 4, 0);
+                        Atomics.max(floats, 5, float1(i));
+                        Atomics.add(floats, 6, Atomics.exchange(floats, 6, 0) + 1);
+                    };
+                });
     }
 
     @Test
@@ -101,7 +108,7 @@ record AtomicsTest(Backend backend) {
     @Test
     void localMemoryTakesUpdatesFromItsGroup() {
         long[] totals = new long[4];
-        backend.forEach(ITEMS, i -> {
+        backend.forEach(512, i -> {
             int[] ints = LocalMemory.ints(4);
             long[] longs = LocalMemory.longs(4);
             float[] floats = LocalMemory.floats(4);
@@ -113,7 +120,7 @@ record AtomicsTest(Backend backend) {
                 Atomics.add(totals, bin, ints[bin] + longs[bin] + (long) floats[bin]);
             }
         });
-        assertThat(totals).containsOnly(ITEMS / 4 * ((1L << 32) + 1001));
+        assertThat(totals).containsOnly(128 * ((1L << 32) + 1001));
     }
 
     @Test

@@ -1,19 +1,20 @@
 package io.dotcompute.language;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.dotcompute.ComputeRuntime;
-import java.util.function.Function;
-import java.util.stream.IntStream;
+import io.dotcompute.Runtimes;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.kernel.ItemKernel2D;
 import io.dotcompute.kernel.ItemKernel3D;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import io.dotcompute.Runtimes;
-import java.io.Serializable;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.stream.IntStream;
 
 /** The three ways in which a loop body can run, each compared with the plain Java loop. */
 enum Backend {
@@ -51,36 +52,56 @@ enum Backend {
 
     void forEach(int count, ItemKernel kernel) {
         Switch field = new Switch();
-        runtime().forEach(count, this != JVM_GENERATED ? kernel : i -> {
-            if (field.on) {
-                kernel.run(i);
-            }
-        });
+        runtime()
+                .forEach(
+                        count,
+                        this != JVM_GENERATED
+                                ? kernel
+                                : i -> {
+                                    if (field.on) {
+                                        kernel.run(i);
+                                    }
+                                });
     }
 
     void forEach(int width, int height, ItemKernel2D kernel) {
         Switch field = new Switch();
-        runtime().forEach(width, height, this != JVM_GENERATED ? kernel : (x, y) -> {
-            if (field.on) {
-                kernel.run(x, y);
-            }
-        });
+        runtime()
+                .forEach(
+                        width,
+                        height,
+                        this != JVM_GENERATED
+                                ? kernel
+                                : (x, y) -> {
+                                    if (field.on) {
+                                        kernel.run(x, y);
+                                    }
+                                });
     }
 
     void forEach(int width, int height, int depth, ItemKernel3D kernel) {
         Switch field = new Switch();
-        runtime().forEach(width, height, depth, this != JVM_GENERATED ? kernel : (x, y, z) -> {
-            if (field.on) {
-                kernel.run(x, y, z);
-            }
-        });
+        runtime()
+                .forEach(
+                        width,
+                        height,
+                        depth,
+                        this != JVM_GENERATED
+                                ? kernel
+                                : (x, y, z) -> {
+                                    if (field.on) {
+                                        kernel.run(x, y, z);
+                                    }
+                                });
     }
 
     /** Runs a kernel, and the plain loop, each on fresh data, which must then be the same. */
     <T> void check(int count, Supplier<T> data, Function<T, ItemKernel> kernel) {
         T expected = data.get();
         IntStream.range(0, count).forEach(kernel.apply(expected)::run);
-        assertThat(Objects.deepEquals(expected, data.get())).as("the plain loop changes nothing").isFalse();
+        assertThat(Objects.deepEquals(expected, data.get()))
+                .as("the plain loop changes nothing")
+                .isFalse();
         T actual = data.get();
         forEach(count, kernel.apply(actual));
         assertThat(actual).isEqualTo(expected);
@@ -132,12 +153,16 @@ enum Backend {
 
     /** Boxed numbers are equal when their bits are, or when both are NaN. */
     private static void compare(
-            int items, int columns, BiFunction<Integer, Integer, Object> actual, BiFunction<Integer, Integer, Object> expected) {
+            int items,
+            int columns,
+            BiFunction<Integer, Integer, Object> actual,
+            BiFunction<Integer, Integer, Object> expected) {
         List<String> firstMismatches = new ArrayList<>();
         for (int k = 0; k < columns; k++) {
             for (int i = 0; i < items; i++) {
                 if (!actual.apply(i, k).equals(expected.apply(i, k))) {
-                    firstMismatches.add("result " + k + " of item " + i + " is " + actual.apply(i, k) + ", not " + expected.apply(i, k));
+                    firstMismatches.add("result " + k + " of item " + i + " is " + actual.apply(i, k) + ", not "
+                            + expected.apply(i, k));
                     break;
                 }
             }

@@ -1,25 +1,25 @@
 package io.dotcompute.language;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import io.dotcompute.kernel.Kernel;
-import io.dotcompute.kernel.LocalMemory;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.dotcompute.Runtimes;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.provider.ValueSource;
+import static io.dotcompute.Runtimes.indices;
+import static io.dotcompute.kernel.WorkItem.barrier;
+import static io.dotcompute.kernel.WorkItem.globalId;
+import static io.dotcompute.kernel.WorkItem.localId;
+import static io.dotcompute.language.Kernels.ints;
+import static io.dotcompute.launch.ExecutionConfiguration.create1D;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static io.dotcompute.launch.ExecutionConfiguration.create1D;
-import static io.dotcompute.kernel.WorkItem.globalId;
-import static io.dotcompute.kernel.WorkItem.localId;
-import static io.dotcompute.kernel.WorkItem.barrier;
-import static io.dotcompute.Runtimes.indices;
 
-import static io.dotcompute.language.Kernels.ints;
+import io.dotcompute.Runtimes;
+import io.dotcompute.kernel.Kernel;
+import io.dotcompute.kernel.LocalMemory;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** An item that faults or leaves while its group waits must fail the launch, and not hang it. */
 @ParameterizedClass
@@ -37,7 +37,9 @@ record BarrierFaultTest(Runtimes runtimes) {
             tile[localId(0)] = value;
             barrier();
             value = tile[places[globalId(0)]] / (round == 2 ? divisors[globalId(0)] : 1);
-            if (value < 0) { throw new UnsupportedOperationException("negative"); }
+            if (value < 0) {
+                throw new UnsupportedOperationException("negative");
+            }
             barrier();
         }
         values[globalId(0)] = value;
@@ -46,7 +48,9 @@ record BarrierFaultTest(Runtimes runtimes) {
     @Kernel
     static void leaveEarly(int count, int[] values) {
         int[] tile = LocalMemory.ints(GROUP);
-        if (globalId(0) >= count) { return; }
+        if (globalId(0) >= count) {
+            return;
+        }
         tile[localId(0)] = values[globalId(0)];
         barrier();
         values[globalId(0)] = tile[GROUP - 1 - localId(0)];
@@ -54,7 +58,9 @@ record BarrierFaultTest(Runtimes runtimes) {
 
     @Kernel
     static void disagree(int[] turns, int[] sides, int[] out) {
-        for (int turn = 0; turn < turns[globalId(0)]; turn++) { barrier(); }
+        for (int turn = 0; turn < turns[globalId(0)]; turn++) {
+            barrier();
+        }
         if (sides[globalId(0)] == 0) {
             barrier();
             out[globalId(0)] = 1;
@@ -78,7 +84,8 @@ record BarrierFaultTest(Runtimes runtimes) {
         int[] ones = ints(ITEMS, i -> 1);
         assertThatExceptionOfType(ArrayIndexOutOfBoundsException.class)
                 .isThrownBy(() -> run("gather", allBut(item, -4, 1), ones, indices(ITEMS)))
-                .withMessageMatching("Index -4 out of bounds for length 16 at BarrierFaultTest.java:\\d+, item " + item + " of BarrierFaultTest.gather");
+                .withMessageMatching("Index -4 out of bounds for length 16 at BarrierFaultTest.java:\\d+, item " + item
+                        + " of BarrierFaultTest.gather");
         assertThatExceptionOfType(ArithmeticException.class)
                 .isThrownBy(() -> run("gather", ones, allBut(item, 0, 1), indices(ITEMS)))
                 .withMessageContainingAll("/ by zero", "item " + item + " ");
@@ -121,6 +128,7 @@ record BarrierFaultTest(Runtimes runtimes) {
     private static void assertDiverges(Runnable launch) {
         assertThatIllegalStateException()
                 .isThrownBy(launch::run)
-                .withMessageContainingAll("Only some items reach the barrier at BarrierFaultTest.java:", "do not return before it");
+                .withMessageContainingAll(
+                        "Only some items reach the barrier at BarrierFaultTest.java:", "do not return before it");
     }
 }

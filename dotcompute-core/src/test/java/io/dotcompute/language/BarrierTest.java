@@ -1,33 +1,33 @@
 package io.dotcompute.language;
 
-import java.util.Arrays;
-import io.dotcompute.kernel.Atomics;
-import io.dotcompute.kernel.Constant;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.dotcompute.launch.ExecutionConfiguration;
-import java.util.stream.IntStream;
-import io.dotcompute.kernel.Kernel;
-import io.dotcompute.kernel.LocalMemory;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedClass;
-import java.util.Random;
-import io.dotcompute.Runtimes;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static io.dotcompute.Runtimes.indices;
+import static io.dotcompute.Runtimes.ramp;
+import static io.dotcompute.kernel.WorkItem.barrier;
+import static io.dotcompute.kernel.WorkItem.globalId;
+import static io.dotcompute.kernel.WorkItem.groupId;
+import static io.dotcompute.kernel.WorkItem.localId;
+import static io.dotcompute.kernel.WorkItem.localSize;
+import static io.dotcompute.language.Kernels.ints;
 import static io.dotcompute.launch.ExecutionConfiguration.create1D;
 import static io.dotcompute.launch.ExecutionConfiguration.create2D;
 import static io.dotcompute.launch.ExecutionConfiguration.create3D;
-import static io.dotcompute.kernel.WorkItem.globalId;
-import static io.dotcompute.kernel.WorkItem.localId;
-import static io.dotcompute.kernel.WorkItem.groupId;
-import static io.dotcompute.kernel.WorkItem.localSize;
-import static io.dotcompute.kernel.WorkItem.barrier;
-import static io.dotcompute.Runtimes.indices;
-import static io.dotcompute.Runtimes.ramp;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import static io.dotcompute.language.Kernels.ints;
+import io.dotcompute.Runtimes;
+import io.dotcompute.kernel.Atomics;
+import io.dotcompute.kernel.Constant;
+import io.dotcompute.kernel.Kernel;
+import io.dotcompute.kernel.LocalMemory;
+import io.dotcompute.launch.ExecutionConfiguration;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Barriers and local memory. */
 @ParameterizedClass
@@ -44,7 +44,9 @@ record BarrierTest(Runtimes runtimes) {
         partial[own] = value;
         barrier();
         for (int half = localSize(0) / 2; half > 0; half /= 2) {
-            if (own < half) { partial[own] += partial[own + half]; }
+            if (own < half) {
+                partial[own] += partial[own + half];
+            }
             barrier();
         }
         return partial[0];
@@ -88,10 +90,14 @@ record BarrierTest(Runtimes runtimes) {
             left[y * side + x] = globalId(1) < n && start + x < n ? a[globalId(1) * n + start + x] : 0;
             right[y * side + x] = globalId(0) < n && start + y < n ? b[(start + y) * n + globalId(0)] : 0;
             barrier();
-            for (int k = 0; k < side; k++) { sum += left[y * side + k] * right[k * side + x]; }
+            for (int k = 0; k < side; k++) {
+                sum += left[y * side + k] * right[k * side + x];
+            }
             barrier();
         }
-        if (globalId(0) < n && globalId(1) < n) { c[globalId(1) * n + globalId(0)] = sum; }
+        if (globalId(0) < n && globalId(1) < n) {
+            c[globalId(1) * n + globalId(0)] = sum;
+        }
     }
 
     /** Odd-even sort, until a round swaps nothing: the data decides how many barriers there are. */
@@ -112,7 +118,9 @@ record BarrierTest(Runtimes runtimes) {
             }
             int total = swaps[0];
             barrier();
-            if (total == seen) { break; }
+            if (total == seen) {
+                break;
+            }
             seen = total;
         }
     }
@@ -121,10 +129,14 @@ record BarrierTest(Runtimes runtimes) {
     static void rotate(int[] turns, int[] values) {
         int[] ring = LocalMemory.ints(GROUP);
         int count = turns[groupId(0)];
-        if (count < 0) { return; }
+        if (count < 0) {
+            return;
+        }
         int value = values[globalId(0)];
         for (int turn = 0; turn < count; turn++) {
-            if (turn % 3 == 1) { continue; }
+            if (turn % 3 == 1) {
+                continue;
+            }
             ring[localId(0)] = value;
             if (groupId(0) % 2 == 0) {
                 barrier();
@@ -135,7 +147,9 @@ record BarrierTest(Runtimes runtimes) {
             }
             barrier();
         }
-        if (localId(0) == 5) { return; }
+        if (localId(0) == 5) {
+            return;
+        }
         values[globalId(0)] = value;
     }
 
@@ -160,7 +174,10 @@ record BarrierTest(Runtimes runtimes) {
         }
         barrier();
         int next = (own + 1) % 8;
-        out[groupId(0) * 8 + own] = (double) (bytes[next] + chars[next] + shorts[next] + longs[next]) + doubles[next] + shared[next] + (best[next] == null ? 0 : best[next].score() * best[next].index());
+        out[groupId(0) * 8 + own] = (double) (bytes[next] + chars[next] + shorts[next] + longs[next])
+                + doubles[next]
+                + shared[next]
+                + (best[next] == null ? 0 : best[next].score() * best[next].index());
     }
 
     private void run(String kernel, ExecutionConfiguration configuration, Object... arguments) {
@@ -171,17 +188,26 @@ record BarrierTest(Runtimes runtimes) {
     void eachCallOfAHelperHasItsOwnMemoryAndVariablesOutliveBarriers() {
         long[] out = new long[ITEMS];
         run("twoSums", create1D(ITEMS, GROUP), indices(ITEMS), out);
-        assertThat(out).isEqualTo(IntStream.range(0, ITEMS).mapToLong(i -> {
-            int first = i / GROUP * GROUP;
-            return (long) IntStream.range(first, first + GROUP).sum() * IntStream.range(first, first + GROUP).map(k -> k % 3).sum() + (i % 2 == 0 ? i : -i);
-        }).toArray());
+        assertThat(out)
+                .isEqualTo(IntStream.range(0, ITEMS)
+                        .mapToLong(i -> {
+                            int first = i / GROUP * GROUP;
+                            return (long) IntStream.range(first, first + GROUP).sum()
+                                            * IntStream.range(first, first + GROUP)
+                                                    .map(k -> k % 3)
+                                                    .sum()
+                                    + (i % 2 == 0 ? i : -i);
+                        })
+                        .toArray());
     }
 
     @Test
     void sharedMemoryIsSizedByTheLaunch() {
         long[] values = LongStream.range(0, 72).map(i -> i << 33).toArray();
         long[] expected = values.clone();
-        for (int i = 0; i < expected.length; i++) { expected[i] += i % 24 == 0 ? 0 : expected[i - 1]; }
+        for (int i = 0; i < expected.length; i++) {
+            expected[i] += i % 24 == 0 ? 0 : expected[i - 1];
+        }
         run("scan", create1D(72, 24).withSharedMemoryBytes(2 * 24 * Long.BYTES), values);
         assertThat(values).isEqualTo(expected);
     }
@@ -199,8 +225,12 @@ record BarrierTest(Runtimes runtimes) {
         float[] a = ramp(n * n);
         float[] b = new float[n * n];
         float[] expected = new float[n * n];
-        for (int i = 0; i < b.length; i++) { b[i] = 1f / (i + 1); }
-        for (int i = 0; i < n * n * n; i++) { expected[i / n] += a[i / n / n * n + i % n] * b[i % n * n + i / n % n]; }
+        for (int i = 0; i < b.length; i++) {
+            b[i] = 1f / (i + 1);
+        }
+        for (int i = 0; i < n * n * n; i++) {
+            expected[i / n] += a[i / n / n * n + i % n] * b[i % n * n + i / n % n];
+        }
         float[] c = new float[n * n];
         run("multiply", create2D(n, n, 4, 4).roundedUp(), n, 4, a, b, c);
         assertThat(c).isEqualTo(expected);
@@ -210,7 +240,9 @@ record BarrierTest(Runtimes runtimes) {
     void aLoopWithBarriersMayEndWhenTheDataSaysSo() {
         int[] values = new Random(3).ints(ITEMS).toArray();
         int[] expected = values.clone();
-        for (int first = 0; first < ITEMS; first += GROUP) { Arrays.sort(expected, first, first + GROUP); }
+        for (int first = 0; first < ITEMS; first += GROUP) {
+            Arrays.sort(expected, first, first + GROUP);
+        }
         run("sort", create1D(ITEMS, GROUP), values);
         assertThat(values).isEqualTo(expected);
     }
@@ -220,14 +252,19 @@ record BarrierTest(Runtimes runtimes) {
         int[] values = indices(4 * GROUP);
         run("rotate", create1D(4 * GROUP, GROUP), new int[] {5, 3, -1, 0}, values);
         int[] distances = {3, 4, 0, 0};
-        assertThat(values).isEqualTo(ints(4 * GROUP, i -> i % GROUP == 5 ? i : i / GROUP * GROUP + (i + distances[i / GROUP]) % GROUP));
+        assertThat(values)
+                .isEqualTo(ints(
+                        4 * GROUP, i -> i % GROUP == 5 ? i : i / GROUP * GROUP + (i + distances[i / GROUP]) % GROUP));
     }
 
     @Test
     void localMemoryOfEveryTypeStartsAsZerosInEachGroup() {
         double[] out = new double[64];
         run("everyType", create3D(16, 2, 2, 2, 2, 2).withSharedMemoryBytes(42), out);
-        assertThat(out).isEqualTo(IntStream.range(0, 64).mapToDouble(i -> (i + 1) % 8 == i / 8 ? 0x1p40 - 1 + 65_535 - 10 + 0.25 + 10 + 50 : 0).toArray());
+        assertThat(out)
+                .isEqualTo(IntStream.range(0, 64)
+                        .mapToDouble(i -> (i + 1) % 8 == i / 8 ? 0x1p40 - 1 + 65_535 - 10 + 0.25 + 10 + 50 : 0)
+                        .toArray());
     }
 
     @Test

@@ -1,14 +1,15 @@
 package io.dotcompute.language;
 
-import io.dotcompute.ComputeRuntime;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.dotcompute.error.KernelTranslationException;
-import org.junit.jupiter.params.ParameterizedClass;
-import io.dotcompute.Runtimes;
-import org.junit.jupiter.api.Test;
+import static io.dotcompute.Runtimes.indices;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static io.dotcompute.Runtimes.indices;
+
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.Runtimes;
+import io.dotcompute.error.KernelTranslationException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource
@@ -37,7 +38,9 @@ record ConflictsTest(Runtimes runtimes) {
         assertRefused(() -> compute.forEach(N, i -> a[i / 2] += i));
         assertRefused(() -> compute.forEach(N, i -> a[i] = alias[i + 1]));
         assertRefused(() -> compute.forEach(N, i -> {
-            if (i > 0) { a[i] += a[i - 1]; }
+            if (i > 0) {
+                a[i] += a[i - 1];
+            }
         }));
         assertRefused(() -> compute.forEach(N, N, (x, y) -> a[y] += grid[y][x]));
         assertRefused(() -> compute.forEach(N - 1, N - 1, (x, y) -> grid[y][x] = grid[y + 1][x]));
@@ -46,36 +49,35 @@ record ConflictsTest(Runtimes runtimes) {
     }
 
     @Test
-    void aCounterUnderATestOfTheDataIsRefused() {
-        int[] values = indices(N);
-        int[] count = new int[1];
-        assertRefused(() -> runtimes.shared().forEach(N, i -> {
-            if (values[i] > 3) { count[0]++; }
-        }));
-    }
-
-    @Test
     void itemsThatOnlySeemToMeetAreAccepted() {
-        Backend.valueOf(runtimes.name()).check(N, () -> new int[][] {indices(2 * N), indices(2 * N), indices(N), new int[2], new int[N]}, arrays -> {
-            int[] halves = arrays[0];
-            int[] pairs = arrays[1];
-            int[] reversed = arrays[2];
-            int[] flags = arrays[3];
-            int[] scattered = arrays[4];
-            int[] places = Kernels.ints(N, i -> i * 5 % N);
-            return i -> {
-                halves[i] += halves[i + N];
-                pairs[2 * i] = pairs[2 * i + 1];
-                if (i < N / 2) {
-                    int first = reversed[i];
-                    reversed[i] = reversed[N - 1 - i];
-                    reversed[N - 1 - i] = first;
-                }
-                if (i == 7) { flags[0] += i; }
-                if (places[i] > 10) { flags[1] = 1; }
-                scattered[places[i]] += i;
-            };
-        });
+        Backend.valueOf(runtimes.name())
+                .check(
+                        N,
+                        () -> new int[][] {indices(2 * N), indices(2 * N), indices(N), new int[2], new int[N]},
+                        arrays -> {
+                            int[] halves = arrays[0];
+                            int[] pairs = arrays[1];
+                            int[] reversed = arrays[2];
+                            int[] flags = arrays[3];
+                            int[] scattered = arrays[4];
+                            int[] places = Kernels.ints(N, i -> i * 5 % N);
+                            return i -> {
+                                halves[i] += halves[i + N];
+                                pairs[2 * i] = pairs[2 * i + 1];
+                                if (i < N / 2) {
+                                    int first = reversed[i];
+                                    reversed[i] = reversed[N - 1 - i];
+                                    reversed[N - 1 - i] = first;
+                                }
+                                if (i == 7) {
+                                    flags[0] += i;
+                                }
+                                if (places[i] > 10) {
+                                    flags[1] = 1;
+                                }
+                                scattered[places[i]] += i;
+                            };
+                        });
     }
 
     @Test

@@ -1,16 +1,17 @@
 package io.dotcompute.language;
 
-import java.util.ArrayList;
-import java.util.concurrent.CompletableFuture;
-import io.dotcompute.ComputeRuntime;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedClass;
-import io.dotcompute.Runtimes;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.Runtimes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Lambdas in a bean, which read its fields through {@code this}. */
 @ParameterizedClass

@@ -1,29 +1,29 @@
 package io.dotcompute.language;
 
-import io.dotcompute.kernel.Atomics;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.dotcompute.launch.ExecutionConfiguration;
-import io.dotcompute.kernel.Kernel;
-import io.dotcompute.kernel.LocalMemory;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.dotcompute.Runtimes;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import static io.dotcompute.Runtimes.indices;
+import static io.dotcompute.Runtimes.ramp;
+import static io.dotcompute.kernel.WorkItem.barrier;
+import static io.dotcompute.kernel.WorkItem.globalId;
+import static io.dotcompute.kernel.WorkItem.globalSize;
+import static io.dotcompute.kernel.WorkItem.gridBarrier;
+import static io.dotcompute.kernel.WorkItem.localId;
+import static io.dotcompute.language.Kernels.ints;
+import static io.dotcompute.launch.ExecutionConfiguration.create1D;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static io.dotcompute.launch.ExecutionConfiguration.create1D;
-import static io.dotcompute.kernel.WorkItem.globalId;
-import static io.dotcompute.kernel.WorkItem.localId;
-import static io.dotcompute.kernel.WorkItem.globalSize;
-import static io.dotcompute.kernel.WorkItem.barrier;
-import static io.dotcompute.kernel.WorkItem.gridBarrier;
-import static io.dotcompute.Runtimes.indices;
-import static io.dotcompute.Runtimes.ramp;
 
-import static io.dotcompute.language.Kernels.ints;
+import io.dotcompute.Runtimes;
+import io.dotcompute.kernel.Atomics;
+import io.dotcompute.kernel.Kernel;
+import io.dotcompute.kernel.LocalMemory;
+import io.dotcompute.launch.ExecutionConfiguration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
 @EnumSource
@@ -64,7 +64,9 @@ record GridBarrierTest(Runtimes runtimes) {
 
     @Kernel
     static void skip(int[] stays) {
-        if (stays[globalId(0)] == 0) { return; }
+        if (stays[globalId(0)] == 0) {
+            return;
+        }
         gridBarrier();
         stays[globalId(0)] = 7;
     }
@@ -96,7 +98,8 @@ record GridBarrierTest(Runtimes runtimes) {
     void localMemoryAndLocalArraysOutliveIt() {
         int[] values = indices(ITEMS);
         run("normalize", TOGETHER, values, new int[1]);
-        assertThat(values).isEqualTo(ints(ITEMS, i -> (int) (((i % 2 == 0 ? i : 1L << 40) + (i & -16) + (i + 2) % 16) % (ITEMS * (ITEMS - 1) / 2))));
+        assertThat(values).isEqualTo(ints(ITEMS, i ->
+                (int) (((i % 2 == 0 ? i : 1L << 40) + (i & -16) + (i + 2) % 16) % (ITEMS * (ITEMS - 1) / 2))));
     }
 
     @Test
@@ -112,7 +115,9 @@ record GridBarrierTest(Runtimes runtimes) {
         run("skip", TOGETHER, stays);
         assertThat(stays).containsOnly(0);
         stays[20] = 1;
-        assertThatIllegalStateException().isThrownBy(() -> run("skip", TOGETHER, stays)).withMessageContaining("Only some items");
+        assertThatIllegalStateException()
+                .isThrownBy(() -> run("skip", TOGETHER, stays))
+                .withMessageContaining("Only some items");
     }
 
     @Test

@@ -1,19 +1,18 @@
 package io.dotcompute.language;
 
-import java.util.Arrays;
 import io.dotcompute.kernel.Constant;
-import org.junit.jupiter.params.provider.EnumSource;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntToDoubleFunction;
 import java.util.function.IntUnaryOperator;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedClass;
-import java.io.Serializable;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
-
-import java.util.function.IntToDoubleFunction;
-import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Helpers, constants, tables, local arrays, lambdas and method references. */
 @ParameterizedClass
@@ -55,7 +54,9 @@ record HelpersTest(Backend backend) {
 
     private static int sum(int... values) {
         int sum = 0;
-        for (int value : values) { sum += value; }
+        for (int value : values) {
+            sum += value;
+        }
         return sum;
     }
 
@@ -65,26 +66,45 @@ record HelpersTest(Backend backend) {
 
     private static int repeat(int times, int start, IntUnaryOperator step) {
         int value = start;
-        for (int k = 0; k < times; k++) { value = step.applyAsInt(value); }
+        for (int k = 0; k < times; k++) {
+            value = step.applyAsInt(value);
+        }
         return value;
     }
 
     private static int fold(int[] values, IntBinaryOperator operator) {
         int result = values[0];
-        for (int k = 1; k < values.length; k++) { result = operator.applyAsInt(result, values[k]); }
+        for (int k = 1; k < values.length; k++) {
+            result = operator.applyAsInt(result, values[k]);
+        }
         return result;
     }
 
     private static int[] digits(int value) {
         int[] digits = new int[4];
-        for (int k = 0; value > 0; k++, value /= 10) { digits[k] = value % 10; }
+        for (int k = 0; value > 0; k++, value /= 10) {
+            digits[k] = value % 10;
+        }
         return digits;
     }
 
     @Test
     void staticHelpersConstantsAndTablesComeFromAnyClass() {
-        backend.checkLongs(50, i -> new long[] {Derived.inherited(i), Derived.OFFSETS[i % 3], Derived.mix(SEED, i, i * GAIN, i % 2 == 0), Derived.mix(i, i, 0, true), Step.thrice(Step.thrice(i)),
-            sum(), sum(i), sum(i, 2, SIZE), SQUARES[i % SQUARES.length], (long) WEIGHTS[i % 2][i % 3], WEIGHTS[0].length, either(i > 9, i, -i), either(i > 9, Derived.OFFSETS, ints())[1]});
+        backend.checkLongs(50, i -> new long[] {
+            Derived.inherited(i),
+            Derived.OFFSETS[i % 3],
+            Derived.mix(SEED, i, i * GAIN, i % 2 == 0),
+            Derived.mix(i, i, 0, true),
+            Step.thrice(Step.thrice(i)),
+            sum(),
+            sum(i),
+            sum(i, 2, SIZE),
+            SQUARES[i % SQUARES.length],
+            (long) WEIGHTS[i % 2][i % 3],
+            WEIGHTS[0].length,
+            either(i > 9, i, -i),
+            either(i > 9, Derived.OFFSETS, ints())[1]
+        });
     }
 
     private static int[] ints() {
@@ -98,7 +118,9 @@ record HelpersTest(Backend backend) {
             for (int round = 0; round < 4; round++) {
                 int[] counts = new int[SIZE];
                 counts[(i + round) % SIZE] += round + 1;
-                for (int count : counts) { total = total * 5 + count; }
+                for (int count : counts) {
+                    total = total * 5 + count;
+                }
             }
             boolean[] seen = new boolean[8];
             byte[] bytes = new byte[3];
@@ -112,7 +134,20 @@ record HelpersTest(Backend backend) {
             grid[i % 3][i % 4] = i;
             int[] first = digits(i);
             int[] second = digits(i * 7);
-            return new long[] {total, seen[3] ? 1 : 0, bytes[1], chars[1], shorts[1], (long) grid[1][2], grid.length, grid[0].length, first[1], second[1], first[3], new int[0].length};
+            return new long[] {
+                total,
+                seen[3] ? 1 : 0,
+                bytes[1],
+                chars[1],
+                shorts[1],
+                (long) grid[1][2],
+                grid.length,
+                grid[0].length,
+                first[1],
+                second[1],
+                first[3],
+                new int[0].length
+            };
         });
     }
 
@@ -123,14 +158,18 @@ record HelpersTest(Backend backend) {
             for (int k = 1; k < values.length; k++) {
                 int value = values[k];
                 int at = k;
-                for (; at > 0 && values[at - 1] > value; at--) { values[at] = values[at - 1]; }
+                for (; at > 0 && values[at - 1] > value; at--) {
+                    values[at] = values[at - 1];
+                }
                 values[at] = value;
             }
             long[] row = new long[4];
             long[] next = new long[4];
             Arrays.fill(row, 1);
             for (int round = 0; round < i % 6; round++) {
-                for (int k = 0; k < 4; k++) { next[k] = row[k] + row[(k + 1) % 4] * k; }
+                for (int k = 0; k < 4; k++) {
+                    next[k] = row[k] + row[(k + 1) % 4] * k;
+                }
                 long[] old = row;
                 row = next;
                 next = old;
@@ -153,8 +192,20 @@ record HelpersTest(Backend backend) {
             Runnable count = () -> counter[0] += offset;
             count.run();
             count.run();
-            return new long[] {repeat(i, 1, add), repeat(3, i, Step::thrice), repeat(2, i, x -> repeat(3, x, y -> y + x)), fold(table, Integer::sum), fold(table, Math::max), fold(digits(i), (a, b) -> a * 10 + b),
-                add.andThen(Step::thrice).compose(x -> -x).applyAsInt(i), magnitude.applyAsLong(-SEED), (long) widening.applyAsDouble(i), boxed.andThen(boxed).apply(i), supplier.get()[i % 5], counter[0]};
+            return new long[] {
+                repeat(i, 1, add),
+                repeat(3, i, Step::thrice),
+                repeat(2, i, x -> repeat(3, x, y -> y + x)),
+                fold(table, Integer::sum),
+                fold(table, Math::max),
+                fold(digits(i), (a, b) -> a * 10 + b),
+                add.andThen(Step::thrice).compose(x -> -x).applyAsInt(i),
+                magnitude.applyAsLong(-SEED),
+                (long) widening.applyAsDouble(i),
+                boxed.andThen(boxed).apply(i),
+                supplier.get()[i % 5],
+                counter[0]
+            };
         });
     }
 

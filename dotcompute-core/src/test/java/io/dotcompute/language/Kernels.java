@@ -1,13 +1,13 @@
 package io.dotcompute.language;
 
-import java.util.concurrent.ConcurrentHashMap;
-import io.dotcompute.launch.ExecutionConfiguration;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import io.dotcompute.program.KernelHandle;
-import java.util.Map;
-import io.dotcompute.program.Program;
 import io.dotcompute.Runtimes;
+import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.program.KernelHandle;
+import io.dotcompute.program.Program;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 
 /** Launches the {@code @Kernel} methods of a test class. Each class is compiled once for each device. */
 record Kernels(Runtimes runtimes, Class<?> owner) {
@@ -18,7 +18,9 @@ record Kernels(Runtimes runtimes, Class<?> owner) {
     }
 
     KernelHandle handle(String name) {
-        return PROGRAMS.computeIfAbsent(this, unused -> runtimes.shared().compiler().compileKernel(owner)).kernel(name);
+        return PROGRAMS.computeIfAbsent(
+                        this, unused -> runtimes.shared().compiler().compileKernel(owner))
+                .kernel(name);
     }
 
     static int[] ints(int length, IntUnaryOperator element) {

@@ -1,16 +1,17 @@
 package io.dotcompute.language;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import static io.dotcompute.Runtimes.ramp;
+import static io.dotcompute.language.Edges.double1;
+import static io.dotcompute.language.Edges.float1;
 import static io.dotcompute.language.Edges.int1;
 import static io.dotcompute.language.Edges.long1;
-import static io.dotcompute.language.Edges.float1;
-import static io.dotcompute.language.Edges.double1;
-import static io.dotcompute.Runtimes.ramp;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource
@@ -73,7 +74,9 @@ record RecordsTest(Backend backend) {
     }
 
     private static Body[] bodies() {
-        return IntStream.range(0, 70).mapToObj(i -> new Body(new Vec(i, -i), new Vec(0.1f * i), i * 3_000_000_001L)).toArray(Body[]::new);
+        return IntStream.range(0, 70)
+                .mapToObj(i -> new Body(new Vec(i, -i), new Vec(0.1f * i), i * 3_000_000_001L))
+                .toArray(Body[]::new);
     }
 
     @Test
@@ -82,7 +85,9 @@ record RecordsTest(Backend backend) {
             Vec c = new Vec(i * 0.01f - 1.5f, 0.3f);
             Vec z = new Vec(0);
             int turns = 0;
-            for (; turns < 50 && z.norm() < 4; turns++) { z = z.times(z).plus(c); }
+            for (; turns < 50 && z.norm() < 4; turns++) {
+                z = z.times(z).plus(c);
+            }
             Body body = moved(new Body(c, i > 50 ? z : Vec.UNIT, i));
             Ordered ordered = new Ordered(i, 100);
             Pair<Integer, Vec> pair = new Pair<>(i, c);
@@ -90,7 +95,19 @@ record RecordsTest(Backend backend) {
             Function<Vec, Float> accessor = Vec::y;
             Shape shape = new Square(i);
             Vec[] corners = {c, z, Vec.UNIT};
-            return new float[] {z.x(), z.y(), turns, body.position().x(), (float) body.id(), ordered.low(), ordered.high(), pair.first() + pair.second().x(), accessor.apply(constructor.apply(i * 2f)), shape.area(), corners[i % 3].x()};
+            return new float[] {
+                z.x(),
+                z.y(),
+                turns,
+                body.position().x(),
+                (float) body.id(),
+                ordered.low(),
+                ordered.high(),
+                pair.first() + pair.second().x(),
+                accessor.apply(constructor.apply(i * 2f)),
+                shape.area(),
+                corners[i % 3].x()
+            };
         });
     }
 
@@ -102,8 +119,16 @@ record RecordsTest(Backend backend) {
             Pair<Double, Vec> pair = new Pair<>(0.5 * round, new Vec(round));
             backend.checkFloats(16, i -> {
                 Vec sum = body.position();
-                for (int k = 0; k < i; k++) { sum = sum.plus(body.velocity()); }
-                return new float[] {sum.x(), sum.y(), moved(body).position().y(), image.at(i % 4, i / 4), (float) (pair.first() * pair.second().y())};
+                for (int k = 0; k < i; k++) {
+                    sum = sum.plus(body.velocity());
+                }
+                return new float[] {
+                    sum.x(),
+                    sum.y(),
+                    moved(body).position().y(),
+                    image.at(i % 4, i / 4),
+                    (float) (pair.first() * pair.second().y())
+                };
             });
         }
     }
@@ -116,11 +141,27 @@ record RecordsTest(Backend backend) {
     @Test
     void fieldsOfEveryTypeSurviveTheTrip() {
         Everything[] in = IntStream.range(0, Edges.COUNT)
-                .mapToObj(i -> new Everything(i % 2 == 0, (byte) int1(i), (char) int1(i), (short) int1(i), int1(i), long1(i), float1(i), double1(i)))
+                .mapToObj(i -> new Everything(
+                        i % 2 == 0,
+                        (byte) int1(i),
+                        (char) int1(i),
+                        (short) int1(i),
+                        int1(i),
+                        long1(i),
+                        float1(i),
+                        double1(i)))
                 .toArray(Everything[]::new);
         backend.check(in.length, () -> new Everything[in.length], out -> i -> {
             Everything e = in[i];
-            out[i] = new Everything(!e.z(), (byte) (e.b() / 2), (char) (e.c() / 2), (short) (e.s() / 2), e.i() / 2, e.l() / 2, -e.f(), -e.d());
+            out[i] = new Everything(
+                    !e.z(),
+                    (byte) (e.b() / 2),
+                    (char) (e.c() / 2),
+                    (short) (e.s() / 2),
+                    e.i() / 2,
+                    e.l() / 2,
+                    -e.f(),
+                    -e.d());
         });
     }
 
@@ -148,7 +189,9 @@ record RecordsTest(Backend backend) {
             Vec best = null;
             for (int k = 0; k < i; k++) {
                 Vec candidate = bodies[k * 7 % bodies.length].position();
-                if (best == null || candidate.norm() > best.norm()) { best = candidate; }
+                if (best == null || candidate.norm() > best.norm()) {
+                    best = candidate;
+                }
             }
             out[i] = best;
         });

@@ -1,28 +1,29 @@
 package io.dotcompute.language;
 
-import java.util.Arrays;
-import io.dotcompute.kernel.Atomics;
-import java.util.stream.Collectors;
-import io.dotcompute.ComputeRuntime;
-import io.dotcompute.kernel.Constant;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.dotcompute.kernel.IntArray;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import io.dotcompute.kernel.ItemKernel;
-import io.dotcompute.kernel.Kernel;
-import io.dotcompute.error.KernelTranslationException;
-import java.util.List;
-import io.dotcompute.kernel.LocalMemory;
-import org.junit.jupiter.params.ParameterizedClass;
-import java.util.Random;
-import io.dotcompute.Runtimes;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import static io.dotcompute.kernel.WorkItem.globalId;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static io.dotcompute.kernel.WorkItem.globalId;
+
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.Runtimes;
+import io.dotcompute.error.KernelTranslationException;
+import io.dotcompute.kernel.Atomics;
+import io.dotcompute.kernel.Constant;
+import io.dotcompute.kernel.IntArray;
+import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.kernel.Kernel;
+import io.dotcompute.kernel.LocalMemory;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What a kernel cannot do is refused on every device, with its place and a remedy. */
 @ParameterizedClass
@@ -34,7 +35,10 @@ final class RefusalsTest {
     private final int[] out = new int[4];
     private int total;
 
-    enum Mode { FAST, EXACT }
+    enum Mode {
+        FAST,
+        EXACT
+    }
 
     record Point(int x, int y) {}
 
@@ -45,7 +49,9 @@ final class RefusalsTest {
     }
 
     static class Open {
-        int value() { return 1; }
+        int value() {
+            return 1;
+        }
     }
 
     RefusalsTest(Runtimes runtimes) {
@@ -77,14 +83,17 @@ final class RefusalsTest {
     void theMessageHasTheLineAndTheCallChain() {
         ItemKernel kernel = i -> out[i] = outer(i);
         // The plain call fails at the very line that is refused, and so has the stack to compare with.
-        List<StackTraceElement> frames = Stream.of(catchThrowable(() -> kernel.run(0)).getStackTrace())
+        List<StackTraceElement> frames = Stream.of(
+                        catchThrowable(() -> kernel.run(0)).getStackTrace())
                 .filter(frame -> frame.getClassName().equals(getClass().getName()))
                 .limit(3)
                 .toList();
         assertThatExceptionOfType(KernelTranslationException.class)
                 .isThrownBy(() -> compute.forEach(1, kernel))
-                .withMessageStartingWith("RefusalsTest.java:" + frames.get(0).getLineNumber() + ": a kernel cannot use strings")
-                .withMessageEndingWith(frames.stream().map(frame -> "\n\tin " + frame).collect(Collectors.joining()));
+                .withMessageStartingWith(
+                        "RefusalsTest.java:" + frames.get(0).getLineNumber() + ": a kernel cannot use strings")
+                .withMessageEndingWith(
+                        frames.stream().map(frame -> "\n\tin " + frame).collect(Collectors.joining()));
     }
 
     @Test
@@ -96,7 +105,9 @@ final class RefusalsTest {
         assertRefused("allocate a String[]", "primitives", i -> out[i] = new String[2].length);
         assertRefused("made in a loop", "before the loop", i -> {
             int[] row = new int[2];
-            for (int k = 0; k < i; k++) { row = new int[] {row[1], row[0] + 1}; }
+            for (int k = 0; k < i; k++) {
+                row = new int[] {row[1], row[0] + 1};
+            }
             out[i] = row[0];
         });
     }
@@ -115,9 +126,15 @@ final class RefusalsTest {
         assertRefused("call Random.nextInt", "Philox", i -> out[i] = random.nextInt());
         assertRefused("call PrintStream.println", "before or after the launch", i -> System.out.println(i));
         assertRefused("call System.nanoTime", "before or after the launch", i -> out[i] = (int) System.nanoTime());
-        assertRefused("call IntStream.range", "static helper", i -> out[i] = IntStream.range(0, i).sum());
+        assertRefused(
+                "call IntStream.range",
+                "static helper",
+                i -> out[i] = IntStream.range(0, i).sum());
         assertRefused("call Arrays.sort", "static helper", i -> Arrays.sort(out));
-        assertRefused("call Integer.toString", "static helper", i -> out[i] = Integer.toString(i).length());
+        assertRefused(
+                "call Integer.toString",
+                "static helper",
+                i -> out[i] = Integer.toString(i).length());
         assertRefused("StrictMath.sin", "Use Math.sin", i -> out[i] = (int) StrictMath.sin(i));
         assertRefused("'boxes', a Integer[]", "arrays of primitives", i -> out[i] = boxes[0]);
     }
@@ -128,7 +145,8 @@ final class RefusalsTest {
         IntUnaryOperator plain = x -> x;
         assertRefused("recursion, as RefusalsTest.factorial", "Write a loop", i -> out[i] = factorial(i));
         assertRefused("virtual call Open.value", "static, private or final", i -> out[i] = open.value());
-        assertRefused("virtual call IntUnaryOperator.applyAsInt", "extends Serializable", i -> out[i] = plain.applyAsInt(i));
+        assertRefused(
+                "virtual call IntUnaryOperator.applyAsInt", "extends Serializable", i -> out[i] = plain.applyAsInt(i));
         assertRefused("choose at run time", "into the branches", i -> {
             IntUnaryOperator chosen = i > 1 ? x -> x : x -> -x;
             out[i] = chosen.applyAsInt(i);
@@ -150,7 +168,13 @@ final class RefusalsTest {
         Clamped[] clamped = new Clamped[4];
         assertRefused("instanceof", "capture the boolean", i -> out[i] = any instanceof Point ? 1 : 0);
         assertRefused("compare references", "capture the boolean", i -> out[i] = mode == Mode.FAST ? 1 : 0);
-        assertRefused("enums", "int", i -> out[i] = switch (mode) { case FAST -> 1; case EXACT -> 2; });
+        assertRefused(
+                "enums",
+                "int",
+                i -> out[i] = switch (mode) {
+                    case FAST -> 1;
+                    case EXACT -> 2;
+                });
         assertRefused("record's equals", "Use its fields", i -> out[i] = new Point(i, i).equals(any) ? 1 : 0);
         assertRefused("replace a row", "write their elements", i -> rows[i] = new int[4]);
         assertRefused("constructor changes its arguments", "static factory", i -> clamped[i] = new Clamped(i));
@@ -159,24 +183,39 @@ final class RefusalsTest {
     @Test
     void handlersLocksAndComputedMessages() {
         assertRefused("use try", "catch around the launch", i -> {
-            try { out[i] = 1 / i; } catch (ArithmeticException e) { out[i] = 1; }
+            try {
+                out[i] = 1 / i;
+            } catch (ArithmeticException e) {
+                out[i] = 1;
+            }
         });
         assertRefused("synchronize", "Atomics", i -> {
-            synchronized (out) { out[i] = 1; }
+            synchronized (out) {
+                out[i] = 1;
+            }
         });
-        assertRefused("build strings", "constant text", i -> { throw new IllegalStateException("item " + i); });
+        assertRefused("build strings", "constant text", i -> {
+            throw new IllegalStateException("item " + i);
+        });
         RuntimeException ready = new IllegalStateException();
-        assertRefused("made elsewhere", "throw new", i -> { throw ready; });
-        assertRefused("anything but constant text", "throw new", i -> { throw new IllegalStateException(ready); });
+        assertRefused("made elsewhere", "throw new", i -> {
+            throw ready;
+        });
+        assertRefused("anything but constant text", "throw new", i -> {
+            throw new IllegalStateException(ready);
+        });
     }
 
     @Test
     void misuseOfTheKernelLibrary() {
         assertRefused("dimension", "once for each dimension", i -> out[i] = globalId(i));
         assertRefused("inside a loop", "before the loop", i -> {
-            for (int k = 0; k < i; k++) { out[i] += LocalMemory.ints(4)[k]; }
+            for (int k = 0; k < i; k++) {
+                out[i] += LocalMemory.ints(4)[k];
+            }
         });
-        assertRefused("two types", "fixed size", i -> out[i] = LocalMemory.sharedInts()[0] + LocalMemory.sharedBytes()[0]);
+        assertRefused(
+                "two types", "fixed size", i -> out[i] = LocalMemory.sharedInts()[0] + LocalMemory.sharedBytes()[0]);
         assertRefused("only one item can see", "directly", i -> out[i] = Atomics.add(new int[1], 0, 1));
         assertRefused("works out itself", "an argument", i -> out[i] = Constant.of(i));
         try (IntArray array = compute.ints(1)) {
@@ -186,12 +225,16 @@ final class RefusalsTest {
 
     static final class NotStatic {
         @Kernel
-        void run(int[] values) { values[0] = 1; }
+        void run(int[] values) {
+            values[0] = 1;
+        }
     }
 
     static final class Unfit {
         @Kernel
-        static void run(int[] values) { values[globalId(0)] = factorial(values.length); }
+        static void run(int[] values) {
+            values[globalId(0)] = factorial(values.length);
+        }
     }
 
     @Test

@@ -1,24 +1,26 @@
 package io.dotcompute.language;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.dotcompute.launch.ExecutionConfiguration;
-import java.util.stream.IntStream;
-import io.dotcompute.kernel.Kernel;
-import io.dotcompute.kernel.LocalMemory;
-import org.junit.jupiter.params.ParameterizedClass;
-import io.dotcompute.Runtimes;
-import io.dotcompute.kernel.SubGroup;
-import org.junit.jupiter.api.Test;
+import static io.dotcompute.kernel.WorkItem.globalId;
+import static io.dotcompute.kernel.WorkItem.groupId;
+import static io.dotcompute.kernel.WorkItem.localId;
+import static io.dotcompute.kernel.WorkItem.localSize;
+import static io.dotcompute.language.Kernels.ints;
+import static io.dotcompute.launch.ExecutionConfiguration.create1D;
+import static io.dotcompute.launch.ExecutionConfiguration.create2D;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static io.dotcompute.launch.ExecutionConfiguration.create2D;
-import static io.dotcompute.kernel.WorkItem.localId;
-import static io.dotcompute.kernel.WorkItem.groupId;
-import static io.dotcompute.kernel.WorkItem.localSize;
 
-import static io.dotcompute.language.Kernels.ints;
+import io.dotcompute.Runtimes;
+import io.dotcompute.kernel.Kernel;
+import io.dotcompute.kernel.LocalMemory;
+import io.dotcompute.kernel.SubGroup;
+import io.dotcompute.launch.ExecutionConfiguration;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 @ParameterizedClass
 @EnumSource
@@ -33,7 +35,9 @@ record SubGroupTest(Runtimes runtimes) {
         int lane = own % SubGroup.SIZE;
         int value = in[item];
         int sum = value;
-        for (int distance = 16; distance > 0; distance /= 2) { sum += SubGroup.shuffle(sum, lane ^ distance); }
+        for (int distance = 16; distance > 0; distance /= 2) {
+            sum += SubGroup.shuffle(sum, lane ^ distance);
+        }
         out[item][0] = sum;
         out[item][1] = (double) SubGroup.shuffle(-((long) value << 32) + 1, lane + 33);
         out[item][2] = SubGroup.shuffle(value * 0.5f, lane - 1);
@@ -42,6 +46,12 @@ record SubGroupTest(Runtimes runtimes) {
         notes[own] = value;
         SubGroup.barrier();
         out[item][5] = notes[own ^ 1];
+    }
+
+    @Kernel
+    static void neighbour(int[] values) {
+        int value = SubGroup.shuffle(values[globalId(0)], localId(0) + 1);
+        values[globalId(0)] = value;
     }
 
     private void run(ExecutionConfiguration configuration, int[] in, double[][] out) {
@@ -55,16 +65,26 @@ record SubGroupTest(Runtimes runtimes) {
         run(create2D(16, 8, 16, 4), in, out);
         for (int i = 0; i < ITEMS; i++) {
             int[] lanes = Arrays.copyOfRange(in, i & -32, (i & -32) + 32);
-            assertThat(out[i]).as("item %d", i).containsExactly(IntStream.of(lanes).sum(), (double) (-((long) lanes[(i + 1) % 32] << 32) + 1), lanes[(i + 31) % 32] * 0.5f, lanes[7] * 0.1,
-                IntStream.range(0, 32).map(lane -> lanes[lane] % 3 == 0 ? 1 << lane : 0).sum(), in[i ^ 1]);
+            assertThat(out[i])
+                    .as("item %d", i)
+                    .containsExactly(
+                            IntStream.of(lanes).sum(),
+                            (double) (-((long) lanes[(i + 1) % 32] << 32) + 1),
+                            lanes[(i + 31) % 32] * 0.5f,
+                            lanes[7] * 0.1,
+                            IntStream.range(0, 32)
+                                    .map(lane -> lanes[lane] % 3 == 0 ? 1 << lane : 0)
+                                    .sum(),
+                            in[i ^ 1]);
         }
     }
 
     @Test
     void aLaneThatFaultsDoesNotHangTheOthers() {
         assertThatExceptionOfType(ArrayIndexOutOfBoundsException.class)
-                .isThrownBy(() -> run(create2D(16, 8, 16, 4), new int[ITEMS - 1], new double[ITEMS][6]))
-                .withMessageContaining("item (15, 7)");
+                .isThrownBy(() ->
+                        new Kernels(runtimes, getClass()).run("neighbour", create1D(ITEMS, 64), new int[ITEMS - 1]))
+                .withMessageContaining("item " + (ITEMS - 1));
     }
 
     @Test

@@ -1,15 +1,16 @@
 package io.dotcompute.language;
 
-import org.junit.jupiter.params.provider.EnumSource;
+import static io.dotcompute.Runtimes.indices;
+import static io.dotcompute.Runtimes.ramp;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
 import io.dotcompute.kernel.Float4;
 import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.Int4;
-import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
-import static io.dotcompute.Runtimes.indices;
-import static io.dotcompute.Runtimes.ramp;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Float4 and Int4. */
 @ParameterizedClass
@@ -51,7 +52,8 @@ record VectorTest(Backend backend) {
         float[] in = new float[10];
         float[] out = new float[3];
         assertThatExceptionOfType(ArrayIndexOutOfBoundsException.class)
-                .isThrownBy(() -> backend.forEach(3, i -> out[i] = Float4.load(in, 4 * i).x()))
+                .isThrownBy(() ->
+                        backend.forEach(3, i -> out[i] = Float4.load(in, 4 * i).x()))
                 .withMessageContainingAll("Index 10 out of bounds for length 10 at VectorTest.java:", "item 2");
     }
 }

@@ -1,28 +1,28 @@
 package io.dotcompute.language;
 
-import org.junit.jupiter.params.provider.EnumSource;
-import io.dotcompute.kernel.Kernel;
-import java.util.List;
-import io.dotcompute.kernel.LocalMemory;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.dotcompute.Runtimes;
-import io.dotcompute.kernel.SubGroup;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.dotcompute.kernel.WorkItem;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static io.dotcompute.launch.ExecutionConfiguration.create1D;
-import static io.dotcompute.launch.ExecutionConfiguration.create3D;
 import static io.dotcompute.kernel.WorkItem.globalId;
-import static io.dotcompute.kernel.WorkItem.localId;
-import static io.dotcompute.kernel.WorkItem.groupId;
-import static io.dotcompute.kernel.WorkItem.localSize;
 import static io.dotcompute.kernel.WorkItem.globalSize;
 import static io.dotcompute.kernel.WorkItem.groupCount;
-
+import static io.dotcompute.kernel.WorkItem.groupId;
+import static io.dotcompute.kernel.WorkItem.localId;
+import static io.dotcompute.kernel.WorkItem.localSize;
 import static io.dotcompute.language.Kernels.ints;
+import static io.dotcompute.launch.ExecutionConfiguration.create1D;
+import static io.dotcompute.launch.ExecutionConfiguration.create3D;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import io.dotcompute.Runtimes;
+import io.dotcompute.kernel.Kernel;
+import io.dotcompute.kernel.LocalMemory;
+import io.dotcompute.kernel.SubGroup;
+import io.dotcompute.kernel.WorkItem;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
 @EnumSource
@@ -53,7 +53,13 @@ record WorkItemTest(Runtimes runtimes) {
             int x = i % 7;
             int y = i / 7 % 5;
             int z = i / 35;
-            assertThat(out[i]).containsExactly(x % 4 + 100 * (y % 3) + 10_000 * (z % 2), x / 4 + 100 * (y / 3) + 10_000 * (z / 2), 20_304, 20_202, 30_507);
+            assertThat(out[i])
+                    .containsExactly(
+                            x % 4 + 100 * (y % 3) + 10_000 * (z % 2),
+                            x / 4 + 100 * (y / 3) + 10_000 * (z / 2),
+                            20_304,
+                            20_202,
+                            30_507);
         }
     }
 
@@ -68,13 +74,20 @@ record WorkItemTest(Runtimes runtimes) {
     @ValueSource(booleans = {false, true})
     void aGridStrideLoopTakesArgumentsOfEveryType(boolean negate) {
         int[] out = new int[1000];
-        new Kernels(runtimes, getClass()).run("stride", create1D(37), negate, (byte) -3, (char) 60_000, (short) -20, 5L << 32, 2.5, out);
+        new Kernels(runtimes, getClass())
+                .run("stride", create1D(37), negate, (byte) -3, (char) 60_000, (short) -20, 5L << 32, 2.5, out);
         assertThat(out).isEqualTo(ints(1000, i -> (negate ? -1 : 1) * (i + 59_984)));
     }
 
     @Test
     void kernelOnlyMethodsSaySoOnTheHost() {
-        List<Runnable> calls = List.of(() -> globalId(0), WorkItem::barrier, WorkItem::gridBarrier, () -> LocalMemory.ints(1), () -> SubGroup.ballot(true));
-        calls.forEach(call -> assertThatIllegalStateException().isThrownBy(call::run).withMessageContaining("only inside a kernel"));
+        List<Runnable> calls = List.of(
+                () -> globalId(0),
+                WorkItem::barrier,
+                WorkItem::gridBarrier,
+                () -> LocalMemory.ints(1),
+                () -> SubGroup.ballot(true));
+        calls.forEach(call ->
+                assertThatIllegalStateException().isThrownBy(call::run).withMessageContaining("only inside a kernel"));
     }
 }

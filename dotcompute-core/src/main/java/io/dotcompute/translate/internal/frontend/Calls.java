@@ -218,9 +218,11 @@ final class Calls {
     private KernelTranslationException cannotCall(Class<?> owner, String name) {
         String call = "call " + owner.getSimpleName() + "." + name;
         if (Enum.class.isAssignableFrom(owner)) {
-return translation.refuse("use enums (it would " + call + ")", "Capture an int, such as the ordinal, and switch on that");
-}
-if (CharSequence.class.isAssignableFrom(owner)) { return translation.refuse("use strings (it would " + call + ")", "Pass the text as a char[] or byte[]");
+            return translation.refuse(
+                    "use enums (it would " + call + ")", "Capture an int, such as the ordinal, and switch on that");
+        }
+        if (CharSequence.class.isAssignableFrom(owner)) {
+            return translation.refuse("use strings (it would " + call + ")", "Pass the text as a char[] or byte[]");
         }
         return translation.refuse(
                 call,

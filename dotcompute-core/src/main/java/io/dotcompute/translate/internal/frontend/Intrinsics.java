@@ -1,7 +1,5 @@
 package io.dotcompute.translate.internal.frontend;
 
-import io.dotcompute.translate.internal.host.RawBits;
-
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.kernel.Atomics;
@@ -15,6 +13,7 @@ import io.dotcompute.kernel.SubGroup;
 import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.kernel.internal.AtomicUpdate;
 import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Builtin;
 import io.dotcompute.translate.internal.ir.Fault;
@@ -96,9 +95,13 @@ final class Intrinsics {
                 throw translation.refuse("give the exact bits of StrictMath." + name, "Use Math." + name);
             }
             Node[] operands = arguments.stream().map(translation::number).toArray(Node[]::new);
-// The JVM squares by multiplying too.
-return scalar(builtin == Builtin.POW && operands[1].isConstant(RawBits.of(owner == FloatMath.class ? (Object) 2f : (Object) 2d))
- ? builder.binary(Op.MUL, operands[0], operands[0]) : builder.add(Op.CALL, resultOf(type), builtin, operands));
+            // The JVM squares by multiplying too.
+            return scalar(
+                    builtin == Builtin.POW
+                                    && operands[1].isConstant(
+                                            RawBits.of(owner == FloatMath.class ? (Object) 2f : (Object) 2d))
+                            ? builder.binary(Op.MUL, operands[0], operands[0])
+                            : builder.add(Op.CALL, resultOf(type), builtin, operands));
         }
         return switch (name) {
             case "abs" -> scalar(builder.add(Op.ABS, resultOf(type), null, number(arguments, 0)));

@@ -39,9 +39,9 @@ final class PackedRecords extends FlatArray {
         try {
             for (int i = 0; i < source.length; i++) {
                 int state = words[i * layout.stride()];
-if (state != RecordLayout.UNCHANGED) {
-source[i] = state == RecordLayout.ABSENT ? null : layout.read(words, i * layout.stride() + 1);
-}
+                if (state != RecordLayout.UNCHANGED) {
+                    source[i] = state == RecordLayout.ABSENT ? null : layout.read(words, i * layout.stride() + 1);
+                }
             }
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot rebuild an element of '" + name + "'", e);
