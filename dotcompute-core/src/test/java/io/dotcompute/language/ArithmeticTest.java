@@ -336,7 +336,7 @@ record ArithmeticTest(Backend backend) {
                 bit(a >= -7 && a <= 7),
                 bit(a > -129 && a < -1),
                 bit(a < -2 || a > 31),
-                bit(b >= -128 && b < 0),
+                bit(b >= -127 && b < 0),
                 bit(0 <= a && a < b),
                 bit(s > -32 && s <= b)
             };

@@ -135,7 +135,7 @@ record FaultsTest(Backend backend) {
                     case 1 -> out[i] = i % divisor;
                     case 2 -> out[i] = (long) i / divisor;
                     case 3 -> out[i] = (long) i % divisor;
-                    case 4 -> out[i] = divisor / divisor;
+                    case 4 -> out[i] = 0 / divisor;
                     default -> {
                         int unused = i / divisor;
                     }

@@ -64,6 +64,16 @@ record WorkItemTest(Runtimes runtimes) {
     }
 
     @Test
+    void generatedCodeSeesTheSameIds() {
+        int[][] own = new int[40 * 20][5];
+        int[][] generated = new int[40 * 20][5];
+        Backend.JVM.forEach(40, 20, (x, y) -> describe(own));
+        Backend.JVM_GENERATED.forEach(40, 20, (x, y) -> describe(generated));
+        assertThat(generated).isDeepEqualTo(own);
+        assertThat(own[799][4]).isEqualTo(12_040);
+    }
+
+    @Test
     void unusedDimensionsHaveOneItem() {
         int[][] out = new int[8][5];
         new Kernels(runtimes, getClass()).run("describe", create1D(8, 4), (Object) out);

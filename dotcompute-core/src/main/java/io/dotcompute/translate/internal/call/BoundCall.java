@@ -43,8 +43,9 @@ final class BoundCall implements KernelCall {
 
     @Override
     public JvmWork onJvm(Grid grid) {
-        judge(grid, overlapping());
-        return kernel.onJvm(subject, values, grid);
+        boolean overlapping = overlapping();
+        judge(grid, overlapping);
+        return kernel.onJvm(subject, values, grid, overlapping);
     }
 
     private LaunchProofs.Verdict judge(Grid grid, boolean overlapping) {

@@ -20,6 +20,7 @@ import io.dotcompute.translate.internal.jvm.OwnCode;
 import io.dotcompute.translate.internal.jvm.RewrittenCode;
 import io.dotcompute.translate.internal.opencl.EntryPoints;
 import io.dotcompute.translate.internal.opencl.OpenClSource;
+import io.dotcompute.translate.internal.passes.DryRun;
 import io.dotcompute.translate.internal.passes.Pipeline;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -49,6 +50,7 @@ public final class CompiledKernel implements JavaKernel {
     private final boolean rewritten;
     private volatile @Nullable OwnCode ownCode;
     private volatile @Nullable RewrittenCode rewrittenCode;
+    private volatile @Nullable RewrittenCode dryRun;
 
     /** @param method null for a lambda */
     public CompiledKernel(KernelSource origin, @Nullable Method method, Assumptions assumptions) {
@@ -134,7 +136,7 @@ public final class CompiledKernel implements JavaKernel {
         }
     }
 
-    JvmWork onJvm(Object subject, Parameters.Values values, Grid grid) {
+    JvmWork onJvm(Object subject, Parameters.Values values, Grid grid, boolean overlapping) {
         // Two threads may each make the code once, which does no harm.
         if (rewritten) {
             RewrittenCode code = rewrittenCode;
@@ -149,7 +151,24 @@ public final class CompiledKernel implements JavaKernel {
             code = new OwnCode(method, origin.dimensions(), demands.asksWorkItem, sites);
             ownCode = code;
         }
-        return code.work(subject, grid);
+        return code.work(subject, grid, item -> {
+            if (!overlapping) {
+                replay(item, values, grid);
+            }
+        });
+    }
+
+    private void replay(long item, Parameters.Values values, Grid grid) {
+        RewrittenCode code = dryRun;
+        if (code == null) {
+            code = DryRun.of(graph, footprint::writes)
+                    .map(dry -> new RewrittenCode(dry, parameters.inputs, parameters.arrays, sites))
+                    .orElse(null);
+            dryRun = code;
+        }
+        if (code != null) {
+            code.work(values.inputs(), values.arrays(), grid).run(item, item + 1);
+        }
     }
 
     private Binding bind(String suffix, boolean claimsHold) {

@@ -120,7 +120,7 @@ final class Allocations {
         if (element == null || sizes.size() != type.getName().lastIndexOf('[') + 1) {
             throw translation.refuse(
                     "allocate a " + type.getSimpleName() + " in this way",
-                    "Use an array of primitives or of flat records, and give every size, as in new float[3][3]");
+                    "Use an array of primitives or of flat records, and give every size, as in new float[3][3]; a table of constants can be a static final field");
         }
         List<Node> lengths = sizes.stream().map(translation::number).toList();
         long length = Elements.stride(type);

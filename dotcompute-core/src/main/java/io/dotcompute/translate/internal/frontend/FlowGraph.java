@@ -54,7 +54,7 @@ final class FlowGraph {
         this.code = code;
         TreeSet<Integer> starts = new TreeSet<>(List.of(0, code.instructions.size()));
         for (int i = 0; i < code.instructions.size(); i++) {
-            if (!targets(i).equals(List.of(i + 1))) {
+            if (transfersControl(code.instructions.get(i))) {
                 starts.addAll(targets(i));
                 starts.add(i + 1);
             }
@@ -81,7 +81,16 @@ final class FlowGraph {
         return reducible;
     }
 
-    private List<Integer> targets(int index) {
+    /** A jump to the very next instruction, which javac leaves in places, counts too. */
+private static boolean transfersControl(AbstractInsnNode instruction) {
+ return instruction instanceof JumpInsnNode || instruction instanceof TableSwitchInsnNode || instruction instanceof LookupSwitchInsnNode || leaves(instruction.getOpcode());
+}
+
+private static boolean leaves(int opcode) {
+ return opcode == Opcodes.ATHROW || (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN);
+}
+
+private List<Integer> targets(int index) {
         AbstractInsnNode instruction = code.instructions.get(index);
         int opcode = instruction.getOpcode();
         if (instruction instanceof JumpInsnNode jump) {
@@ -95,8 +104,7 @@ final class FlowGraph {
         if (instruction instanceof LookupSwitchInsnNode lookup) {
             return indices(lookup.labels, lookup.dflt);
         }
-        return opcode == Opcodes.ATHROW || (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN)
-                ? List.of()
+        return leaves(opcode) ? List.of()
                 : List.of(index + 1);
     }
 

@@ -92,7 +92,7 @@ final class HostValues {
             return concrete(value);
         }
         if (value instanceof Value.Host host && !type.isAssignableFrom(host.type())) {
-            return of(host.path(), type);
+            return of(host.path(), checked(host, type));
         }
         Class<?> known = value instanceof Value.Struct struct
                 ? struct.type()
@@ -103,12 +103,21 @@ final class HostValues {
                                         .wrap()
                                         .returnType()
                                 : type;
-        if (!type.isAssignableFrom(known)) {
-            throw translation.refuse(
-                    "cast a " + known.getSimpleName() + " to " + type.getSimpleName(),
-                    "Remove the cast, which always fails");
-        }
+        requireCast(known, type);
         return value;
+    }
+
+    /** A device would read an array of another type past its end. */
+    private Class<?> checked(Value.Host host, Class<?> type) {
+        requireCast(translation.assumptions.fixClass(host.path()).getClass(), type);
+        return type;
+    }
+
+    private void requireCast(Class<?> from, Class<?> to) {
+        if (!to.isAssignableFrom(from)) {
+            throw translation.refuse(
+                    "cast a " + from.getSimpleName() + " to " + to.getSimpleName(), "Remove the cast, which fails");
+        }
     }
 
     /** Takes a host record, box or lambda apart. Where its declared type does not say which it is, its class is assumed. */

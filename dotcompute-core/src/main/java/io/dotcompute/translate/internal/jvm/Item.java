@@ -50,6 +50,19 @@ final class Item {
         indexInGrid = (int) index;
     }
 
+    /** As {@link #moveToItem}, for the one after the present item. It only divides at the end of a row. */
+    void moveToNextItem(long index) {
+        if (++answers[slotOf(ItemQuery.Kind.GLOBAL_ID, 0)] == grid.sizeX()) {
+            moveToItem(index);
+            return;
+        }
+        if (++answers[slotOf(ItemQuery.Kind.LOCAL_ID, 0)] == grid.localX()) {
+            answers[slotOf(ItemQuery.Kind.LOCAL_ID, 0)] = 0;
+            answers[slotOf(ItemQuery.Kind.GROUP_ID, 0)]++;
+        }
+        indexInGrid++;
+    }
+
     void moveToGroup(long index) {
         long rest = index;
         for (int dimension = 0; dimension < 3; dimension++) {

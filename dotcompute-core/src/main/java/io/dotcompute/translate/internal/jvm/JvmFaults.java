@@ -21,7 +21,21 @@ final class JvmFaults {
         this.sites = sites;
     }
 
-    Throwable explain(Throwable thrown, String item) {
+    /** HotSpot throws a shared, bare exception from a place that has thrown often, so the item is then replayed. */
+    Throwable explain(Throwable thrown, String item, Runnable replay) {
+        if (thrown.getStackTrace().length == 0) {
+            try {
+                replay.run();
+            } catch (RuntimeException again) {
+                if (again.getClass() == thrown.getClass()) {
+                    return again;
+                }
+            }
+        }
+        return locate(thrown, item);
+    }
+
+    private Throwable locate(Throwable thrown, String item) {
         List<StackTraceElement> stack = List.of(thrown.getStackTrace());
         Fault raised = stack.stream()
                 .flatMap(frame -> sites.all().stream().filter(fault -> canRaise(fault, thrown) && isAt(fault, frame)))
@@ -30,7 +44,7 @@ final class JvmFaults {
         if (raised != null) {
             seen.add(raised);
         }
-        // HotSpot throws a shared, bare exception from a place that has thrown often.
+        // With no stack, the places that have thrown before are the likely ones.
         List<Fault> suspects = raised != null
                 ? List.of(raised)
                 : !stack.isEmpty()

@@ -13,6 +13,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a kernel's own bytecode, so that breakpoints and coverage work. Safe from many threads. */
@@ -57,10 +58,12 @@ public final class OwnCode {
     }
 
     /**
-     * One launch.
+     * Prepares one launch.
      *
-     * @param subject the lambda, or the method's arguments */
-    public JvmWork work(Object subject, Grid grid) {
+     * @param subject the lambda, or the method's arguments
+     * @param replay throws a unit's exception again, with its details and without its writes, if that can be done
+     */
+    public JvmWork work(Object subject, Grid grid, LongConsumer replay) {
         return new JvmWork() {
             @Override
             public long units() {
@@ -69,7 +72,7 @@ public final class OwnCode {
 
             @Override
             public void run(long from, long to) {
-                runItems(subject, grid, from, to);
+                runItems(subject, grid, from, to, replay);
             }
 
             @Override
@@ -79,13 +82,16 @@ public final class OwnCode {
         };
     }
 
-    private void runItems(Object subject, Grid grid, long from, long to) {
+    private void runItems(Object subject, Grid grid, long from, long to, LongConsumer replay) {
         CurrentItem item = !asksWorkItem
                 ? null
                 : CurrentItem.enter(
                         new int[] {grid.sizeX(), grid.sizeY(), grid.sizeZ()},
                         new int[] {grid.localX(), grid.localY(), grid.localZ()});
-        ItemRange.Failures failures = (thrown, x, y, z) -> faults.explain(thrown, grid.describe(List.of(x, y, z)));
+        ItemRange.Failures failures = (thrown, x, y, z) -> faults.explain(
+                thrown,
+                grid.describe(List.of(x, y, z)),
+                () -> replay.accept(((long) z * grid.sizeY() + y) * grid.sizeX() + x));
         try {
             for (long at = from; at < to; ) {
                 long row = at / grid.sizeX();

@@ -57,12 +57,15 @@ final class RewrittenWork implements JvmWork {
     public void run(long from, long to) {
         RewrittenCode.Stage current = code.stages.get(stage);
         Item item = new Item(inputs, withOwnArrays(), grid, code.sites);
-        for (long unit = from; unit < to; unit++) {
-            if (code.wholeGroups) {
-                runGroup(current, item, unit);
-            } else {
-                item.moveToItem(unit);
-                current.phases().get(0).run(item);
+        if (code.wholeGroups) {
+            for (long group = from; group < to; group++) {
+                runGroup(current, item, group);
+            }
+        } else {
+            Phase only = current.phases().get(0);
+            item.moveToItem(from);
+            for (long unit = from; unit < to; item.moveToNextItem(++unit)) {
+                only.run(item);
             }
         }
         stagesAskedFor.accumulateAndGet(item.stagesAskedFor, (a, b) -> a | b);

@@ -47,9 +47,7 @@ final class KernelFunction {
         entry.inputs().forEach(input -> parameters.add(scope.typeOf(input) + scope.nameOf(input)));
         declareArrays();
         if (!wholeGroups) {
-            prologue.add(IntStream.range(0, 3)
-                    .mapToObj(d -> "(uint) get_global_id(" + d + ") >= (uint) " + scope.globalSize(d))
-                    .collect(Collectors.joining(" || ", "if (", ") return;")));
+            dropExtraItems();
         }
         for (Memory array : entry.arrays()) {
             // A compiler may move an access through a restricted pointer across a barrier.
@@ -76,6 +74,17 @@ final class KernelFunction {
         String body = Printer.print(Structure.of(graph, new Statements(graph, scope, sites), scope.names));
         return "kernel void " + entry.names().get(stage) + "(\n    " + String.join(",\n    ", parameters) + ") {\n"
                 + prologue.stream().map(line -> "  " + line + "\n").collect(Collectors.joining()) + "\n" + body + "}\n";
+    }
+
+    /** A CPU driver only vectorizes a group if a test that is the same for all its items skips the one that is not. */
+    private void dropExtraItems() {
+        prologue.add(IntStream.range(0, 3)
+                .mapToObj(d -> "dc_overhangs(" + d + ", " + scope.globalSize(d) + ")")
+                .collect(Collectors.joining(" | ", "if (", ") {")));
+        prologue.add(IntStream.range(0, 3)
+                .mapToObj(d -> "(uint) get_global_id(" + d + ") >= (uint) " + scope.globalSize(d))
+                .collect(Collectors.joining(" || ", "  if (", ") return;")));
+        prologue.add("}");
     }
 
     private void declareArrays() {

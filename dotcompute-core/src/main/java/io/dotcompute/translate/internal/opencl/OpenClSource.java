@@ -41,6 +41,8 @@ public final class OpenClSource {
                     .append('\n');
         }
         StringBuilder source = new StringBuilder("#ifndef DC_FAST_MATH\n#pragma OPENCL FP_CONTRACT OFF\n#endif\n");
+        // PoCL prints its count of warnings, such as those of a comparison that is always true, to standard error.
+        source.append("#ifdef __clang__\n#pragma clang diagnostic ignored \"-Weverything\"\n#endif\n");
         if (features.contains(JavaKernel.Feature.DOUBLE)) {
             source.append("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
         }

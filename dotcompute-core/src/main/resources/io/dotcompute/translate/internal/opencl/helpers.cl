@@ -155,6 +155,16 @@ void dc_fail(global int *status, int site, long index, long length) {
 }
 
 @ i
+// Whether the work-group may have items past the size that was asked for.
+int dc_overhangs(uint d, int size) {
+#ifdef __NV_CL_C_VERSION
+  return 1;
+#else
+  return (uint) (get_global_id(d) - get_local_id(d) + get_local_size(d)) > (uint) size;
+#endif
+}
+
+@ i
 int dc_local_index(void) {
   return (int) ((get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0));
 }
