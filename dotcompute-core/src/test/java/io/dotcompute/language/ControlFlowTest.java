@@ -268,21 +268,32 @@ record ControlFlowTest(Backend backend) {
     }
 
     /** Each of these makes javac jump to the next instruction. */
-@Test
-void branchesThatGoNowhereSkipNothing() {
- backend.checkLongs(8, i -> {
-   long value = i;
-   switch (i) { default -> value *= 3; }
-   value += switch (i) { default -> 5; };
-   do { value ^= 9; break; } while (i > 0);
-   value *= 7;
-   if (i > 2) { value++; } else { }
-   value <<= 1;
-   return new long[] {value};
- });
-}
+    @Test
+    void branchesThatGoNowhereSkipNothing() {
+        backend.checkLongs(8, i -> {
+            long value = i;
+            switch (i) {
+                default -> value *= 3;
+            }
+            value += switch (i) {
+                default -> 5;
+            };
+            do {
+                value ^= 9;
+                break;
+            } while (i > 0);
+            value *= 7;
+            if (i > 2) {
+                value++;
+            } else {
+            }
+            value <<= 1;
+            return new long[] {value};
+        });
+    }
 
-@Test void shortCircuitsSkipTheirEffectsAndFaults() {
+    @Test
+    void shortCircuitsSkipTheirEffectsAndFaults() {
         backend.checkLongs(PAIRS, i -> {
             int a = int1(i);
             int b = int2(i);

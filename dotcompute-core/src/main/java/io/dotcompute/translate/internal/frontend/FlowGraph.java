@@ -82,15 +82,18 @@ final class FlowGraph {
     }
 
     /** A jump to the very next instruction, which javac leaves in places, counts too. */
-private static boolean transfersControl(AbstractInsnNode instruction) {
- return instruction instanceof JumpInsnNode || instruction instanceof TableSwitchInsnNode || instruction instanceof LookupSwitchInsnNode || leaves(instruction.getOpcode());
-}
+    private static boolean transfersControl(AbstractInsnNode instruction) {
+        return instruction instanceof JumpInsnNode
+                || instruction instanceof TableSwitchInsnNode
+                || instruction instanceof LookupSwitchInsnNode
+                || leaves(instruction.getOpcode());
+    }
 
-private static boolean leaves(int opcode) {
- return opcode == Opcodes.ATHROW || (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN);
-}
+    private static boolean leaves(int opcode) {
+        return opcode == Opcodes.ATHROW || (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN);
+    }
 
-private List<Integer> targets(int index) {
+    private List<Integer> targets(int index) {
         AbstractInsnNode instruction = code.instructions.get(index);
         int opcode = instruction.getOpcode();
         if (instruction instanceof JumpInsnNode jump) {
@@ -104,8 +107,7 @@ private List<Integer> targets(int index) {
         if (instruction instanceof LookupSwitchInsnNode lookup) {
             return indices(lookup.labels, lookup.dflt);
         }
-        return leaves(opcode) ? List.of()
-                : List.of(index + 1);
+        return leaves(opcode) ? List.of() : List.of(index + 1);
     }
 
     private List<Integer> indices(List<LabelNode> cases, LabelNode otherwise) {
