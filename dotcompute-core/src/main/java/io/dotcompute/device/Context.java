@@ -77,6 +77,7 @@ public interface Context extends AutoCloseable {
             return this;
         }
 
+        /** The caller closes the context, after its pools. */
         public Context build() {
             return new DeviceContext(DriverDevice.of(device), Waits.nanos(firstDelay), Waits.nanos(longestDelay));
         }

@@ -12,11 +12,15 @@ public interface CommandRecord {
     /** The bytes moved, or 0 for a kernel. */
     long bytes();
 
+    /** When the command was put in its queue. */
     long queuedNanos();
 
+    /** When the command was handed to the device. */
     long submittedNanos();
 
+    /** When the command began to run. */
     long startedNanos();
 
+    /** When the command ended. */
     long endedNanos();
 }

@@ -23,7 +23,7 @@ public interface CommandSummary {
     long p99Nanos();
 
     /** The total time from being queued to starting. */
-    long queuedNanos();
+    long waitNanos();
 
     long bytes();
 

@@ -31,11 +31,15 @@ public interface Event {
      */
     CompletableFuture<Void> future();
 
+    /** When the command was put in its queue. */
     long queuedNanos();
 
+    /** When the command was handed to the device. */
     long submittedNanos();
 
+    /** When the command began to run. */
     long startedNanos();
 
+    /** When the command ended. */
     long endedNanos();
 }

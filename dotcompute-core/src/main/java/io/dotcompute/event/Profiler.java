@@ -11,6 +11,7 @@ import java.util.List;
  * interface.
  */
 public interface Profiler {
+    /** The context's one profiler. It needs no closing. */
     static Profiler of(Context context) {
         return ProfileRecorder.of(context);
     }
@@ -36,5 +37,6 @@ public interface Profiler {
      */
     void writeChromeTrace(Appendable out) throws IOException;
 
+    /** Forgets all records and totals. */
     void reset();
 }

@@ -4,13 +4,17 @@ import io.dotcompute.device.Context;
 import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.event.internal.HostEvent;
 
-/** An event that the application ends, to hold commands back until then. Only its first ending counts. */
+/**
+ * An event that the application ends, to hold commands back until then. Only its first ending counts. Safe from many
+ * threads. Only DotCompute implements this interface.
+ */
 public interface UserEvent extends Event {
     /** The caller must complete or fail it: until then it holds a driver object, and all that waits for it. */
     static UserEvent create(Context context, String name) {
         return HostEvent.create(DeviceContext.of(context).session(), name);
     }
 
+    /** Lets the commands that wait for this event start. */
     void complete();
 
     /** Fails this event and the commands that wait for it. Other commands of their queues go on. */

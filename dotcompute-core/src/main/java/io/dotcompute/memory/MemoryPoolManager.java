@@ -21,7 +21,7 @@ public interface MemoryPoolManager extends AutoCloseable {
     }
 
     /**
-     * Leases a buffer that reads as zeros.
+     * Leases a buffer that reads as zeros. The caller closes the handle.
      *
      * @throws io.dotcompute.error.RequestTooLargeException at once, if it could never fit
      * @throws io.dotcompute.error.ComputeOverloadException if there was no room within the time-out
@@ -47,7 +47,10 @@ public interface MemoryPoolManager extends AutoCloseable {
     /** As {@link #close()}, without blocking. */
     CompletableFuture<Void> closeAsync();
 
-    /** The settings of a pool. For one thread. */
+    /**
+     * The settings of a pool. For one thread. Defaults are in brackets, and a value out of range throws {@link
+     * IllegalArgumentException}.
+     */
     final class Builder {
         private final DeviceContext context;
         private final PoolSettings settings = new PoolSettings();

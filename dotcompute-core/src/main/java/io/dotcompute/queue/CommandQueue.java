@@ -16,12 +16,13 @@ import org.jocl.cl_command_queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue of commands for a device. A command is sent on its way at once and does not block, unless 1,024 are unfinished
- * on this queue. It starts after the events in its wait list, fails if one of them fails, and keeps its buffers out of
- * the pool until it ends. Offsets and sizes are in bytes, and are checked.
+ * A queue of commands for a device. A command is sent on its way at once and does not block, unless 1,024 are
+ * unfinished on this queue. It starts after the events in its wait list, fails if one of them fails, and keeps its
+ * buffers out of the pool until it ends. Offsets and sizes are in bytes.
  *
- * <p>After close, commands throw {@link IllegalStateException}; after its device was lost, {@link DeviceLostException}.
- * Safe from many threads. Only DotCompute implements this interface.
+ * <p>A range outside its buffer throws {@link IndexOutOfBoundsException}, and any other wrong argument {@link
+ * IllegalArgumentException}. After close, commands throw {@link IllegalStateException}; after its device was lost,
+ * {@link DeviceLostException}. Safe from many threads. Only DotCompute implements this interface.
  */
 public interface CommandQueue extends AutoCloseable {
     /** A queue that belongs to no pool. The caller closes it. */

@@ -48,7 +48,11 @@ public final class QueueProperties {
         return IN_ORDER.with(FLAGS, CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     }
 
-    /** From an OpenCL 2.0 property list: pairs of key and value, with or without the closing 0. */
+    /**
+     * From an OpenCL 2.0 property list: pairs of key and value, with or without the closing 0.
+     *
+     * @throws IllegalArgumentException if a key has no value, or is given twice
+     */
     public static QueueProperties of(long... list) {
         QueueProperties properties = IN_ORDER;
         Set<Long> keys = new HashSet<>();
@@ -99,7 +103,7 @@ public final class QueueProperties {
     }
 
     /** As an OpenCL 2.0 property list, without the closing 0. It always has {@code CL_QUEUE_PROPERTIES}. */
-    public long[] toList() {
+    public long[] toArray() {
         return values.entrySet().stream()
                 .flatMapToLong(entry -> LongStream.of(entry.getKey(), entry.getValue()))
                 .toArray();

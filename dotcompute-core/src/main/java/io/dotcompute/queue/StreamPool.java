@@ -22,13 +22,14 @@ public interface StreamPool extends AutoCloseable {
     }
 
     /**
-     * Leases a queue with the pool's {@link #properties()}.
+     * Leases a queue with the pool's {@link #properties()}. The caller closes the handle.
      *
      * @throws io.dotcompute.error.ComputeOverloadException if none was free within the time-out
      * @throws IllegalStateException after close
      */
     QueueHandle acquire();
 
+    /** As {@link #acquire()}, with other properties. */
     QueueHandle acquire(QueueProperties properties);
 
     /**
@@ -37,8 +38,10 @@ public interface StreamPool extends AutoCloseable {
      */
     CompletableFuture<QueueHandle> acquireAsync();
 
+    /** As {@link #acquireAsync()}, with other properties. */
     CompletableFuture<QueueHandle> acquireAsync(QueueProperties properties);
 
+    /** What a borrower gets unless it asks for something else. */
     QueueProperties properties();
 
     /** Also works after close. */
@@ -56,7 +59,10 @@ public interface StreamPool extends AutoCloseable {
     /** As {@link #close()}, without blocking. */
     CompletableFuture<Void> closeAsync();
 
-    /** The settings of a pool. For one thread. */
+    /**
+     * The settings of a pool. For one thread. Defaults are in brackets, and a value out of range throws {@link
+     * IllegalArgumentException}.
+     */
     final class Builder {
         private final DeviceContext context;
         private final PoolSettings settings = new PoolSettings();

@@ -38,7 +38,7 @@ class ProfilerTest {
         CommandSummary blur = profiler.summary().commands().get(1);
         assertThat(upload.bytesPerSecond()).isCloseTo(2e9 / 3, within(1.0));
         assertThat(blur)
-                .extracting("name", "count", "totalNanos", "share", "queuedNanos")
+                .extracting("name", "count", "totalNanos", "share", "waitNanos")
                 .containsExactly("blur", 100L, 5_050_000L, 0.25, 1000L);
         assertThat(blur.medianNanos()).isCloseTo(50_000, within(500L));
         assertThat(blur.p95Nanos()).isCloseTo(95_000, within(950L));

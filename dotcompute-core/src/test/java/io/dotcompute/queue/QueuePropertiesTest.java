@@ -26,7 +26,7 @@ class QueuePropertiesTest {
                 .isEqualTo(typed)
                 .hasSameHashCodeAs(typed)
                 .hasToString("out of order, profiling, priority LOW");
-        assertThat(QueueProperties.of(typed.toList())).isEqualTo(typed);
+        assertThat(QueueProperties.of(typed.toArray())).isEqualTo(typed);
         assertThat(typed.withProfiling(false).withPriority(QueueProperties.Priority.DEFAULT))
                 .isEqualTo(QueueProperties.outOfOrder());
         assertThat(QueueProperties.of()).isEqualTo(QueueProperties.inOrder());

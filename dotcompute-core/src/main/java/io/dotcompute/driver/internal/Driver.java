@@ -30,11 +30,7 @@ public interface Driver {
 
     long createBuffer(long context, long bytes, boolean pinned);
 
-    void retainBuffer(long buffer);
-
     void releaseBuffer(long buffer);
-
-    long bufferInfo(long buffer, int parameter);
 
     /** Returns the address at which the whole buffer will lie once the queue has come this far. */
     long map(long queue, long buffer, long bytes);

@@ -59,18 +59,8 @@ public final class JvmDriver implements Driver {
     }
 
     @Override
-    public void retainBuffer(long buffer) {
-        throw needsOpenCl();
-    }
-
-    @Override
     public void releaseBuffer(long buffer) {
         Native.free(buffer);
-    }
-
-    @Override
-    public long bufferInfo(long buffer, int parameter) {
-        throw needsOpenCl();
     }
 
     @Override

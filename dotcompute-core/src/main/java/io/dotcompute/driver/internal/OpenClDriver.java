@@ -91,20 +91,8 @@ public final class OpenClDriver implements Driver {
     }
 
     @Override
-    public void retainBuffer(long buffer) {
-        Jocl.call("clRetainMemObject", () -> CL.clRetainMemObject(buffer(buffer)));
-    }
-
-    @Override
     public void releaseBuffer(long buffer) {
         Jocl.call("clReleaseMemObject", () -> CL.clReleaseMemObject(buffer(buffer)));
-    }
-
-    @Override
-    public long bufferInfo(long buffer, int parameter) {
-        return JoclQueries.number(
-                "clGetMemObjectInfo",
-                (n, value, size) -> CL.clGetMemObjectInfo(buffer(buffer), parameter, n, value, size));
     }
 
     @Override

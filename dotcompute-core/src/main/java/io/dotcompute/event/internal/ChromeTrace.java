@@ -57,7 +57,7 @@ final class ChromeTrace {
                 .writeObjectPropertyStart("args")
                 .writeStringProperty("queue", command.queue())
                 .writeNumberProperty("bytes", command.bytes())
-                .writeNumberProperty("queuedNanos", Math.max(0, command.startedNanos() - command.queuedNanos()))
+                .writeNumberProperty("waitNanos", Math.max(0, command.startedNanos() - command.queuedNanos()))
                 .writeEndObject()
                 .writeEndObject();
     }

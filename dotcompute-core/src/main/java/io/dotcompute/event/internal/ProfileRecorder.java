@@ -55,7 +55,7 @@ public final class ProfileRecorder implements Profiler {
             long medianNanos,
             long p95Nanos,
             long p99Nanos,
-            long queuedNanos,
+            long waitNanos,
             long bytes)
             implements CommandSummary {
         @Override
@@ -76,14 +76,14 @@ public final class ProfileRecorder implements Profiler {
     private static final class Totals {
         final Histogram durations = new Histogram(2);
         long nanos;
-        long queuedNanos;
+        long waitNanos;
         long bytes;
 
         void add(Row row) {
             long duration = row.endedNanos - row.startedNanos;
             durations.recordValue(duration);
             nanos += duration;
-            queuedNanos += Math.max(0, row.startedNanos - row.queuedNanos);
+            waitNanos += Math.max(0, row.startedNanos - row.queuedNanos);
             bytes += row.bytes;
         }
 
@@ -97,7 +97,7 @@ public final class ProfileRecorder implements Profiler {
                     durations.getValueAtPercentile(50),
                     durations.getValueAtPercentile(95),
                     durations.getValueAtPercentile(99),
-                    queuedNanos,
+                    waitNanos,
                     bytes);
         }
     }

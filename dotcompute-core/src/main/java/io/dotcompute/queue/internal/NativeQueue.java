@@ -69,7 +69,7 @@ final class NativeQueue {
 
     private static long open(Session session, QueueProperties properties) {
         return session.create(() -> session.driver()
-                .createQueue(session.handle(), session.context().device().handle(), properties.toList()));
+                .createQueue(session.handle(), session.context().device().handle(), properties.toArray()));
     }
 
     /** Takes a reference to an application's queue. */

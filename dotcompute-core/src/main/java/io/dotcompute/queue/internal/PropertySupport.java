@@ -34,7 +34,7 @@ final class PropertySupport {
 
     /** Only trying tells whether the driver knows a vendor's key: {@code vendorKeys} says whether to keep those. */
     QueueProperties reduce(QueueProperties asked, boolean vendorKeys) {
-        long[] list = asked.toList();
+        long[] list = asked.toArray();
         LongStream.Builder kept = LongStream.builder();
         for (int i = 0; i < list.length; i += 2) {
             if (list[i] == CL.CL_QUEUE_PROPERTIES) {
@@ -56,7 +56,7 @@ final class PropertySupport {
     }
 
     void report(QueueProperties asked, QueueProperties given) {
-        if (!asked.equals(given) && warned.size() < MAX_WARNINGS && warned.add(Arrays.toString(asked.toList()))) {
+        if (!asked.equals(given) && warned.size() < MAX_WARNINGS && warned.add(Arrays.toString(asked.toArray()))) {
             LOG.warn("{} lacks some of the queue properties [{}]; such queues are [{}]", device, asked, given);
         }
     }

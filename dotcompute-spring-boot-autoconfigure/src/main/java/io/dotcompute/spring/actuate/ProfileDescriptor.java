@@ -38,7 +38,7 @@ record ProfileDescriptor(
             long medianNanos,
             long p95Nanos,
             long p99Nanos,
-            long queuedNanos,
+            long waitNanos,
             long bytes,
             double bytesPerSecond) {
         static Command of(CommandSummary command) {
@@ -51,7 +51,7 @@ record ProfileDescriptor(
                     command.medianNanos(),
                     command.p95Nanos(),
                     command.p99Nanos(),
-                    command.queuedNanos(),
+                    command.waitNanos(),
                     command.bytes(),
                     command.bytesPerSecond());
         }
