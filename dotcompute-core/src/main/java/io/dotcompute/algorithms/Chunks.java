@@ -17,6 +17,20 @@ record Chunks(Sizes.Walk walk, long length, long size, int groups) {
     /** Changes no index of a quad, but shows the compiler that it is aligned and far from overflow. */
     private static final long ALIGNED = (1L << 60) - 4;
 
+    /** Each group of a scan adds up the totals of all before it. */
+    private static final int MAX_CHUNKS = 4096;
+
+    /** Less than this is not worth a group of its own. */
+    private static final int LEAST_CHUNK = 4096;
+
+    /** Divides a length, which is not 0. */
+    static Chunks of(Sizes.Walk walk, long length, int mostGroups) {
+        long tile = (long) walk.items() * walk.perItem();
+        long share = Math.max(LEAST_CHUNK, Job.divideUp(length, Math.min(MAX_CHUNKS, mostGroups)));
+        long size = Job.divideUp(share, tile) * tile;
+        return new Chunks(walk, length, size, (int) Job.divideUp(length, size));
+    }
+
     int items() {
         return Constant.of(walk.items());
     }

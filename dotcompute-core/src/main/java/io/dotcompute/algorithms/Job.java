@@ -7,12 +7,6 @@ import io.dotcompute.launch.internal.PrivateKernel;
 
 /** One call of an algorithm: the scope that owns its scratch arrays, and the sizes to use there. */
 record Job(DeviceScope scope, Tuning tuning) {
-    /** Each group of a scan adds up the totals of all before it. */
-    private static final int MAX_CHUNKS = 4096;
-
-    /** Less than this is not worth a group of its own. */
-    private static final int LEAST_CHUNK = 4096;
-
     Sizes.Walk walk(Task task) {
         return (Sizes.Walk) tuning.sizes(task, scope.device());
     }
@@ -29,12 +23,8 @@ record Job(DeviceScope scope, Tuning tuning) {
         return limits().computeUnits() * walk.groupsPerUnit();
     }
 
-    /** Divides a length, which is not 0. */
     Chunks chunks(Sizes.Walk walk, long length) {
-        long tile = (long) walk.items() * walk.perItem();
-        long share = Math.max(LEAST_CHUNK, divideUp(length, Math.min(MAX_CHUNKS, mostGroups(walk))));
-        long size = divideUp(share, tile) * tile;
-        return new Chunks(walk, length, size, (int) divideUp(length, size));
+        return Chunks.of(walk, length, mostGroups(walk));
     }
 
     void launch(PrivateKernel kernel, Chunks chunks, Object... arguments) {

@@ -103,11 +103,12 @@ final class Matmul {
         };
         IntConsumer stash = half -> {
             for (int slot = 0; slot < 4 * leftQuads; slot++) {
-                int at = 4 * (slot / 4 * items + item);
-                left.set((half + at % depth + slot % 4) * leftStride + at / depth, nextLeft.get(slot));
+                int quad = slot / 4 * items + item;
+                int term = quad % (depth / 4) * 4 + slot % 4;
+                left.set((half * depth + term) * leftStride + quad / (depth / 4), nextLeft.get(slot));
             }
             for (int quad = 0; quad < rightQuads; quad++) {
-                right.setQuad(half * width + 4 * (quad * items + item), nextRight.quad(4 * quad));
+                right.setQuad(half * depth * width + 4 * (quad * items + item), nextRight.quad(4 * quad));
             }
             WorkItem.barrier();
         };
@@ -115,17 +116,17 @@ final class Matmul {
         fetch.accept(0);
         stash.accept(0);
         for (int from = 0; from < layout.k; from += depth) {
-            int half = from & depth;
+            int half = (from / depth) & 1;
             fetch.accept(from + depth);
             for (int term = 0; term < depth; term++) {
                 // Terms take turns with two sets of registers, so one can be read while the other is in use.
                 int ofLeft = (term & 1) * rows;
                 int ofRight = (term & 1) * columns;
                 for (int row = 0; row < rows; row += 4) {
-                    ownLeft.setQuad(ofLeft + row, left.quad((half + term) * leftStride + row * down + 4 * y));
+                    ownLeft.setQuad(ofLeft + row, left.quad((half * depth + term) * leftStride + row * down + 4 * y));
                 }
                 for (int column = 0; column < columns; column += 4) {
-                    ownRight.setQuad(ofRight + column, right.quad((half + term) * width + column * across + 4 * x));
+                    ownRight.setQuad(ofRight + column, right.quad((half * depth + term) * width + column * across + 4 * x));
                 }
                 for (int row = 0; row < rows; row++) {
                     for (int column = 0; column < columns; column++) {
@@ -137,7 +138,7 @@ final class Matmul {
                     }
                 }
             }
-            stash.accept(half ^ depth);
+            stash.accept(1 - half);
         }
 
         Matrix<T> result = new Matrix<>(type, c, layout.m, layout.n, wide);
