@@ -1,5 +1,7 @@
 package io.dotcompute.spring.autoconfigure;
 
+import io.dotcompute.algorithms.Algorithms;
+
 import static io.dotcompute.spring.internal.DeclaredRuntimes.beanName;
 
 import io.dotcompute.ComputeRuntime;
@@ -45,11 +47,13 @@ final class DeclaredBeansRegistrar implements ImportBeanDefinitionRegistrar {
             Object queues = qualified.define(StreamPool.class, "streamPool", name, context);
             Object memory = qualified.define(MemoryPoolManager.class, "memoryPool", name, context);
             Object compiler = qualified.define(OpenCLCompiler.class, "compiler", queues, memory);
-            qualified.define(ComputeRuntime.class, "runtime", name, queues, memory, compiler);
+            Object runtime = qualified.define(ComputeRuntime.class, "runtime", name, queues, memory, compiler);
+            qualified.define(Algorithms.class, "algorithms", runtime);
         }
         for (String name : declared.groups().keySet()) {
-            new Qualified(registry, name, RuntimeUsers.BEAN)
+            Object group = new Qualified(registry, name, RuntimeUsers.BEAN)
                     .define(ComputeRuntime.class, "group", beanName(name, ComputeRuntime.class), name);
+            new Qualified(registry, name, RuntimeParts.BEAN).define(Algorithms.class, "algorithms", group);
         }
         for (Class<?> type : ApplicationTypes.annotatedWith(ComputeClient.class, beans, environment, resources)) {
             if (!type.isInterface()) {

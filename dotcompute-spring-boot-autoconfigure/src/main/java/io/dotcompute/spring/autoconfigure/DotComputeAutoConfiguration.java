@@ -1,5 +1,7 @@
 package io.dotcompute.spring.autoconfigure;
 
+import io.dotcompute.algorithms.Algorithms;
+
 import static io.dotcompute.spring.internal.DeclaredRuntimes.DEFAULT;
 
 import io.dotcompute.ComputeRuntime;
@@ -93,6 +95,13 @@ public final class DotComputeAutoConfiguration {
     ComputeRuntime computeRuntime(
             RuntimeParts parts, StreamPool queues, MemoryPoolManager memory, OpenCLCompiler compiler) {
         return parts.runtime(DEFAULT, queues, memory, compiler);
+    }
+
+    @Bean
+    @Lazy
+    @ConditionalOnMissingBean
+    Algorithms dotComputeAlgorithms(RuntimeParts parts, ComputeRuntime compute) {
+        return parts.algorithms(compute);
     }
 
     @Bean

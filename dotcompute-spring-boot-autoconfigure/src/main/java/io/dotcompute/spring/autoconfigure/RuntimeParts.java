@@ -1,5 +1,7 @@
 package io.dotcompute.spring.autoconfigure;
 
+import io.dotcompute.algorithms.Algorithms;
+
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.compiler.OpenCLCompiler;
 import io.dotcompute.device.Context;
@@ -102,6 +104,10 @@ final class RuntimeParts {
 
     OpenCLCompiler compiler(StreamPool queues, MemoryPoolManager memory) {
         return OpenCLCompiler.create(queues, memory);
+    }
+
+    Algorithms algorithms(ComputeRuntime compute) {
+        return Algorithms.on(compute);
     }
 
     ComputeRuntime runtime(String name, StreamPool queues, MemoryPoolManager memory, OpenCLCompiler compiler) {

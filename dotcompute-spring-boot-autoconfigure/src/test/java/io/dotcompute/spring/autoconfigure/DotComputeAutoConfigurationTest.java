@@ -1,5 +1,7 @@
 package io.dotcompute.spring.autoconfigure;
 
+import io.dotcompute.algorithms.Algorithms;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
@@ -52,6 +54,7 @@ class DotComputeAutoConfigurationTest {
             assertThat(compute.streamPool().statistics().minQueues()).isEqualTo(2);
             assertThat(compute.streamPool().statistics().maxQueues()).isEqualTo(16);
             assertThat(Runners.squares(compute, 4)).containsExactly(0, 1, 4, 9);
+            assertThat(context.getBean(Algorithms.class).sum(new int[] {1, 2, 3})).isEqualTo(6);
             assertThat(log).containsOnlyOnce("runs on " + compute.device() + ": the best device found");
         });
     }

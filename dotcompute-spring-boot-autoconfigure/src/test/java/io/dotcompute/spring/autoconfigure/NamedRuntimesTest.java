@@ -1,5 +1,7 @@
 package io.dotcompute.spring.autoconfigure;
 
+import io.dotcompute.algorithms.Algorithms;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dotcompute.ComputeRuntime;
@@ -47,6 +49,19 @@ class NamedRuntimesTest {
         });
         assertThat(seen.get().right.context().state()).isEqualTo(Context.State.CLOSED);
     }
+
+    @Test
+    void algorithmsRunOnTheRuntimeThatTheirQualifierNames() {
+        runner.withBean(Summing.class).run(context -> {
+            Summing beans = context.getBean(Summing.class);
+            assertThat(beans.plain).isSameAs(context.getBean("dotComputeAlgorithms"));
+            assertThat(beans.left.sum(new int[] {1, 2})).isEqualTo(3);
+            assertThat(context.getBean("leftComputeRuntime", ComputeRuntime.class).kernelStatistics()).hasSize(1);
+            assertThat(beans.both.sum(new int[] {3, 4})).isEqualTo(7);
+        });
+    }
+
+    record Summing(Algorithms plain, @Qualifier("left") Algorithms left, @Qualifier("both") Algorithms both) {}
 
     @Test
     void clientRunsOnTheRuntimeThatItNames() {
