@@ -3,6 +3,11 @@ spring:
     name: dotcompute-sample
   main:
     banner-mode: "off"
+  mvc:
+    formcontent:
+      filter:
+        # curl -d labels JSON as a form, and the filter would consume the body of such a PUT.
+        enabled: false
   servlet:
     multipart:
       max-file-size: 200MB

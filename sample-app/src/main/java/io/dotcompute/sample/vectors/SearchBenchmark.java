@@ -1,0 +1,117 @@
+package io.dotcompute.sample.vectors;
+
+import java.util.Arrays;
+import io.dotcompute.ComputeRuntime;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.SplittableRandom;
+
+import org.springframework.stereotype.Component;
+
+/** Times one query over a generated set, from its {@code float[]} to its list of matches. */
+@Component
+public final class SearchBenchmark {
+    private static final int K = 10;
+    private static final int LEAST_RUNS = 5;
+    private static final int MOST_RUNS = 1001;
+    private static final long NANOS_PER_SERIES = 3_000_000_000L;
+    private static final double TOLERANCE = 1e-5;
+
+    private final VectorIndex index;
+    private final String device;
+    private final int count;
+    private final int dimension;
+
+    SearchBenchmark(VectorIndex index, ComputeRuntime compute, VectorProperties properties) {
+        this.index = index;
+        this.device = compute.device().name();
+        this.count = properties.benchmarkCount();
+        this.dimension = properties.benchmarkDimension();
+    }
+
+    /**
+     * Returns the report.
+     *
+     * @throws IllegalStateException if the matches are not those of a plain loop
+     */
+    public String run() throws IOException {
+        if (count < 1 || dimension < 1 || dimension > Vectors.MAX_DIMENSION) {
+            throw new IllegalArgumentException("vectors.benchmark-count must be positive, and vectors.benchmark-dimension from 1 to " + Vectors.MAX_DIMENSION);
+        }
+        SplittableRandom random = new SplittableRandom(1);
+        float[] query = generate(random);
+        double[] cosines = new double[count];
+        index.replace(file -> {
+            file.checkSize((long) count * dimension * Float.BYTES);
+            for (int i = 0; i < count; i++) {
+                float[] vector = generate(random);
+                cosines[i] = cosine(query, vector);
+                file.add(vector);
+            }
+        });
+        // The first series builds the kernels and warms the JVM up.
+        time(query);
+        double[] millis = time(query);
+        check(search(query), cosines);
+        double median = millis[millis.length / 2];
+        return String.format(
+                Locale.ROOT,
+                """
+                Set:        %d x %d floats
+                Device:     %s
+                One query:  %.3f ms (median of %d, %.3f to %.3f), %.1f GB/s
+                Agreement:  the top %d are those of a plain loop in double
+                """,
+                count, dimension, device, median, millis.length, millis[0], millis[millis.length - 1],
+                1e-6 * count * dimension * Float.BYTES / median, Math.min(K, count));
+    }
+
+    private List<VectorIndex.Match> search(float[] query) {
+        return index.search(List.of(query.clone()), K).get(0);
+    }
+
+    /** Sorted milliseconds. */
+    private double[] time(float[] query) {
+        double[] millis = new double[MOST_RUNS];
+        long end = System.nanoTime() + NANOS_PER_SERIES;
+        int runs = 0;
+        while (runs < LEAST_RUNS || (runs < MOST_RUNS && System.nanoTime() - end < 0)) {
+            long start = System.nanoTime();
+            search(query);
+            millis[runs++] = (System.nanoTime() - start) / 1e6;
+        }
+        return Arrays.stream(millis, 0, runs).sorted().toArray();
+    }
+
+    private float[] generate(SplittableRandom random) {
+        float[] vector = new float[dimension];
+        for (int i = 0; i < dimension; i++) {
+            vector[i] = (random.nextInt() | 1) * 0x1p-31f;
+        }
+        return vector;
+    }
+
+    static double cosine(float[] a, float[] b) {
+        double product = 0;
+        double aSquared = 0;
+        double bSquared = 0;
+        for (int i = 0; i < a.length; i++) {
+            product += (double) a[i] * b[i];
+            aSquared += (double) a[i] * a[i];
+            bSquared += (double) b[i] * b[i];
+        }
+        return product / Math.sqrt(aSquared * bSquared);
+    }
+
+    private static void check(List<VectorIndex.Match> matches, double[] cosines) {
+        double[] sorted = Arrays.stream(cosines).sorted().toArray();
+        for (int rank = 0; rank < Math.min(K, sorted.length); rank++) {
+            VectorIndex.Match match = matches.get(rank);
+            double expected = sorted[sorted.length - 1 - rank];
+            if (!(Math.abs(cosines[match.index()] - expected) <= TOLERANCE && Math.abs(match.score() - expected) <= TOLERANCE)) {
+                throw new IllegalStateException("Match " + rank + " is " + match + ", but a loop finds the score " + expected);
+            }
+        }
+    }
+}

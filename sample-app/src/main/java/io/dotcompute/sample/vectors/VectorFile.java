@@ -1,0 +1,109 @@
+package io.dotcompute.sample.vectors;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import io.dotcompute.ComputeRuntime;
+import java.nio.file.Files;
+import io.dotcompute.kernel.FloatArray;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.EOFException;
+import java.nio.channels.FileChannel;
+
+/** A set of unit vectors in a temporary file. It takes no heap, and outlives a loss of the device. */
+final class VectorFile implements AutoCloseable {
+    private static final int BLOCK_BYTES = 4 << 20;
+
+    private final long maxBytes;
+    private final FileChannel file;
+    private final ByteBuffer pending = newBlock();
+    private int count;
+    private int dimension;
+
+    VectorFile(long maxBytes) throws IOException {
+        this.maxBytes = maxBytes;
+        this.file = FileChannel.open(Files.createTempFile("vectors", null), READ, WRITE, DELETE_ON_CLOSE);
+    }
+
+    /** Refuses a set of this size if it is past the limit. */
+    void checkSize(long bytes) {
+        if (bytes > maxBytes) {
+            throw Vectors.tooLarge("The set is larger than the limit of " + maxBytes + " bytes, at 4 bytes a number.");
+        }
+    }
+
+    /** Normalizes the vector in place, and appends it. */
+    void add(float[] vector) throws IOException {
+        if (count == 0) {
+            dimension = vector.length;
+        } else if (vector.length != dimension) {
+            throw Vectors.badRequest("Vector " + count + " has the dimension " + vector.length + ", but vector 0 has " + dimension + ".");
+        }
+        checkSize((count + 1L) * dimension * Float.BYTES);
+        Vectors.normalize(vector, "Vector " + count);
+        if (pending.remaining() < dimension * Float.BYTES) {
+            flush();
+        }
+        pending.asFloatBuffer().put(vector);
+        pending.position(pending.position() + dimension * Float.BYTES);
+        count = Math.incrementExact(count);
+    }
+
+    void flush() throws IOException {
+        pending.flip();
+        while (pending.hasRemaining()) {
+            file.write(pending);
+        }
+        pending.clear();
+    }
+
+    int count() {
+        return count;
+    }
+
+    int dimension() {
+        return dimension;
+    }
+
+    /** Copies what has been flushed to a new device array. */
+    FloatArray upload(ComputeRuntime compute) {
+        FloatArray rows = compute.floats((long) count * dimension);
+        try {
+            ByteBuffer block = newBlock();
+            for (long at = 0; at < rows.length() * Float.BYTES; at += block.limit()) {
+                read(block.clear().limit((int) Math.min(BLOCK_BYTES, rows.length() * Float.BYTES - at)), at);
+                rows.upload(at / Float.BYTES, block.flip().asFloatBuffer());
+            }
+            return rows;
+        } catch (RuntimeException e) {
+            rows.close();
+            throw e;
+        }
+    }
+
+    private void read(ByteBuffer block, long position) {
+        try {
+            while (block.hasRemaining()) {
+                if (file.read(block, position + block.position()) < 0) {
+                    throw new EOFException("The file of vectors has been cut short");
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static ByteBuffer newBlock() {
+        return ByteBuffer.allocate(BLOCK_BYTES).order(ByteOrder.nativeOrder());
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}
