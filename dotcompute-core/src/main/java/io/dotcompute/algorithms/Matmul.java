@@ -126,7 +126,8 @@ final class Matmul {
                     ownLeft.setQuad(ofLeft + row, left.quad((half * depth + term) * leftStride + row * down + 4 * y));
                 }
                 for (int column = 0; column < columns; column += 4) {
-                    ownRight.setQuad(ofRight + column, right.quad((half * depth + term) * width + column * across + 4 * x));
+                    ownRight.setQuad(
+                            ofRight + column, right.quad((half * depth + term) * width + column * across + 4 * x));
                 }
                 for (int row = 0; row < rows; row++) {
                     for (int column = 0; column < columns; column++) {

@@ -1,19 +1,19 @@
 package io.dotcompute.algorithms;
 
-import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.dotcompute.ComputeRuntime;
+import io.dotcompute.Runtimes;
 import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.IntArray;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import io.dotcompute.Runtimes;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -42,7 +42,11 @@ class AlgorithmsTest {
                 long before = compute.memoryPool().statistics().liveBytes();
                 algorithms.sort(values);
                 assertThat(algorithms.sum(values)).isPositive();
-                assertThat(algorithms.mapReduce(9, new ReductionTest.Affine(1, 0), i -> new ReductionTest.Affine(1, i), ReductionTest.Affine::then))
+                assertThat(algorithms.mapReduce(
+                                9,
+                                new ReductionTest.Affine(1, 0),
+                                i -> new ReductionTest.Affine(1, i),
+                                ReductionTest.Affine::then))
                         .isEqualTo(new ReductionTest.Affine(1, 36));
                 assertThat(compute.memoryPool().statistics().liveBytes()).isEqualTo(before);
             });
@@ -110,7 +114,9 @@ class AlgorithmsTest {
     void aFiltersTargetMustBeLongEnoughAndApart() {
         Algorithms on = Target.JVM.algorithms();
         try (IntArray values = Runtimes.JVM.shared().upload(new int[] {1, 2, 3, 4, 5, 6})) {
-            refuses(() -> on.filter(values.slice(0, 4), values.slice(4, 6), value -> value > 1), "'target' has 2 elements, but 3 meet");
+            refuses(
+                    () -> on.filter(values.slice(0, 4), values.slice(4, 6), value -> value > 1),
+                    "'target' has 2 elements, but 3 meet");
             refuses(() -> on.filter(values.slice(0, 4), values.slice(3, 6), value -> value > 1), "shares elements");
             assertThat(values.download()).containsExactly(1, 2, 3, 4, 5, 6);
         }

@@ -1,17 +1,17 @@
 package io.dotcompute.algorithms;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.dotcompute.kernel.FloatArray;
-import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.kernel.IntArray;
+import io.dotcompute.kernel.LongArray;
+import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernels;
 import io.dotcompute.translate.internal.KernelCall;
 import io.dotcompute.translate.internal.LaunchPlan;
-import io.dotcompute.kernel.LongArray;
 import java.lang.reflect.Method;
-import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.lang.reflect.Proxy;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -29,7 +29,8 @@ class FastFormTest {
         int groups = reduce.groups();
         expectFast(Sums.class, "sum", reduce, type, type, reduce, x, floats(groups));
         expectFast(Sums.class, "dot", reduce, type, type, reduce, x, y, floats(groups));
-        expectFast(Extremes.class, "find", reduce, type, reduce, x, Extremes.LEAST, array(LongArray.class, 2L * groups));
+        expectFast(
+                Extremes.class, "find", reduce, type, reduce, x, Extremes.LEAST, array(LongArray.class, 2L * groups));
         expectFast(Histogram.class, "count", reduce, type, reduce, x, floats(101), 100, ints(100));
 
         Chunks scan = chunks(Task.SCAN, length);
@@ -45,7 +46,17 @@ class FastFormTest {
 
         TopK.Round round = TopK.Round.of(walk(Task.TOP_K), 1, length, 1);
         int kept = round.keptColumns();
-        expectFast(TopK.class, "byNetwork", round.walk(), Math.min(GROUPS, round.parts()), type, round, x, ints(0), floats(kept), ints(kept));
+        expectFast(
+                TopK.class,
+                "byNetwork",
+                round.walk(),
+                Math.min(GROUPS, round.parts()),
+                type,
+                round,
+                x,
+                ints(0),
+                floats(kept),
+                ints(kept));
     }
 
     @ParameterizedTest
@@ -54,15 +65,35 @@ class FastFormTest {
         int wide = side % 4 == 0 ? 1 : 0;
         int rows = 1_000_000;
         Matvec.Layout layout = new Matvec.Layout(walk(Task.MATVEC), rows, side, wide, 4, 128);
-        expectFast(Matvec.class, "multiply", layout.walk(), (int) Job.divideUp(rows, 128), Numbers.FLOAT, layout, floats((long) rows * side), floats(side), floats(rows));
+        expectFast(
+                Matvec.class,
+                "multiply",
+                layout.walk(),
+                (int) Job.divideUp(rows, 128),
+                Numbers.FLOAT,
+                layout,
+                floats((long) rows * side),
+                floats(side),
+                floats(rows));
 
-        for (Sizes sizes : Task.MATMUL.candidates(true).subList(0, side == 4096 ? Task.MATMUL.candidates(true).size() : 1)) {
+        for (Sizes sizes : Task.MATMUL
+                .candidates(true)
+                .subList(0, side == 4096 ? Task.MATMUL.candidates(true).size() : 1)) {
             Sizes.Tile tile = (Sizes.Tile) sizes;
             int across = (int) Job.divideUp(side, (long) tile.across() * tile.columns());
             int down = (int) Job.divideUp(side, (long) tile.down() * tile.rows());
             long area = (long) side * side;
             Matmul.Layout product = new Matmul.Layout(tile, side, side, side, wide, across);
-            expectFast(Matmul.class, "inTiles", tile, down * across, Numbers.FLOAT, product, floats(area), floats(area), floats(area));
+            expectFast(
+                    Matmul.class,
+                    "inTiles",
+                    tile,
+                    down * across,
+                    Numbers.FLOAT,
+                    product,
+                    floats(area),
+                    floats(area),
+                    floats(area));
         }
     }
 
@@ -71,11 +102,16 @@ class FastFormTest {
     }
 
     private static void expectFast(Class<?> owner, String name, Sizes sizes, int groups, Object... arguments) {
-        Method method = Stream.of(owner.getDeclaredMethods()).filter(each -> each.getName().equals(name)).findFirst().orElseThrow();
+        Method method = Stream.of(owner.getDeclaredMethods())
+                .filter(each -> each.getName().equals(name))
+                .findFirst()
+                .orElseThrow();
         KernelCall call = JavaKernels.call(method, arguments);
         LaunchPlan plan = call.plan(new Grid(1, groups * sizes.items(), 1, 1, sizes.items(), 1, 1, 0));
         assertThat(plan.entryPoint(0)).endsWith("_fast");
-        assertThat(plan.needsStatus()).as("%s has checks left", plan.entryPoint(0)).isFalse();
+        assertThat(plan.needsStatus())
+                .as("%s has checks left", plan.entryPoint(0))
+                .isFalse();
     }
 
     private static Sizes.Walk walk(Task task) {
@@ -97,10 +133,11 @@ class FastFormTest {
     /** It has a length and nothing else. */
     private static <A> A array(Class<A> type, long length) {
         Object identity = new Object();
-        return type.cast(Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (self, method, arguments) -> switch (method.getName()) {
-            case "length" -> (Object) length;
-            case "equals" -> (Object) (self == arguments[0]);
-            default -> method.invoke(identity, arguments);
-        }));
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (self, method, arguments) -> switch (method.getName()) {
+                    case "length" -> (Object) length;
+                    case "equals" -> (Object) (self == arguments[0]);
+                    default -> method.invoke(identity, arguments);
+                }));
     }
 }

@@ -1,15 +1,15 @@
 package io.dotcompute.algorithms;
 
-import io.dotcompute.kernel.Int4;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import io.dotcompute.Runtimes;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import io.dotcompute.Runtimes;
+import io.dotcompute.kernel.Int4;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -59,7 +59,8 @@ class PhiloxTest {
     void gaussianNumbersHaveTheNormalQuantiles() {
         Map<Double, Double> quantiles = Map.of(0.02275, -2.0, 0.15866, -1.0, 0.5, 0.0, 0.84134, 1.0, 0.97725, 2.0);
         for (double[] draws : List.of(draw(i -> Philox.gaussian(7, i)), draw(i -> Philox.gaussianDouble(7, i)))) {
-            quantiles.forEach((share, value) -> assertThat(draws[(int) (share * COUNT)]).isCloseTo(value, within(0.04)));
+            quantiles.forEach(
+                    (share, value) -> assertThat(draws[(int) (share * COUNT)]).isCloseTo(value, within(0.04)));
         }
     }
 

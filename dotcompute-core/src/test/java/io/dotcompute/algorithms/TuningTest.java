@@ -1,16 +1,16 @@
 package io.dotcompute.algorithms;
 
-import java.util.ArrayList;
-import io.dotcompute.ComputeRuntime;
-import io.dotcompute.device.Device;
-import java.util.Iterator;
-import java.util.List;
-import io.dotcompute.Runtimes;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.Runtimes;
+import io.dotcompute.device.Device;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -22,13 +22,23 @@ class TuningTest {
         assertThat(tuning).hasToString("map-reduce=1x4x1, scan=128x8x4, matmul=16x16x8x8x16");
         assertThat(Tuning.parse(tuning.toString())).isEqualTo(tuning);
         assertThat(Tuning.parse("")).isEqualTo(Tuning.defaults());
-        assertThat(tuning.sizes(Task.SORT, Device.jvm())).isEqualTo(Task.SORT.candidates(false).get(0));
+        assertThat(tuning.sizes(Task.SORT, Device.jvm()))
+                .isEqualTo(Task.SORT.candidates(false).get(0));
     }
 
     @ParameterizedTest
-    @CsvSource({"sacn=1x4x1, name=sizes", "scan=1x4, 3 numbers", "scan=96x4x1, power of two", "scan=512x4x1, 1 to 256", "sort=16x4x1, at least 32", "matmul=16x16x4x4x4, depth is too small"})
+    @CsvSource({
+        "sacn=1x4x1, name=sizes",
+        "scan=1x4, 3 numbers",
+        "scan=96x4x1, power of two",
+        "scan=512x4x1, 1 to 256",
+        "sort=16x4x1, at least 32",
+        "matmul=16x16x4x4x4, depth is too small"
+    })
     void aWrongEntryIsNamed(String text, String cause) {
-        assertThatIllegalArgumentException().isThrownBy(() -> Tuning.parse(text)).withMessageContainingAll(text, cause);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Tuning.parse(text))
+                .withMessageContainingAll(text, cause);
     }
 
     /** On the JVM, where a variant costs little to build. */
@@ -54,7 +64,11 @@ class TuningTest {
         Iterator<Boolean> verdicts = List.of(false, true, false).iterator();
         List<String> lines = new ArrayList<>();
         Tuning chosen = new Tuner(Runtimes.JVM.shared(), lines::add)
-                .choose(Tuning.defaults(), Task.SCAN, candidates, new Tuner.Trial("nothing", () -> {}, algorithms -> {}, verdicts::next));
+                .choose(
+                        Tuning.defaults(),
+                        Task.SCAN,
+                        candidates,
+                        new Tuner.Trial("nothing", () -> {}, algorithms -> {}, verdicts::next));
         assertThat(chosen).hasToString("scan=" + candidates.get(1));
         assertThat(lines).filteredOn(line -> line.endsWith("WRONG")).hasSize(2);
     }
@@ -62,6 +76,9 @@ class TuningTest {
     @Test
     void theTunerPicksAmongTheDevicesCandidates() {
         Tuning tuned = new Tuner(Runtimes.JVM.shared(), line -> {}).tune(List.of(Task.REDUCE));
-        assertThat(tuned.toString()).isIn(Task.REDUCE.candidates(false).stream().map(sizes -> "reduce=" + sizes).toList());
+        assertThat(tuned.toString())
+                .isIn(Task.REDUCE.candidates(false).stream()
+                        .map(sizes -> "reduce=" + sizes)
+                        .toList());
     }
 }

@@ -1,9 +1,8 @@
 package io.dotcompute.sample;
 
-import java.io.IOException;
-import io.dotcompute.sample.vectors.SearchBenchmark;
-
 import io.dotcompute.sample.denoise.FilterBenchmark;
+import io.dotcompute.sample.vectors.SearchBenchmark;
+import java.io.IOException;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.boot.autoconfigure.SpringBootApplication;
@@ -24,7 +23,10 @@ public class SampleApplication {
         try (ConfigurableApplicationContext context = new SpringApplicationBuilder(SampleApplication.class)
                 .web(WebApplicationType.NONE)
                 .run(args)) {
-            System.out.print(command.equals("benchmark") ? context.getBean(FilterBenchmark.class).run() : context.getBean(SearchBenchmark.class).run());
+            System.out.print(
+                    command.equals("benchmark")
+                            ? context.getBean(FilterBenchmark.class).run()
+                            : context.getBean(SearchBenchmark.class).run());
         }
     }
 }

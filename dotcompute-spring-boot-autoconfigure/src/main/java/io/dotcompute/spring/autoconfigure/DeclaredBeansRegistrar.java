@@ -1,10 +1,9 @@
 package io.dotcompute.spring.autoconfigure;
 
-import io.dotcompute.algorithms.Algorithms;
-
 import static io.dotcompute.spring.internal.DeclaredRuntimes.beanName;
 
 import io.dotcompute.ComputeRuntime;
+import io.dotcompute.algorithms.Algorithms;
 import io.dotcompute.compiler.OpenCLCompiler;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;

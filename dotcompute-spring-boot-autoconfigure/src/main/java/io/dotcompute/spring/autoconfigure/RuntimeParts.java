@@ -1,8 +1,7 @@
 package io.dotcompute.spring.autoconfigure;
 
-import io.dotcompute.algorithms.Algorithms;
-
 import io.dotcompute.ComputeRuntime;
+import io.dotcompute.algorithms.Algorithms;
 import io.dotcompute.compiler.OpenCLCompiler;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;

@@ -1,11 +1,10 @@
 package io.dotcompute.spring.autoconfigure;
 
-import io.dotcompute.algorithms.Algorithms;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.dotcompute.ComputeRuntime;
+import io.dotcompute.algorithms.Algorithms;
 import io.dotcompute.compiler.OpenCLCompiler;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
@@ -54,7 +53,8 @@ class DotComputeAutoConfigurationTest {
             assertThat(compute.streamPool().statistics().minQueues()).isEqualTo(2);
             assertThat(compute.streamPool().statistics().maxQueues()).isEqualTo(16);
             assertThat(Runners.squares(compute, 4)).containsExactly(0, 1, 4, 9);
-            assertThat(context.getBean(Algorithms.class).sum(new int[] {1, 2, 3})).isEqualTo(6);
+            assertThat(context.getBean(Algorithms.class).sum(new int[] {1, 2, 3}))
+                    .isEqualTo(6);
             assertThat(log).containsOnlyOnce("runs on " + compute.device() + ": the best device found");
         });
     }

@@ -1,10 +1,9 @@
 package io.dotcompute.spring.autoconfigure;
 
-import io.dotcompute.algorithms.Algorithms;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dotcompute.ComputeRuntime;
+import io.dotcompute.algorithms.Algorithms;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
 import io.dotcompute.launch.ExecutionConfiguration;
@@ -56,12 +55,17 @@ class NamedRuntimesTest {
             Summing beans = context.getBean(Summing.class);
             assertThat(beans.plain).isSameAs(context.getBean("dotComputeAlgorithms"));
             assertThat(beans.left.sum(new int[] {1, 2})).isEqualTo(3);
-            assertThat(context.getBean("leftComputeRuntime", ComputeRuntime.class).kernelStatistics()).hasSize(1);
+            assertThat(context.getBean("leftComputeRuntime", ComputeRuntime.class)
+                            .kernelStatistics())
+                    .hasSize(1);
             assertThat(beans.both.sum(new int[] {3, 4})).isEqualTo(7);
         });
     }
 
-    record Summing(Algorithms plain, @Qualifier("left") Algorithms left, @Qualifier("both") Algorithms both) {}
+    record Summing(
+            Algorithms plain,
+            @Qualifier("left") Algorithms left,
+            @Qualifier("both") Algorithms both) {}
 
     @Test
     void clientRunsOnTheRuntimeThatItNames() {

@@ -1,12 +1,11 @@
 package io.dotcompute.sample.vectors;
 
-import java.util.Arrays;
 import io.dotcompute.ComputeRuntime;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
-
 import org.springframework.stereotype.Component;
 
 /** Times one query over a generated set, from its {@code float[]} to its list of matches. */
@@ -37,7 +36,9 @@ public final class SearchBenchmark {
      */
     public String run() throws IOException {
         if (count < 1 || dimension < 1 || dimension > Vectors.MAX_DIMENSION) {
-            throw new IllegalArgumentException("vectors.benchmark-count must be positive, and vectors.benchmark-dimension from 1 to " + Vectors.MAX_DIMENSION);
+            throw new IllegalArgumentException(
+                    "vectors.benchmark-count must be positive, and vectors.benchmark-dimension from 1 to "
+                            + Vectors.MAX_DIMENSION);
         }
         SplittableRandom random = new SplittableRandom(1);
         float[] query = generate(random);
@@ -63,8 +64,15 @@ public final class SearchBenchmark {
                 One query:  %.3f ms (median of %d, %.3f to %.3f), %.1f GB/s
                 Agreement:  the top %d are those of a plain loop in double
                 """,
-                count, dimension, device, median, millis.length, millis[0], millis[millis.length - 1],
-                1e-6 * count * dimension * Float.BYTES / median, Math.min(K, count));
+                count,
+                dimension,
+                device,
+                median,
+                millis.length,
+                millis[0],
+                millis[millis.length - 1],
+                1e-6 * count * dimension * Float.BYTES / median,
+                Math.min(K, count));
     }
 
     private List<VectorIndex.Match> search(float[] query) {
@@ -109,8 +117,10 @@ public final class SearchBenchmark {
         for (int rank = 0; rank < Math.min(K, sorted.length); rank++) {
             VectorIndex.Match match = matches.get(rank);
             double expected = sorted[sorted.length - 1 - rank];
-            if (!(Math.abs(cosines[match.index()] - expected) <= TOLERANCE && Math.abs(match.score() - expected) <= TOLERANCE)) {
-                throw new IllegalStateException("Match " + rank + " is " + match + ", but a loop finds the score " + expected);
+            if (!(Math.abs(cosines[match.index()] - expected) <= TOLERANCE
+                    && Math.abs(match.score() - expected) <= TOLERANCE)) {
+                throw new IllegalStateException(
+                        "Match " + rank + " is " + match + ", but a loop finds the score " + expected);
             }
         }
     }

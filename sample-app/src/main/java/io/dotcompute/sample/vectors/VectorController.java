@@ -1,15 +1,13 @@
 package io.dotcompute.sample.vectors;
 
-import org.jspecify.annotations.Nullable;
-
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Map;
-
-import jakarta.servlet.http.HttpServletRequest;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
 import org.springframework.util.StringUtils;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -27,16 +25,19 @@ class VectorController {
 
     /** @param dimension for a body of raw floats */
     @PutMapping("/vectors")
-    VectorIndex.Summary load(@RequestParam(required = false) @Nullable Integer dimension, HttpServletRequest request) throws IOException {
+    VectorIndex.Summary load(@RequestParam(required = false) @Nullable Integer dimension, HttpServletRequest request)
+            throws IOException {
         InputStream body = request.getInputStream();
         if (!StringUtils.startsWithIgnoreCase(request.getContentType(), MediaType.APPLICATION_OCTET_STREAM_VALUE)) {
             if (dimension != null) {
-                throw Vectors.badRequest("dimension is for raw floats, sent as application/octet-stream. Leave it out for JSON.");
+                throw Vectors.badRequest(
+                        "dimension is for raw floats, sent as application/octet-stream. Leave it out for JSON.");
             }
             return index.replace(file -> VectorJson.readSet(body, file));
         }
         if (dimension == null || dimension < 1 || dimension > Vectors.MAX_DIMENSION) {
-            throw Vectors.badRequest("Raw floats need a dimension from 1 to " + Vectors.MAX_DIMENSION + ", as in PUT /vectors?dimension=768.");
+            throw Vectors.badRequest("Raw floats need a dimension from 1 to " + Vectors.MAX_DIMENSION
+                    + ", as in PUT /vectors?dimension=768.");
         }
         return index.replace(file -> {
             file.checkSize(request.getContentLengthLong());
@@ -57,11 +58,15 @@ class VectorController {
         float[] vector = new float[dimension];
         int read;
         while ((read = body.readNBytes(bytes, 0, bytes.length)) == bytes.length) {
-            ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asFloatBuffer().get(vector);
+            ByteBuffer.wrap(bytes)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asFloatBuffer()
+                    .get(vector);
             file.add(vector);
         }
         if (read > 0) {
-            throw Vectors.badRequest("The body ends " + read + " bytes into vector " + file.count() + ", which at the dimension " + dimension + " needs " + bytes.length + ".");
+            throw Vectors.badRequest("The body ends " + read + " bytes into vector " + file.count()
+                    + ", which at the dimension " + dimension + " needs " + bytes.length + ".");
         }
     }
 }

@@ -1,19 +1,18 @@
 package io.dotcompute.sample.vectors;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import io.dotcompute.ComputeRuntime;
-import java.nio.file.Files;
-import io.dotcompute.kernel.FloatArray;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-
 import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.kernel.FloatArray;
 import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 
 /** A set of unit vectors in a temporary file. It takes no heap, and outlives a loss of the device. */
 final class VectorFile implements AutoCloseable {
@@ -42,7 +41,8 @@ final class VectorFile implements AutoCloseable {
         if (count == 0) {
             dimension = vector.length;
         } else if (vector.length != dimension) {
-            throw Vectors.badRequest("Vector " + count + " has the dimension " + vector.length + ", but vector 0 has " + dimension + ".");
+            throw Vectors.badRequest("Vector " + count + " has the dimension " + vector.length + ", but vector 0 has "
+                    + dimension + ".");
         }
         checkSize((count + 1L) * dimension * Float.BYTES);
         Vectors.normalize(vector, "Vector " + count);

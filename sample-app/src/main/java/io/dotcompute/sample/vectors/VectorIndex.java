@@ -1,18 +1,17 @@
 package io.dotcompute.sample.vectors;
 
-import io.dotcompute.algorithms.Algorithms;
-import java.util.ArrayList;
 import io.dotcompute.ComputeRuntime;
-import io.dotcompute.launch.DeviceScope;
+import io.dotcompute.algorithms.Algorithms;
 import io.dotcompute.kernel.FloatArray;
-import java.io.IOException;
 import io.dotcompute.kernel.IntArray;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.Resident;
-
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
 import org.springframework.web.server.ResponseStatusException;
@@ -53,14 +52,17 @@ class VectorIndex implements AutoCloseable {
         this.maxBytes = Math.min(
                 properties.maxSize().toBytes(),
                 // The old set and the new one must fit together, with room left for searches.
-                Math.min(compute.memoryPool().statistics().maxBytes() * 2 / 5, compute.device().limits().maxAllocationBytes()));
+                Math.min(
+                        compute.memoryPool().statistics().maxBytes() * 2 / 5,
+                        compute.device().limits().maxAllocationBytes()));
         this.resident = compute.resident(() -> new Embeddings(compute.floats(0), 0, 0));
     }
 
     /** The old set stays if this throws. */
     Summary replace(Source source) throws IOException {
         if (!replacing.tryLock()) {
-            throw new ResponseStatusException(HttpStatus.CONFLICT, "Another set is being loaded. Try again when that has ended.");
+            throw new ResponseStatusException(
+                    HttpStatus.CONFLICT, "Another set is being loaded. Try again when that has ended.");
         }
         VectorFile unused = null;
         try {
@@ -88,11 +90,13 @@ class VectorIndex implements AutoCloseable {
         try (Resident.Lease<Embeddings> lease = resident.lease()) {
             Embeddings set = lease.get();
             if (set.count == 0) {
-                throw new ResponseStatusException(HttpStatus.CONFLICT, "No vectors are loaded. Send a set to PUT /vectors first.");
+                throw new ResponseStatusException(
+                        HttpStatus.CONFLICT, "No vectors are loaded. Send a set to PUT /vectors first.");
             }
             for (int i = 0; i < queries.size(); i++) {
                 if (queries.get(i).length != set.dimension) {
-                    throw Vectors.badRequest("Query " + i + " has the dimension " + queries.get(i).length + ", but the set has " + set.dimension + ".");
+                    throw Vectors.badRequest("Query " + i + " has the dimension " + queries.get(i).length
+                            + ", but the set has " + set.dimension + ".");
                 }
                 Vectors.normalize(queries.get(i), "Query " + i);
             }
@@ -141,7 +145,11 @@ class VectorIndex implements AutoCloseable {
         }
         try (FloatArray byVector = scope.floats(scores.length())) {
             Algorithms.on(scope).matmul(set.rows, scope.upload(columns), byVector, count, size, set.dimension);
-            scope.forEach(count, size, (vector, query) -> scores.set((long) query * count + vector, byVector.get((long) vector * size + query)));
+            scope.forEach(
+                    count,
+                    size,
+                    (vector, query) ->
+                            scores.set((long) query * count + vector, byVector.get((long) vector * size + query)));
         }
     }
 

@@ -1,12 +1,12 @@
 package io.dotcompute.sample.vectors;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
 import static java.util.Objects.requireNonNull;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadFeature;
@@ -22,7 +22,8 @@ final class VectorJson {
 
     private static final int DEFAULT_K = 10;
     private static final String SET_FORM = "Send {\"vectors\": [[0.1, 0.2], [0.3, 0.4]]}, or just the outer array.";
-    private static final String SEARCH_FORM = "Send {\"query\": [0.1, 0.2], \"k\": 10}, or \"queries\" with an array of such vectors.";
+    private static final String SEARCH_FORM =
+            "Send {\"query\": [0.1, 0.2], \"k\": 10}, or \"queries\" with an array of such vectors.";
 
     // Python writes NaN bare. Reading it lets the refusal say which vector has it.
     private static final JsonMapper JSON = JsonMapper.builder()
@@ -105,7 +106,9 @@ final class VectorJson {
         while (json.nextToken() != JsonToken.END_ARRAY) {
             if (!json.currentToken().isNumeric()) {
                 // JavaScript writes NaN as null.
-                throw Vectors.badRequest(name + " has " + (json.hasToken(JsonToken.VALUE_NULL) ? "null" : "something other than a number") + " at position " + length + ".");
+                throw Vectors.badRequest(name + " has "
+                        + (json.hasToken(JsonToken.VALUE_NULL) ? "null" : "something other than a number")
+                        + " at position " + length + ".");
             }
             if (length == Vectors.MAX_DIMENSION) {
                 throw Vectors.tooLarge(name + " has more than the limit of " + Vectors.MAX_DIMENSION + " dimensions.");

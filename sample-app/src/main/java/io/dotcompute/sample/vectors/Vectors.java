@@ -14,7 +14,8 @@ final class Vectors {
         double squares = 0;
         for (int i = 0; i < vector.length; i++) {
             if (!Float.isFinite(vector[i])) {
-                throw badRequest(name + " has " + vector[i] + " at position " + i + ". Every number must be a finite float.");
+                throw badRequest(
+                        name + " has " + vector[i] + " at position " + i + ". Every number must be a finite float.");
             }
             squares += (double) vector[i] * vector[i];
         }

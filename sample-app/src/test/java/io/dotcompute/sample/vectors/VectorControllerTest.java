@@ -1,25 +1,25 @@
 package io.dotcompute.sample.vectors;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.concurrent.CompletableFuture;
-import io.dotcompute.ComputeRuntime;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.within;
 
 import com.jayway.jsonpath.JsonPath;
+import io.dotcompute.ComputeRuntime;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -34,7 +34,12 @@ import org.springframework.web.server.ResponseStatusException;
 
 @SpringBootTest(
         webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
-        properties = {"dotcompute.fallback=fail", "vectors.max-size=6MB", "vectors.benchmark-count=300", "vectors.benchmark-dimension=8"})
+        properties = {
+            "dotcompute.fallback=fail",
+            "vectors.max-size=6MB",
+            "vectors.benchmark-count=300",
+            "vectors.benchmark-dimension=8"
+        })
 class VectorControllerTest {
     private static final String COMPASS = "{\"vectors\": [[1, 0], [0, 2], [-3, 0], [0, 5], [4, 4]]}";
     private static final String NORTH = "{\"query\": [0, 7]}";
@@ -42,7 +47,10 @@ class VectorControllerTest {
     private final RestClient http;
 
     VectorControllerTest(@LocalServerPort int port) {
-        http = RestClient.builder().baseUrl("http://localhost:" + port).defaultStatusHandler(status -> true, (request, response) -> {}).build();
+        http = RestClient.builder()
+                .baseUrl("http://localhost:" + port)
+                .defaultStatusHandler(status -> true, (request, response) -> {})
+                .build();
     }
 
     @BeforeEach
@@ -62,29 +70,48 @@ class VectorControllerTest {
     @ValueSource(ints = {0, 1, 3, 18})
     void aBatchOverRawFloatsFindsWhatALoopFinds(int queries) {
         Random random = new Random(queries);
-        List<float[]> set = Stream.generate(() -> gaussian(random, 100)).limit(12_001).toList();
-        List<float[]> batch = Stream.generate(() -> gaussian(random, 100)).limit(queries).toList();
+        List<float[]> set =
+                Stream.generate(() -> gaussian(random, 100)).limit(12_001).toList();
+        List<float[]> batch =
+                Stream.generate(() -> gaussian(random, 100)).limit(queries).toList();
         ByteBuffer raw = ByteBuffer.allocate(set.size() * 400).order(ByteOrder.LITTLE_ENDIAN);
         set.forEach(raw.asFloatBuffer()::put);
         assertThat(putRaw("?dimension=100", raw.array()).getBody()).contains("12001");
 
-        String body = search("{\"queries\": " + batch.stream().map(Arrays::toString).toList() + ", \"k\": 5}").getBody();
+        String body = search(
+                        "{\"queries\": " + batch.stream().map(Arrays::toString).toList() + ", \"k\": 5}")
+                .getBody();
 
         assertThat(JsonPath.<List<?>>read(body, "$.results")).hasSize(queries);
         for (int query = 0; query < queries; query++) {
             float[] vector = batch.get(query);
-            double[] cosines = set.stream().mapToDouble(row -> SearchBenchmark.cosine(vector, row)).toArray();
+            double[] cosines = set.stream()
+                    .mapToDouble(row -> SearchBenchmark.cosine(vector, row))
+                    .toArray();
             assertThat(JsonPath.<List<Integer>>read(body, "$.results[" + query + "][*].index"))
-                    .isEqualTo(IntStream.range(0, set.size()).boxed().sorted(Comparator.comparingDouble(i -> -cosines[i])).limit(5).toList());
+                    .isEqualTo(IntStream.range(0, set.size())
+                            .boxed()
+                            .sorted(Comparator.comparingDouble(i -> -cosines[i]))
+                            .limit(5)
+                            .toList());
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"[[1,0],[0,2],[-3,0],[0,5],[4,4]]", "\uFEFF[[1.0, 0e0],\r\n [0, 2E-40], [-3e38, 0], [-0.0, 5], [3e38, 3e38]]\r\n"})
+    @ValueSource(
+            strings = {
+                "[[1,0],[0,2],[-3,0],[0,5],[4,4]]",
+                "\uFEFF[[1.0, 0e0],\r\n [0, 2E-40], [-3e38, 0], [-0.0, 5], [3e38, 3e38]]\r\n"
+            })
     void aBareArrayAByteOrderMarkAndCurlsDefaultTypeAreFine(String set) {
         put("[[1]]");
         send(HttpMethod.PUT, "/vectors", MediaType.APPLICATION_FORM_URLENCODED, set.getBytes(StandardCharsets.UTF_8));
-        String body = send(HttpMethod.POST, "/vectors/search", MediaType.APPLICATION_FORM_URLENCODED, NORTH.getBytes(StandardCharsets.UTF_8)).getBody();
+        String body = send(
+                        HttpMethod.POST,
+                        "/vectors/search",
+                        MediaType.APPLICATION_FORM_URLENCODED,
+                        NORTH.getBytes(StandardCharsets.UTF_8))
+                .getBody();
         assertThat(JsonPath.<List<Integer>>read(body, "$.matches[*].index")).containsExactly(1, 3, 4, 0, 2);
     }
 
@@ -148,16 +175,21 @@ class VectorControllerTest {
         List<Integer> ofCompass = List.of(1, 3, 4, 0, 2);
         List<Integer> ofOther = List.of(2, 0, 1);
         CompletableFuture<Void> replacing = CompletableFuture.runAsync(() -> IntStream.range(0, 20)
-                .forEach(i -> assertThat(put(i % 2 == 0 ? "[[1, 1], [0, -1], [0, 1]]" : COMPASS).getStatusCode().value()).isEqualTo(200)));
+                .forEach(i -> assertThat(put(i % 2 == 0 ? "[[1, 1], [0, -1], [0, 1]]" : COMPASS)
+                                .getStatusCode()
+                                .value())
+                        .isEqualTo(200)));
         do {
-            assertThat(JsonPath.<List<Integer>>read(search(NORTH).getBody(), "$.matches[*].index")).isIn(List.of(ofCompass, ofOther));
+            assertThat(JsonPath.<List<Integer>>read(search(NORTH).getBody(), "$.matches[*].index"))
+                    .isIn(List.of(ofCompass, ofOther));
         } while (!replacing.isDone());
         replacing.join();
         assertThat(compute.memoryPool().statistics().liveBuffers()).isLessThanOrEqualTo(2);
     }
 
     @Test
-    void aSearchBeforeAnySetSaysWhatToDo(@Autowired ComputeRuntime compute, @Autowired VectorProperties properties) throws IOException {
+    void aSearchBeforeAnySetSaysWhatToDo(@Autowired ComputeRuntime compute, @Autowired VectorProperties properties)
+            throws IOException {
         try (VectorIndex fresh = new VectorIndex(compute, properties)) {
             assertThatExceptionOfType(ResponseStatusException.class)
                     .isThrownBy(() -> fresh.search(List.of(new float[] {1}), 1))
@@ -171,7 +203,8 @@ class VectorControllerTest {
     }
 
     private void expectCompass() {
-        assertThat(JsonPath.<List<Integer>>read(search(NORTH).getBody(), "$.matches[*].index")).containsExactly(1, 3, 4, 0, 2);
+        assertThat(JsonPath.<List<Integer>>read(search(NORTH).getBody(), "$.matches[*].index"))
+                .containsExactly(1, 3, 4, 0, 2);
     }
 
     private static void expectRefusal(ResponseEntity<String> response, int status, String cause) {
@@ -196,10 +229,16 @@ class VectorControllerTest {
     }
 
     private ResponseEntity<String> search(String json) {
-        return send(HttpMethod.POST, "/vectors/search", MediaType.APPLICATION_JSON, json.getBytes(StandardCharsets.UTF_8));
+        return send(
+                HttpMethod.POST, "/vectors/search", MediaType.APPLICATION_JSON, json.getBytes(StandardCharsets.UTF_8));
     }
 
     private ResponseEntity<String> send(HttpMethod method, String path, MediaType type, byte[] body) {
-        return http.method(method).uri(path).contentType(type).body(body).retrieve().toEntity(String.class);
+        return http.method(method)
+                .uri(path)
+                .contentType(type)
+                .body(body)
+                .retrieve()
+                .toEntity(String.class);
     }
 }

@@ -1,8 +1,7 @@
 package io.dotcompute.translate.internal.passes;
 
-import io.dotcompute.translate.internal.ir.Block;
-
 import io.dotcompute.kernel.internal.AtomicUpdate;
+import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.BlockCopies;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Dominators;
