@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 @EnumSource
 record ArithmeticTest(Backend backend) {
     @Test
+    @SuppressWarnings({"NarrowCalculation", "UnnecessaryParentheses"})
     void intOperatorsWrapAndMaskTheirShiftCounts() {
         backend.checkLongs(PAIRS, i -> {
             int a = int1(i);
@@ -344,7 +345,7 @@ record ArithmeticTest(Backend backend) {
     }
 
     @Test
-    @SuppressWarnings("NarrowingCompoundAssignment")
+    @SuppressWarnings({"NarrowingCompoundAssignment", "AssignmentExpression"})
     void incrementsAndCompoundAssignmentsWorkAnywhere() {
         backend.checkLongs(PAIRS, i -> {
             int n = int1(i);

@@ -52,7 +52,7 @@ record AtomicsTest(Backend backend) {
                         Atomics.max(longs, 2, long1(i) / 2);
                         Atomics.and(longs, 3, ~(1L << (i % 50)));
                         Atomics.or(longs, 4, 1L << (i % 50));
-                        Atomics.xor(longs, 5, (long) i * i << 20);
+                        Atomics.xor(longs, 5, ((long) i * i) << 20);
                         Atomics.add(longs, 6, Atomics.exchange(longs, 6, 0) + (1L << 33));
                         Atomics.add(floats, 0, i % 9);
                         Atomics.min(floats, 1, -i);

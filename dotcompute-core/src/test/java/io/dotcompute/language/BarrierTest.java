@@ -154,6 +154,7 @@ record BarrierTest(Runtimes runtimes) {
     }
 
     @Kernel
+    @SuppressWarnings("NarrowingCompoundAssignment")
     static void everyType(double[] out) {
         byte[] bytes = LocalMemory.bytes(9);
         char[] chars = LocalMemory.chars(9);

@@ -117,6 +117,7 @@ record ControlFlowTest(Backend backend) {
     }
 
     @Test
+    @SuppressWarnings("LabelledBreakTarget")
     void labelsAndEarlyReturnsLeaveTheRightLoops() {
         backend.checkLongs(200, i -> {
             long trace = 0;
@@ -293,6 +294,7 @@ record ControlFlowTest(Backend backend) {
     }
 
     @Test
+    @SuppressWarnings("ShortCircuitBoolean")
     void shortCircuitsSkipTheirEffectsAndFaults() {
         backend.checkLongs(PAIRS, i -> {
             int a = int1(i);

@@ -161,6 +161,7 @@ record FaultsTest(Backend backend) {
     }
 
     @Test
+    @SuppressWarnings("OrphanedFormatString")
     void exceptionsThatTheKernelOrTheJdkThrowsArriveAsThemselves() {
         int[] out = new int[ITEMS];
         for (int kind = 1; kind < 10; kind++) {

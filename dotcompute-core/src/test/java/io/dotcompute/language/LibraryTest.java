@@ -316,6 +316,7 @@ record LibraryTest(Backend backend) {
 
     /** Java promises these, and code such as {@code (int) Math.pow(10, digits)} relies on it. */
     @Test
+    @SuppressWarnings("NarrowCalculation")
     void wholePowersAndTheLogarithmsOfPowersOfTenAreExact() {
         backend.checkDoubles(23 * 11, i -> {
             int base = i / 23 - 5;

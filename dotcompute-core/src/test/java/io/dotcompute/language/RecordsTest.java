@@ -50,6 +50,7 @@ record RecordsTest(Backend backend) {
         }
     }
 
+    @SuppressWarnings("ArrayRecordComponent")
     record Image(int width, float[] pixels) {
         float at(int x, int y) {
             return pixels[y * width + x];
