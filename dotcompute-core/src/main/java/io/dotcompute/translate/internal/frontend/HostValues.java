@@ -109,7 +109,13 @@ final class HostValues {
 
     /** A device would read an array of another type past its end. */
     private Class<?> checked(Value.Host host, Class<?> type) {
-        requireCast(translation.assumptions.fixClass(host.path()).getClass(), type);
+        Class<?> actual = translation.assumptions.fixClass(host.path()).getClass();
+        // Where a device array is declared, a Java array stands in for one of its element type.
+        ElementType standsFor =
+                host.type() == DeviceArray.class ? ElementType.ofPrimitive(actual.getComponentType()) : null;
+        if (standsFor == null || standsFor.deviceArray() != type) {
+            requireCast(actual, type);
+        }
         return type;
     }
 
