@@ -11,7 +11,7 @@
 
   <artifactId>sample-app</artifactId>
   <name>DotCompute sample</name>
-  <description>A photo denoiser built on the starter.</description>
+  <description>A photo denoiser and a vector search, built on the starter.</description>
 
   <properties>
     <flatten.skip>true</flatten.skip>

@@ -15,8 +15,9 @@ spring:
 
 server:
   tomcat:
-    # Reads a refused upload to its end, so that the client sees the 413 and not a broken connection.
-    max-swallow-size: 1GB
+    # Reads a refused upload to its end, so that the client sees the cause and not a broken connection.
+    # A set of vectors may be larger than any limit that Tomcat takes here.
+    max-swallow-size: -1
 
 dotcompute:
   profiling:

@@ -1,5 +1,7 @@
 package io.dotcompute.sample.denoise;
 
+import io.dotcompute.sample.web.Allowance;
+import io.dotcompute.sample.web.Refusal;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Locale;
@@ -37,7 +39,7 @@ class DenoiseController {
             @RequestParam(required = false) @Nullable Float noise,
             @RequestParam(defaultValue = "false") boolean stream,
             HttpServletResponse response)
-            throws IOException, InterruptedException {
+            throws IOException {
         if (noise != null && !(noise >= 1 && noise <= 100)) {
             throw Refusal.badRequest("noise must be from 1 to 100 levels, but was " + noise + ".");
         }
@@ -45,7 +47,7 @@ class DenoiseController {
             throw Refusal.badRequest("The file is empty. Send a JPEG or PNG image.");
         }
         // The answer is written inside the share, so that slow readers cannot pile results up in memory.
-        try (PixelBudget.Share share = budget.admit(PhotoReader.pixelCount(image))) {
+        try (Allowance.Share share = budget.admit(PhotoReader.pixelCount(image))) {
             Photo photo = PhotoReader.decode(image);
             Photo result = photo.blankCopy();
             float level = noise != null ? noise : NoiseEstimate.of(photo);
@@ -63,8 +65,8 @@ class DenoiseController {
     }
 
     @GetMapping("/generated-photo")
-    void generatedPhoto(HttpServletResponse response) throws IOException, InterruptedException {
-        try (PixelBudget.Share share = budget.admit(GENERATED_WIDTH * GENERATED_HEIGHT)) {
+    void generatedPhoto(HttpServletResponse response) throws IOException {
+        try (Allowance.Share share = budget.admit(GENERATED_WIDTH * GENERATED_HEIGHT)) {
             send(GeneratedPhoto.noisy(GENERATED_WIDTH, GENERATED_HEIGHT), response);
         }
     }

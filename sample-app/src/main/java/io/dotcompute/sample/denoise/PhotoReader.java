@@ -1,5 +1,6 @@
 package io.dotcompute.sample.denoise;
 
+import io.dotcompute.sample.web.Refusal;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;

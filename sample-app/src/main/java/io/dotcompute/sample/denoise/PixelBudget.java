@@ -1,8 +1,8 @@
 package io.dotcompute.sample.denoise;
 
+import io.dotcompute.sample.web.Allowance;
+import io.dotcompute.sample.web.Refusal;
 import java.util.Locale;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import org.springframework.stereotype.Component;
 import org.springframework.util.unit.DataSize;
 
@@ -14,17 +14,17 @@ class PixelBudget {
 
     private final DenoiseProperties properties;
     private final int capacity;
-    private final Semaphore free;
+    private final Allowance free;
 
     PixelBudget(DenoiseProperties properties) {
         this.properties = properties;
         DataSize memory = properties.memory();
         long bytes = memory != null ? memory.toBytes() : Runtime.getRuntime().maxMemory() / 10 * 7;
         this.capacity = (int) Math.min(bytes / BYTES_PER_PIXEL, Integer.MAX_VALUE);
-        this.free = new Semaphore(capacity, true);
+        this.free = new Allowance(capacity, properties.patience(), "The server's memory is taken by other photos.");
     }
 
-    Share admit(long pixels) throws InterruptedException {
+    Allowance.Share admit(long pixels) {
         double megapixels = pixels / 1e6;
         if (megapixels > properties.maxMegapixels()) {
             throw Refusal.tooLarge(String.format(
@@ -41,14 +41,6 @@ class PixelBudget {
                     megapixels,
                     capacity / 1e6));
         }
-        if (!free.tryAcquire((int) pixels, properties.patience().toNanos(), TimeUnit.NANOSECONDS)) {
-            throw Refusal.unavailable("The server's memory is taken by other photos. Try again shortly.");
-        }
-        return () -> free.release((int) pixels);
-    }
-
-    interface Share extends AutoCloseable {
-        @Override
-        void close();
+        return free.take((int) pixels);
     }
 }

@@ -42,9 +42,9 @@ public final class SearchBenchmark {
         }
         SplittableRandom random = new SplittableRandom(1);
         float[] query = generate(random);
+        index.checkSet(count, dimension);
         double[] cosines = new double[count];
         index.replace(file -> {
-            file.checkSize((long) count * dimension * Float.BYTES);
             for (int i = 0; i < count; i++) {
                 float[] vector = generate(random);
                 cosines[i] = cosine(query, vector);

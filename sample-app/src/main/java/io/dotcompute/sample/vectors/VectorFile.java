@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.sample.web.Refusal;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,22 +19,15 @@ import java.nio.file.Files;
 final class VectorFile implements AutoCloseable {
     private static final int BLOCK_BYTES = 4 << 20;
 
-    private final long maxBytes;
+    private final SearchBudget budget;
     private final FileChannel file;
     private final ByteBuffer pending = newBlock();
     private int count;
     private int dimension;
 
-    VectorFile(long maxBytes) throws IOException {
-        this.maxBytes = maxBytes;
+    VectorFile(SearchBudget budget) throws IOException {
+        this.budget = budget;
         this.file = FileChannel.open(Files.createTempFile("vectors", null), READ, WRITE, DELETE_ON_CLOSE);
-    }
-
-    /** Refuses a set of this size if it is past the limit. */
-    void checkSize(long bytes) {
-        if (bytes > maxBytes) {
-            throw Vectors.tooLarge("The set is larger than the limit of " + maxBytes + " bytes, at 4 bytes a number.");
-        }
     }
 
     /** Normalizes the vector in place, and appends it. */
@@ -41,17 +35,17 @@ final class VectorFile implements AutoCloseable {
         if (count == 0) {
             dimension = vector.length;
         } else if (vector.length != dimension) {
-            throw Vectors.badRequest("Vector " + count + " has the dimension " + vector.length + ", but vector 0 has "
+            throw Refusal.badRequest("Vector " + count + " has the dimension " + vector.length + ", but vector 0 has "
                     + dimension + ".");
         }
-        checkSize((count + 1L) * dimension * Float.BYTES);
         Vectors.normalize(vector, "Vector " + count);
+        budget.checkSet(count + 1L, dimension);
         if (pending.remaining() < dimension * Float.BYTES) {
             flush();
         }
         pending.asFloatBuffer().put(vector);
         pending.position(pending.position() + dimension * Float.BYTES);
-        count = Math.incrementExact(count);
+        count++;
     }
 
     void flush() throws IOException {

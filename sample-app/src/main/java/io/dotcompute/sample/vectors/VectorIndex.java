@@ -6,24 +6,20 @@ import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.Resident;
+import io.dotcompute.sample.web.Allowance;
+import io.dotcompute.sample.web.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.http.HttpStatus;
 import org.springframework.stereotype.Service;
-import org.springframework.web.server.ResponseStatusException;
 
 /** Keeps one set of vectors on the device. A search leases the set, so it may be replaced at any time. */
 @Service
 class VectorIndex implements AutoCloseable {
     /** From this many queries on, one matrix product is faster than reading the set for each. */
     private static final int LEAST_BATCH = 4;
-
-    /** Bounds the scratch memory of a search. */
-    private static final int MAX_SCORES = 1 << 26;
 
     record Summary(int count, int dimension) {}
 
@@ -34,54 +30,63 @@ class VectorIndex implements AutoCloseable {
         void writeTo(VectorFile file) throws IOException;
     }
 
-    private record Embeddings(FloatArray rows, int count, int dimension) implements AutoCloseable {
+    private record Embeddings(FloatArray rows, int count, int dimension, Allowance.Share place)
+            implements AutoCloseable {
         @Override
         public void close() {
-            rows.close();
+            try (place) {
+                rows.close();
+            }
         }
     }
 
     private final ComputeRuntime compute;
-    private final long maxBytes;
+    private final SearchBudget budget;
     private final Resident<Embeddings> resident;
-    private final ReentrantLock replacing = new ReentrantLock();
-    private @Nullable VectorFile file;
+    private final Allowance replacing;
+    private volatile @Nullable VectorFile file;
 
     VectorIndex(ComputeRuntime compute, VectorProperties properties) {
         this.compute = compute;
-        this.maxBytes = Math.min(
-                properties.maxSize().toBytes(),
-                // The old set and the new one must fit together, with room left for searches.
-                Math.min(
-                        compute.memoryPool().statistics().maxBytes() * 2 / 5,
-                        compute.device().limits().maxAllocationBytes()));
-        this.resident = compute.resident(() -> new Embeddings(compute.floats(0), 0, 0));
+        this.budget = new SearchBudget(compute, properties);
+        this.replacing = new Allowance(1, properties.patience(), "Another set is being loaded.");
+        this.resident = compute.resident(() -> new Embeddings(compute.floats(0), 0, 0, () -> {}));
+    }
+
+    /** Refuses a set that is past a limit, for callers who know its size before they have read it. */
+    void checkSet(long count, int dimension) {
+        budget.checkSet(count, dimension);
     }
 
     /** The old set stays if this throws. */
     Summary replace(Source source) throws IOException {
-        if (!replacing.tryLock()) {
-            throw new ResponseStatusException(
-                    HttpStatus.CONFLICT, "Another set is being loaded. Try again when that has ended.");
-        }
         VectorFile unused = null;
-        try {
-            VectorFile next = new VectorFile(maxBytes);
+        try (Allowance.Share turn = replacing.take(1)) {
+            VectorFile next = new VectorFile(budget);
             unused = next;
             source.writeTo(next);
             if (next.count() == 0) {
-                throw Vectors.badRequest("The set has no vectors.");
+                throw Refusal.badRequest("The set has no vectors.");
             }
             next.flush();
-            resident.replace(() -> new Embeddings(next.upload(compute), next.count(), next.dimension()));
+            resident.replace(() -> upload(next));
             unused = file;
             file = next;
             return new Summary(next.count(), next.dimension());
         } finally {
-            replacing.unlock();
             if (unused != null) {
                 unused.close();
             }
+        }
+    }
+
+    private Embeddings upload(VectorFile vectors) {
+        Allowance.Share place = budget.admitSet();
+        try {
+            return new Embeddings(vectors.upload(compute), vectors.count(), vectors.dimension(), place);
+        } catch (RuntimeException e) {
+            place.close();
+            throw e;
         }
     }
 
@@ -90,23 +95,23 @@ class VectorIndex implements AutoCloseable {
         try (Resident.Lease<Embeddings> lease = resident.lease()) {
             Embeddings set = lease.get();
             if (set.count == 0) {
-                throw new ResponseStatusException(
-                        HttpStatus.CONFLICT, "No vectors are loaded. Send a set to PUT /vectors first.");
+                throw Refusal.conflict("No vectors are loaded. Send a set to PUT /vectors first.");
             }
             for (int i = 0; i < queries.size(); i++) {
                 if (queries.get(i).length != set.dimension) {
-                    throw Vectors.badRequest("Query " + i + " has the dimension " + queries.get(i).length
+                    throw Refusal.badRequest("Query " + i + " has the dimension " + queries.get(i).length
                             + ", but the set has " + set.dimension + ".");
                 }
                 Vectors.normalize(queries.get(i), "Query " + i);
             }
-            long scores = Math.min(MAX_SCORES, maxBytes / 32);
-            int mostAtOnce = Integer.highestOneBit((int) Math.max(1, scores / set.count));
+            int mostAtOnce = budget.mostQueriesAtOnce(set.count, set.dimension);
             List<List<Match>> matches = new ArrayList<>();
             while (matches.size() < queries.size()) {
                 int size = Math.min(mostAtOnce, queries.size() - matches.size());
                 List<float[]> batch = queries.subList(matches.size(), matches.size() + (size < LEAST_BATCH ? 1 : size));
-                matches.addAll(best(set, batch, Math.min(k, set.count)));
+                try (Allowance.Share scratch = budget.admitSearch(batch.size(), set.count, set.dimension)) {
+                    matches.addAll(best(set, batch, Math.min(k, set.count)));
+                }
             }
             return matches;
         }
@@ -130,7 +135,8 @@ class VectorIndex implements AutoCloseable {
         });
         return IntStream.range(0, queries.size())
                 .mapToObj(query -> IntStream.range(query * k, (query + 1) * k)
-                        .mapToObj(at -> new Match(topIndices[at], topScores[at]))
+                        // Rounding can carry a score just past 1, which is no cosine.
+                        .mapToObj(at -> new Match(topIndices[at], Math.max(-1, Math.min(topScores[at], 1))))
                         .toList())
                 .toList();
     }

@@ -2,16 +2,19 @@ package io.dotcompute.sample.vectors;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.sample.web.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.springframework.web.ErrorResponseException;
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.core.StreamReadFeature;
-import tools.jackson.core.exc.StreamConstraintsException;
-import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.UnexpectedEndOfInputException;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -19,11 +22,11 @@ import tools.jackson.databind.json.JsonMapper;
 final class VectorJson {
     static final int MAX_QUERIES = 256;
     static final int MAX_K = 1000;
+    static final String SEARCH_FORM =
+            "Send {\"query\": [0.1, 0.2], \"k\": 10}, or \"queries\" with an array of such vectors.";
 
     private static final int DEFAULT_K = 10;
     private static final String SET_FORM = "Send {\"vectors\": [[0.1, 0.2], [0.3, 0.4]]}, or just the outer array.";
-    private static final String SEARCH_FORM =
-            "Send {\"query\": [0.1, 0.2], \"k\": 10}, or \"queries\" with an array of such vectors.";
 
     // Python writes NaN bare. Reading it lets the refusal say which vector has it.
     private static final JsonMapper JSON = JsonMapper.builder()
@@ -39,16 +42,22 @@ final class VectorJson {
         try (JsonParser json = JSON.createParser(body)) {
             boolean wrapped = json.nextToken() == JsonToken.START_OBJECT;
             if (wrapped) {
-                expect("vectors".equals(json.nextName()), SET_FORM);
+                String name = json.nextName();
+                if (name != null && !name.equals("vectors")) {
+                    throw unknownField(name, SET_FORM);
+                }
                 json.nextToken();
             }
             expect(json.isExpectedStartArrayToken(), SET_FORM);
             while (json.nextToken() != JsonToken.END_ARRAY) {
                 file.add(vector(json, "Vector " + file.count()));
             }
-            expect((!wrapped || json.nextToken() == JsonToken.END_OBJECT) && json.nextToken() == null, SET_FORM);
-        } catch (StreamReadException | StreamConstraintsException e) {
-            throw Vectors.badRequest("The body is not JSON: " + e.getOriginalMessage());
+            if (wrapped && json.nextToken() != JsonToken.END_OBJECT) {
+                throw unknownField(json.currentName(), SET_FORM);
+            }
+            expect(json.nextToken() == null, SET_FORM);
+        } catch (JacksonException e) {
+            throw notJson(e);
         }
     }
 
@@ -61,26 +70,26 @@ final class VectorJson {
             for (String name = json.nextName(); name != null; name = json.nextName()) {
                 json.nextToken();
                 if (name.equals("k")) {
-                    k = readK(json);
+                    k = json.hasToken(JsonToken.VALUE_NULL) ? DEFAULT_K : readK(json);
                 } else if (name.equals("query") || name.equals("queries")) {
                     expect(queries == null, SEARCH_FORM);
                     batch = name.equals("queries");
                     queries = batch ? readQueries(json) : List.of(vector(json, "Query 0"));
                 } else {
-                    throw Vectors.badRequest("The field '" + name + "' is unknown. " + SEARCH_FORM);
+                    throw unknownField(name, SEARCH_FORM);
                 }
             }
             expect(queries != null && json.nextToken() == null, SEARCH_FORM);
             return new Search(requireNonNull(queries), batch, k);
-        } catch (StreamReadException | StreamConstraintsException e) {
-            throw Vectors.badRequest("The body is not JSON: " + e.getOriginalMessage());
+        } catch (JacksonException e) {
+            throw notJson(e);
         }
     }
 
     private static int readK(JsonParser json) {
         double k = json.currentToken().isNumeric() ? json.getDoubleValue() : Double.NaN;
         if (!(k >= 1 && k <= MAX_K && k == Math.rint(k))) {
-            throw Vectors.badRequest("k must be a whole number from 1 to " + MAX_K + ", without quotes.");
+            throw Refusal.badRequest("k must be a whole number from 1 to " + MAX_K + ", without quotes.");
         }
         return (int) k;
     }
@@ -90,7 +99,7 @@ final class VectorJson {
         List<float[]> queries = new ArrayList<>();
         while (json.nextToken() != JsonToken.END_ARRAY) {
             if (queries.size() == MAX_QUERIES) {
-                throw Vectors.tooLarge("A batch may have at most " + MAX_QUERIES + " queries.");
+                throw Refusal.tooLarge("A batch may have at most " + MAX_QUERIES + " queries.");
             }
             queries.add(vector(json, "Query " + queries.size()));
         }
@@ -99,19 +108,17 @@ final class VectorJson {
 
     private static float[] vector(JsonParser json, String name) {
         if (!json.isExpectedStartArrayToken()) {
-            throw Vectors.badRequest(name + " is not an array of numbers.");
+            throw Refusal.badRequest(name + " is not an array of numbers.");
         }
         float[] numbers = new float[1024];
         int length = 0;
         while (json.nextToken() != JsonToken.END_ARRAY) {
             if (!json.currentToken().isNumeric()) {
-                // JavaScript writes NaN as null.
-                throw Vectors.badRequest(name + " has "
-                        + (json.hasToken(JsonToken.VALUE_NULL) ? "null" : "something other than a number")
-                        + " at position " + length + ".");
+                throw Refusal.badRequest(
+                        name + " has " + describe(json.currentToken()) + " at position " + length + ".");
             }
             if (length == Vectors.MAX_DIMENSION) {
-                throw Vectors.tooLarge(name + " has more than the limit of " + Vectors.MAX_DIMENSION + " dimensions.");
+                throw Refusal.tooLarge(name + " has more than the limit of " + Vectors.MAX_DIMENSION + " dimensions.");
             }
             if (length == numbers.length) {
                 numbers = Arrays.copyOf(numbers, 2 * length);
@@ -121,9 +128,32 @@ final class VectorJson {
         return Arrays.copyOf(numbers, length);
     }
 
+    private static String describe(JsonToken notNumber) {
+        return switch (notNumber) {
+            // JavaScript writes NaN as null.
+            case VALUE_NULL -> "null";
+            case VALUE_STRING -> "quoted text in place of a number";
+            case START_ARRAY -> "an array in place of a number";
+            default -> "something other than a number";
+        };
+    }
+
+    private static ErrorResponseException unknownField(String name, String form) {
+        return Refusal.badRequest("The field '" + name + "' is unknown. " + form);
+    }
+
+    private static ErrorResponseException notJson(JacksonException failure) {
+        if (failure instanceof UnexpectedEndOfInputException) {
+            return Refusal.badRequest("The body is not JSON: it ends too early.");
+        }
+        TokenStreamLocation at = failure.getLocation();
+        String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+        return Refusal.badRequest("The body is not JSON" + place + ": " + failure.getOriginalMessage());
+    }
+
     private static void expect(boolean holds, String form) {
         if (!holds) {
-            throw Vectors.badRequest("The body has the wrong form. " + form);
+            throw Refusal.badRequest("The body has the wrong form. " + form);
         }
     }
 }

@@ -1,7 +1,6 @@
 package io.dotcompute.sample.vectors;
 
-import org.springframework.http.HttpStatus;
-import org.springframework.web.server.ResponseStatusException;
+import io.dotcompute.sample.web.Refusal;
 
 /** What holds for every vector, stored or searched for. */
 final class Vectors {
@@ -14,25 +13,18 @@ final class Vectors {
         double squares = 0;
         for (int i = 0; i < vector.length; i++) {
             if (!Float.isFinite(vector[i])) {
-                throw badRequest(
+                throw Refusal.badRequest(
                         name + " has " + vector[i] + " at position " + i + ". Every number must be a finite float.");
             }
             squares += (double) vector[i] * vector[i];
         }
         if (squares == 0) {
-            throw badRequest(name + (vector.length == 0 ? " is empty." : " is all zeros, so it has no direction."));
+            throw Refusal.badRequest(
+                    name + (vector.length == 0 ? " is empty." : " is all zeros, so it has no direction."));
         }
         double scale = 1 / Math.sqrt(squares);
         for (int i = 0; i < vector.length; i++) {
             vector[i] = (float) (vector[i] * scale);
         }
-    }
-
-    static ResponseStatusException badRequest(String detail) {
-        return new ResponseStatusException(HttpStatus.BAD_REQUEST, detail);
-    }
-
-    static ResponseStatusException tooLarge(String detail) {
-        return new ResponseStatusException(HttpStatus.CONTENT_TOO_LARGE, detail);
     }
 }

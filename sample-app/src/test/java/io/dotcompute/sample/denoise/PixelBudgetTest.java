@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import io.dotcompute.sample.web.Allowance;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.springframework.util.unit.DataSize;
@@ -21,8 +22,8 @@ class PixelBudgetTest {
     }
 
     @Test
-    void photoIsRefusedOnlyWhileOthersHoldTheMemory() throws InterruptedException {
-        try (PixelBudget.Share share = budget.admit(1_500_000)) {
+    void photoIsRefusedOnlyWhileOthersHoldTheMemory() {
+        try (Allowance.Share share = budget.admit(1_500_000)) {
             assertThatThrownBy(() -> budget.admit(1_000_000)).hasMessageContaining("503");
         }
         assertThat(catchThrowable(() -> budget.admit(2_000_000))).isNull();

@@ -29,8 +29,8 @@ import org.springframework.boot.test.web.server.LocalServerPort;
 import org.springframework.http.HttpMethod;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
+import org.springframework.web.ErrorResponseException;
 import org.springframework.web.client.RestClient;
-import org.springframework.web.server.ResponseStatusException;
 
 @SpringBootTest(
         webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
@@ -121,14 +121,17 @@ class VectorControllerTest {
             [[1, 2], [1, NaN]]      | Vector 1 has NaN at position 1
             [[1e39, 2]]             | Vector 0 has Infinity at position 0
             [[1, null]]             | Vector 0 has null at position 1
-            [["NaN", 1]]            | other than a number at position 0
+            [["NaN", 1]]            | quoted text in place of a number at position 0
             [[0, 0]]                | all zeros
             [[]]                    | Vector 0 is empty
             []                      | no vectors
             [1, 2]                  | not an array of numbers
-            [[1, 2], [3             | not JSON
+            [[1, 2], [3             | not JSON: it ends too early
+            [[1, 2,]]               | not JSON at line 1, column 8
             [[1, 2]] [[3, 4]]       | wrong form
-            {"embeddings": [[1]]}   | wrong form
+            {"embeddings": [[1]]}   | The field 'embeddings' is unknown
+            {"vectors": [[1]], "ids": [7]} | The field 'ids' is unknown
+            {}                      | wrong form
             ''                      | wrong form
             """)
     void aBadSetIsRefusedAndTheOldOneStays(String set, String cause) {
@@ -143,6 +146,45 @@ class VectorControllerTest {
         expectRefusal(putRaw("?dimension=1", new byte[] {0, 0, -64, 127}), 400, "NaN");
         expectRefusal(putRaw("?dimension=1", new byte[(6 << 20) + 4]), 413, "limit of 6291456 bytes");
         expectCompass();
+    }
+
+    @Test
+    void npyFileIsNotTakenForRawFloats() {
+        byte[] npy = "\u0093NUMPY\1\0v\0{'descr': '<f4', }    ".getBytes(StandardCharsets.ISO_8859_1);
+        expectRefusal(putRaw("?dimension=1", npy), 400, ".npy file");
+        expectCompass();
+    }
+
+    @Test
+    void bytesThatAreNoTextAreRefused() {
+        byte[] broken = {0, 0, 0, '[', -1, -1, -1, -1};
+        expectRefusal(send(HttpMethod.PUT, "/vectors", MediaType.APPLICATION_JSON, broken), 400, "not JSON");
+        expectRefusal(send(HttpMethod.POST, "/vectors/search", MediaType.APPLICATION_JSON, broken), 400, "not JSON");
+    }
+
+    @Test
+    void nullKIsTheDefaultAndKInTheUrlIsNotIgnored() {
+        assertThat(search("{\"query\": [0, 7], \"k\": null}").getBody())
+                .isEqualTo(search(NORTH).getBody());
+        byte[] north = NORTH.getBytes(StandardCharsets.UTF_8);
+        expectRefusal(
+                send(HttpMethod.POST, "/vectors/search?k=1", MediaType.APPLICATION_JSON, north),
+                400,
+                "nothing from the URL");
+    }
+
+    @Test
+    void scoresAreCosinesEvenAfterRounding() {
+        Random random = new Random(1);
+        String set = Stream.generate(() -> Arrays.toString(gaussian(random, 301)))
+                .limit(64)
+                .toList()
+                .toString();
+        put(set);
+        assertThat(JsonPath.<List<Double>>read(
+                        search("{\"k\": 1, \"queries\": " + set + "}").getBody(), "$..score"))
+                .hasSize(64)
+                .allSatisfy(score -> assertThat(score).isBetween(0.9999, 1.0));
     }
 
     @Test
@@ -163,6 +205,7 @@ class VectorControllerTest {
             {"query": [1, 2], "k": 2.5}          | whole number
             {"query": [1, 2], "top": 2}          | The field 'top' is unknown
             {"query": [1, 2], "queries": []}     | wrong form
+            {"query": [[1, 2]]}                  | an array in place of a number
             {"k": 1}                             | wrong form
             {"k":                                | not JSON
             """)
@@ -191,7 +234,7 @@ class VectorControllerTest {
     void aSearchBeforeAnySetSaysWhatToDo(@Autowired ComputeRuntime compute, @Autowired VectorProperties properties)
             throws IOException {
         try (VectorIndex fresh = new VectorIndex(compute, properties)) {
-            assertThatExceptionOfType(ResponseStatusException.class)
+            assertThatExceptionOfType(ErrorResponseException.class)
                     .isThrownBy(() -> fresh.search(List.of(new float[] {1}), 1))
                     .withMessageContainingAll("409", "PUT /vectors");
         }

@@ -1,4 +1,4 @@
-package io.dotcompute.sample.denoise;
+package io.dotcompute.sample.web;
 
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.HttpStatus;
@@ -6,14 +6,18 @@ import org.springframework.http.ProblemDetail;
 import org.springframework.web.ErrorResponseException;
 
 /** The ways in which a request is turned down. Spring renders each as a problem detail. */
-final class Refusal {
+public final class Refusal {
     private Refusal() {}
 
-    static ErrorResponseException badRequest(String detail) {
+    public static ErrorResponseException badRequest(String detail) {
         return of(HttpStatus.BAD_REQUEST, detail);
     }
 
-    static ErrorResponseException tooLarge(String detail) {
+    public static ErrorResponseException conflict(String detail) {
+        return of(HttpStatus.CONFLICT, detail);
+    }
+
+    public static ErrorResponseException tooLarge(String detail) {
         return of(HttpStatus.CONTENT_TOO_LARGE, detail);
     }
 

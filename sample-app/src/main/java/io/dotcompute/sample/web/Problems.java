@@ -1,4 +1,4 @@
-package io.dotcompute.sample;
+package io.dotcompute.sample.web;
 
 import io.dotcompute.error.ComputeException;
 import io.dotcompute.error.ComputeOverloadException;
