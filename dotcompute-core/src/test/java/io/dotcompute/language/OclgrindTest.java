@@ -55,6 +55,7 @@ class OclgrindTest {
     void barriersAndLocalMemoryAreClean() throws Exception {
         assertThat(reportOn(
                         BarrierTest.class,
+                        BarrierLoopTest.class,
                         BarrierFaultTest.class,
                         GridBarrierTest.class,
                         SubGroupTest.class,

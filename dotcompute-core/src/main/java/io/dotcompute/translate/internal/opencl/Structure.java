@@ -1,5 +1,7 @@
 package io.dotcompute.translate.internal.opencl;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Dominators;
 import io.dotcompute.translate.internal.ir.Graph;
@@ -100,9 +102,14 @@ final class Structure {
     }
 
     private Statement loop(Block header, Context outside) {
-        List<Statement> body = body(header, new Context(header, header, outside.next));
+        // Without continue, all items end a turn in the same place.
+        boolean meets = requireNonNull(loops.get(header)).has(Node::isMeeting);
+        List<Statement> body = body(header, new Context(header, meets ? null : header, outside.next));
         if (turnLabels.containsKey(header)) {
             body.add(new Statement.Target(turnLabels.get(header)));
+        }
+        if (meets) {
+            body.add(new Statement.Simple("dc_end_of_turn()", null));
         }
         if (!body.isEmpty()
                 && body.get(0) instanceof Statement.If first

@@ -209,6 +209,14 @@ int dc_ballot(int vote, local int *lanes) {
 }
 
 @ i
+// PoCL 3.1 loses values that a loop carries past its last barrier, unless that ends the turn.
+void dc_end_of_turn(void) {
+#if defined(__x86_64__) || defined(__aarch64__)
+  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+}
+
+@ i
 void dc_lane_barrier(void) {
 #ifdef __NV_CL_C_VERSION
   asm volatile("bar.warp.sync -1;" ::: "memory");
