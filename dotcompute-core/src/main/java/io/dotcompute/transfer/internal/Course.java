@@ -25,7 +25,7 @@ public final class Course implements AutoCloseable {
     private static final String DOWNLOAD = "download";
     private static final int SLOTS = 4;
     private static final long SMALLEST_SLOT = 1 << 20;
-    private static final long LARGEST_SLOT = 8 << 20;
+    private static final long LARGEST_SLOT = 16 << 20;
     private static final long LARGEST_PACK = 1 << 20;
 
     private final DeviceLink link;
@@ -52,7 +52,7 @@ public final class Course implements AutoCloseable {
     }
 
     private static long slotBytes(DeviceLink link, long streamedBytes) {
-        long wanted = Math.max(SMALLEST_SLOT, Math.min(LARGEST_SLOT, streamedBytes / 8));
+        long wanted = Math.max(SMALLEST_SLOT, Math.min(LARGEST_SLOT, streamedBytes / SLOTS));
         long allowed = Math.min(2 * streamedBytes - 1, link.memory().pinned().maxBytes() / (4 * SLOTS));
         return Long.highestOneBit(Math.max(64, Math.min(wanted, allowed)));
     }

@@ -1,27 +1,34 @@
 package io.dotcompute.transfer.internal;
 
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicInteger;
 
-/** The threads that help callers with copies and JVM kernels, one for each further core. They start on demand. */
+/**
+ * The threads that help callers with copies and JVM kernels, one for each further core. They start on demand. Those that
+ * are awake find jobs without a lock, since threads that meet at one go to sleep there.
+ */
 public final class Helpers implements AutoCloseable {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     /** Waking a thread costs as much as copying a chunk, so an idle one looks out for the next. Not if cores are few. */
-    static final long SPIN_NANOS = CORES > 2 ? TimeUnit.MICROSECONDS.toNanos(100) : 0;
+    static final long SPIN_NANOS = CORES > 2 ? TimeUnit.MICROSECONDS.toNanos(200) : 0;
 
+    private final Queue<SharedJob> open = new ConcurrentLinkedQueue<>();
+    private final AtomicInteger awake = new AtomicInteger();
+    private final AtomicInteger busy = new AtomicInteger();
     private final ThreadPoolExecutor pool;
 
     Helpers() {
         int threads = Math.max(1, count());
-        // Help is optional, since the caller works too: a request that finds the queue full is dropped.
         pool = new ThreadPoolExecutor(
                 threads,
                 threads,
                 30,
                 TimeUnit.SECONDS,
-                new SpinningQueue(4 * threads),
+                new LinkedBlockingQueue<>(threads),
                 HelperThread::new,
                 new ThreadPoolExecutor.DiscardPolicy());
         pool.allowCoreThreadTimeOut(true);
@@ -35,8 +42,65 @@ public final class Helpers implements AutoCloseable {
         return thread instanceof HelperThread;
     }
 
-    void offer(Runnable help) {
-        pool.execute(help);
+    void post(SharedJob job) {
+        open.add(job);
+        wakeOneFor(job);
+    }
+
+    void withdraw(SharedJob job) {
+        open.remove(job);
+    }
+
+    private void wakeOneFor(SharedJob job) {
+        if (awake.get() - busy.get() < job.vacancies() && countAwake()) {
+            pool.execute(this::attend);
+        }
+    }
+
+    private boolean countAwake() {
+        return awake.get() < count() && awake.getAndUpdate(now -> Math.min(count(), now + 1)) < count();
+    }
+
+    private void attend() {
+        do {
+            try {
+                serveUntilIdle();
+            } finally {
+                awake.decrementAndGet();
+            }
+            // Whoever posted a job meanwhile may have counted on this thread.
+        } while (!open.isEmpty() && countAwake());
+    }
+
+    private void serveUntilIdle() {
+        long idleSince = System.nanoTime();
+        while (true) {
+            SharedJob job = open.peek();
+            if (job != null) {
+                serve(job);
+                idleSince = System.nanoTime();
+            } else if (System.nanoTime() - idleSince < SPIN_NANOS) {
+                Thread.onSpinWait();
+            } else {
+                return;
+            }
+        }
+    }
+
+    private void serve(SharedJob job) {
+        if (!job.fillVacancy()) {
+            withdraw(job);
+            return;
+        }
+        busy.incrementAndGet();
+        try {
+            // Each wakes two more, so that the caller pays for one.
+            wakeOneFor(job);
+            wakeOneFor(job);
+            job.help();
+        } finally {
+            busy.decrementAndGet();
+        }
     }
 
     @Override
@@ -48,27 +112,6 @@ public final class Helpers implements AutoCloseable {
         HelperThread(Runnable task) {
             super(null, task, "dotcompute-helper", 0, false);
             setDaemon(true);
-        }
-    }
-
-    private static final class SpinningQueue extends LinkedBlockingQueue<Runnable> {
-        private static final long serialVersionUID = 1L;
-
-        SpinningQueue(int capacity) {
-            super(capacity);
-        }
-
-        @Override
-        public @Nullable Runnable poll(long timeout, TimeUnit unit) throws InterruptedException {
-            long start = System.nanoTime();
-            do {
-                Runnable task = poll();
-                if (task != null) {
-                    return task;
-                }
-                Thread.onSpinWait();
-            } while (System.nanoTime() - start < Helpers.SPIN_NANOS);
-            return super.poll(timeout, unit);
         }
     }
 }

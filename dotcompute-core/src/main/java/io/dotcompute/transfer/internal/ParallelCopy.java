@@ -5,10 +5,11 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Copies between the host's data and native memory. One thread reaches only a fraction of the bus's speed. */
 final class ParallelCopy extends SharedJob {
-    private static final int PIECE_BYTES = 64 << 10;
-    private static final int SHARED_FROM_BYTES = 4 * PIECE_BYTES;
+    private static final int SMALLEST_PIECE = 64 << 10;
+    private static final int LARGEST_PIECE = 256 << 10;
+    private static final int SHARED_FROM_BYTES = 4 * SMALLEST_PIECE;
     /** More threads than this only contend for memory. */
-    private static final int MOST_HELPERS = 11;
+    private static final int MOST_HELPERS = 15;
 
     private final HostData data;
     private final HostMemory memory;
@@ -30,15 +31,17 @@ final class ParallelCopy extends SharedJob {
             return;
         }
         ParallelCopy job = new ParallelCopy(helpers, data, memory, offset, intoMemory);
-        job.recruit(Math.min(MOST_HELPERS, data.bytes() / PIECE_BYTES - 1));
+        job.recruit(Math.min(MOST_HELPERS, data.bytes() / SMALLEST_PIECE - 1));
         job.run();
     }
 
     @Override
     protected void work(boolean isCaller) {
         long bytes = data.bytes();
-        for (long at = claimed.getAndAdd(PIECE_BYTES); at < bytes; at = claimed.getAndAdd(PIECE_BYTES)) {
-            data.copy(at, memory.slice(offset + at, (int) Math.min(PIECE_BYTES, bytes - at)), intoMemory);
+        // A few pieces for each thread, so that all end together.
+        long piece = Math.max(SMALLEST_PIECE, Math.min(LARGEST_PIECE, Long.highestOneBit(bytes / 64)));
+        for (long at = claimed.getAndAdd(piece); at < bytes; at = claimed.getAndAdd(piece)) {
+            data.copy(at, memory.slice(offset + at, (int) Math.min(piece, bytes - at)), intoMemory);
         }
     }
 }

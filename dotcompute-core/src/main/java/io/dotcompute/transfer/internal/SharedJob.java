@@ -12,8 +12,9 @@ public abstract class SharedJob {
     private final Helpers helpers;
     private final Thread caller = Thread.currentThread();
     private final AtomicInteger working = new AtomicInteger();
-    private final AtomicInteger wanted = new AtomicInteger();
+    private final AtomicInteger vacancies = new AtomicInteger();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private boolean posted;
 
     protected SharedJob(Helpers helpers) {
         this.helpers = helpers;
@@ -26,25 +27,28 @@ public abstract class SharedJob {
         return failure.get() != null;
     }
 
-    /** Asks for helpers. Each wakes two more, so that the caller pays for one. */
+    /** Asks for so many helpers. Only the caller does, at most once. */
     public final void recruit(long count) {
-        wanted.set((int) Math.min(count, Helpers.count()));
-        wakeOne();
-    }
-
-    private void wakeOne() {
-        if (wanted.getAndDecrement() > 0) {
-            helpers.offer(this::help);
+        vacancies.set((int) Math.min(count, Helpers.count()));
+        if (vacancies() > 0) {
+            posted = true;
+            helpers.post(this);
         }
     }
 
-    private void help() {
+    final int vacancies() {
+        return vacancies.get();
+    }
+
+    final boolean fillVacancy() {
+        return vacancies() > 0 && vacancies.getAndDecrement() > 0;
+    }
+
+    final void help() {
         if (working.getAndUpdate(count -> count < 0 ? count : count + 1) < 0) {
             return;
         }
         try {
-            wakeOne();
-            wakeOne();
             work(false);
         } catch (RuntimeException | Error e) {
             failure.compareAndSet(null, e);
@@ -62,6 +66,9 @@ public abstract class SharedJob {
         } catch (RuntimeException | Error e) {
             failure.compareAndSet(null, e);
         } finally {
+            if (posted) {
+                helpers.withdraw(this);
+            }
             awaitHelpers();
         }
         Throwable first = failure.get();
