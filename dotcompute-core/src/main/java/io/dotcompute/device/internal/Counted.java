@@ -4,15 +4,16 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /** An object that is disposed of when its last holder lets go. Its creator has the first hold. */
 public abstract class Counted {
-    private static final AtomicIntegerFieldUpdater<Counted> HOLDS =
-            AtomicIntegerFieldUpdater.newUpdater(Counted.class, "holds");
+    private static final AtomicIntegerFieldUpdater<Counted> FURTHER_HOLDS =
+            AtomicIntegerFieldUpdater.newUpdater(Counted.class, "furtherHolds");
 
-    private volatile int holds = 1;
+    /** One less than the holds, which spares each new object a volatile write. */
+    private volatile int furtherHolds;
 
     /** Takes a hold, unless the last one is gone. */
     public final boolean tryHold() {
-        for (int seen = holds; seen > 0; seen = holds) {
-            if (HOLDS.compareAndSet(this, seen, seen + 1)) {
+        for (int seen = furtherHolds; seen >= 0; seen = furtherHolds) {
+            if (FURTHER_HOLDS.compareAndSet(this, seen, seen + 1)) {
                 return true;
             }
         }
@@ -20,13 +21,13 @@ public abstract class Counted {
     }
 
     public final void drop() {
-        if (HOLDS.decrementAndGet(this) == 0) {
+        if (FURTHER_HOLDS.getAndDecrement(this) == 0) {
             dispose();
         }
     }
 
     public final int holds() {
-        return holds;
+        return furtherHolds + 1;
     }
 
     protected abstract void dispose();

@@ -5,6 +5,7 @@ import io.dotcompute.device.internal.Session;
 import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.driver.internal.HostMemory;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** One native buffer. */
@@ -17,6 +18,9 @@ final class Block {
 
     /** Unlike the handle, never used again. */
     final long serial = SERIALS.incrementAndGet();
+
+    /** Serves each borrower in turn, so that a lease allocates none. */
+    final ReentrantLock scrubLock = new ReentrantLock();
 
     @Nullable
     HostMemory host;

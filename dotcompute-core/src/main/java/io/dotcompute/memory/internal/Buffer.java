@@ -38,17 +38,13 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
 
     volatile boolean parked;
 
-    /** Null once the previous borrower's bytes cannot be read. */
-    private @Nullable Scrub scrub = new Scrub();
+    /** Whether the previous borrower's bytes may still be there. */
+    private boolean dirty = true;
+
+    /** The command that replaces them. Under the block's scrub lock. */
+    private @Nullable DeviceEvent scrubbing;
 
     private volatile boolean unwrapped;
-
-    private static final class Scrub {
-        final ReentrantLock lock = new ReentrantLock();
-
-        @Nullable
-        DeviceEvent command;
-    }
 
     Buffer(BlockPool pool, Session session, long size, long charge, @Nullable Block block) {
         this.pool = pool;
@@ -95,7 +91,7 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
 
     /** Skips the zeroing: the borrower lets nobody read what it has not written. */
     public void willBeOverwritten() {
-        scrub = null;
+        dirty = false;
     }
 
     /** Includes a lease of the runtime's in the leak warnings. */
@@ -105,7 +101,7 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
 
     /** Whether a command must go through {@link #scrub}. */
     public boolean mayBeDirty() {
-        return scrub != null;
+        return dirty;
     }
 
     /**
@@ -113,24 +109,24 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
      * that is given and nothing else has begun to, or else by zeros. Gives the event that commands must wait for.
      */
     public @Nullable DeviceEvent scrub(@Nullable Supplier<DeviceEvent> overwrite) {
-        Scrub pending = scrub;
-        if (pending == null) {
+        if (!dirty) {
             return null;
         }
-        pending.lock.lock();
+        ReentrantLock lock = requireNonNull(block).scrubLock;
+        lock.lock();
         try {
-            DeviceEvent command = pending.command;
+            DeviceEvent command = scrubbing;
             if (command != null && !command.isDone()) {
                 return command;
             }
             if (command != null && command.failure() == null) {
-                scrub = null;
+                dirty = false;
                 return null;
             }
-            pending.command = overwrite != null ? overwrite.get() : zero();
-            return pending.command;
+            scrubbing = overwrite != null ? overwrite.get() : zero();
+            return scrubbing;
         } finally {
-            pending.lock.unlock();
+            lock.unlock();
         }
     }
 
