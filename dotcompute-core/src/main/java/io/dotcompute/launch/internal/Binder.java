@@ -109,15 +109,12 @@ final class Binder implements LaunchPlan.ArgumentSink {
     @Override
     public void array(int slot) {
         Window window = windows[operands.indexOf(slot)];
-        buffer(
-                window.buffer(),
-                (window.origin() + operands.offsetOf(slot))
-                        / window.operand.first.type().bytes());
+        buffer(window.buffer(), window.origin() + operands.offsetOf(slot));
     }
 
     @Override
     public void status() {
-        buffer(status != null ? status : windows[0].buffer(), statusAt / Integer.BYTES);
+        buffer(status != null ? status : windows[0].buffer(), statusAt);
     }
 
     @Override
@@ -130,10 +127,10 @@ final class Binder implements LaunchPlan.ArgumentSink {
         requireNonNull(kernel).setLocal(next++, bytes);
     }
 
-    private void buffer(Buffer buffer, long index) {
+    private void buffer(Buffer buffer, long byteOffset) {
         requireNonNull(kernel).setBuffer(next++, buffer);
         if (work.indexed()) {
-            scalar(Long.BYTES, index);
+            scalar(Long.BYTES, byteOffset);
         }
     }
 }

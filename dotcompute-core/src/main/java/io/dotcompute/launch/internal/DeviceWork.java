@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One launch, planned for an OpenCL device.
  *
- * @param indexed whether the index of its element 0 follows each buffer, so that a buffer can hold more or less than one
- *     array; OpenCL C has no such index
+ * @param indexed whether the offset of its element 0 follows each buffer, so that a buffer can hold more or less than one
+ *     array; OpenCL C has no such offset
  * @param staged whether it may take several launches, with grid barriers between them
  * @param replan plans the same launch in other work-groups; null if they are not ours to choose
  */

@@ -40,8 +40,8 @@ public interface LaunchPlan {
     record Span(long from, long to) {}
 
     /**
-     * Each buffer is two OpenCL arguments: the {@code cl_mem}, then a {@code long} with the index in it of the array's
-     * element 0. So one buffer can hold a slice, several small arrays, or (with a negative index) part of an array.
+     * Each buffer is two OpenCL arguments: the {@code cl_mem}, then a {@code long} with the byte offset in it of the
+     * array's element 0. So one buffer can hold a slice, several small arrays, or (with a negative offset) part of an array.
      * Element 0 must lie on a 16-byte boundary, unless it starts a slice of a device array. An empty array still needs
      * a buffer.
      */
@@ -54,7 +54,7 @@ public interface LaunchPlan {
         /** A buffer of {@link #STATUS_INTS} ints. */
         void status();
 
-        /** A buffer that keeps its contents from stage to stage, and may start with any. Its index is in bytes. */
+        /** A buffer that keeps its contents from stage to stage, and may start with any. */
         void scratch(long bytes);
 
         /** One argument: local memory of this size, which is never 0. */

@@ -70,7 +70,12 @@ public final class CompiledKernel implements JavaKernel {
         boolean hasFastForm = parameters.arrays.size() > 1 || graph.has(node -> node.proof() == Proof.AT_LAUNCH);
         fast = hasFastForm ? bind("fast", true) : checked;
         source = OpenClSource.write(
-                checked.entry, hasFastForm ? fast.entry : null, sites, footprint::writes, demands.features);
+                checked.entry,
+                hasFastForm ? fast.entry : null,
+                sites,
+                footprint::writes,
+                demands.features,
+                origin.dimensions());
         rewritten = needs(Feature.WHOLE_GROUPS) || needs(Feature.GRID_BARRIER) || parameters.canChange();
     }
 

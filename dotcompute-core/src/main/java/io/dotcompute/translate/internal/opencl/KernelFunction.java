@@ -41,25 +41,28 @@ final class KernelFunction {
         scope = new Scope(written);
     }
 
-    /** @param distinct whether no array that is written overlaps another */
-    String write(FaultSites sites, boolean distinct, boolean wholeGroups) {
+    /**
+     * @param distinct whether no array that is written overlaps another
+     * @param dimensions those of every launch, or 0 if each chooses
+     */
+    String write(FaultSites sites, boolean distinct, boolean wholeGroups, int dimensions) {
         entry.arrays().forEach(scope::nameOf);
         entry.inputs().forEach(input -> parameters.add(scope.typeOf(input) + scope.nameOf(input)));
         declareArrays();
         if (!wholeGroups) {
-            dropExtraItems();
+            dropExtraItems(dimensions);
         }
         for (Memory array : entry.arrays()) {
             // A compiler may move an access through a restricted pointer across a barrier.
             boolean restricted = distinct && !(wholeGroups && scope.isWritten(array));
             String pointer = scope.pointerTo(List.of(array));
-            prologue.add(pointer + scope.nameOf(array) + " = "
-                    + buffer(pointer + (restricted ? "restrict " : ""), scope.nameOf(array)) + ";");
+            prologue.add(
+                    pointer + scope.nameOf(array) + " = " + buffer(pointer, restricted, scope.nameOf(array)) + ";");
         }
         entry.scratch().forEach(this::declareScratch);
         IntStream.range(0, 3).forEach(dimension -> parameters.add("int " + scope.globalSize(dimension)));
         if (entry.reports()) {
-            prologue.add("global int *" + scope.status() + " = " + buffer("global int *", scope.status()) + ";");
+            prologue.add("global int *" + scope.status() + " = " + buffer("global int *", false, scope.status()) + ";");
         }
         if (entry.shared() != null) {
             declareShared(entry.shared());
@@ -77,14 +80,22 @@ final class KernelFunction {
     }
 
     /** A CPU driver only vectorizes a group if a test that is the same for all its items skips the one that is not. */
-    private void dropExtraItems() {
-        prologue.add(IntStream.range(0, 3)
+    private void dropExtraItems(int dimensions) {
+        prologue.add(IntStream.range(0, dimensions == 0 ? 3 : dimensions)
                 .mapToObj(d -> "dc_overhangs(" + d + ", " + scope.globalSize(d) + ")")
                 .collect(Collectors.joining(" | ", "if (", ") {")));
-        prologue.add(IntStream.range(0, 3)
-                .mapToObj(d -> "(uint) get_global_id(" + d + ") >= (uint) " + scope.globalSize(d))
-                .collect(Collectors.joining(" || ", "  if (", ") return;")));
+        String isExtra = dimensions == 0
+                ? isPastTheEnd(0, 1) + " || (get_work_dim() > 1 && " + isPastTheEnd(1, 3) + ")"
+                : isPastTheEnd(0, dimensions);
+        prologue.add("  if (" + isExtra + ") return;");
         prologue.add("}");
+    }
+
+    /** Without short circuits, so that a GPU reads the ids of these dimensions at the same time. */
+    private String isPastTheEnd(int from, int to) {
+        return IntStream.range(from, to)
+                .mapToObj(d -> "((uint) get_global_id(" + d + ") >= (uint) " + scope.globalSize(d) + ")")
+                .collect(Collectors.joining(" | "));
     }
 
     private void declareArrays() {
@@ -105,14 +116,13 @@ final class KernelFunction {
         String owner = memory.space() == Memory.Space.GROUP_SCRATCH
                 ? "dc_group_index()"
                 : "dc_item_index(" + scope.globalSize(0) + ", " + scope.globalSize(1) + ")";
-        String start = buffer("global char *", scope.nameOf(memory));
+        String start = buffer(pointer, false, scope.nameOf(memory));
         String length = Integer.toString(memory.length());
         if (memory.length() == Memory.SIZED_AT_LAUNCH) {
             length = scope.names.fresh(scope.nameOf(memory) + "_length");
             parameters.add("int " + length);
         }
-        prologue.add(pointer + scope.nameOf(memory) + " = (" + pointer + ") (" + start + ") + " + owner + " * " + length
-                + ";");
+        prologue.add(pointer + scope.nameOf(memory) + " = " + start + " + " + owner + " * " + length + ";");
     }
 
     private void declareShared(Memory memory) {
@@ -122,11 +132,15 @@ final class KernelFunction {
         prologue.add(pointer + scope.nameOf(memory) + " = (" + pointer + ") " + aligned + ";");
     }
 
-    /** Adds the two parameters of a buffer, and gives the address that they stand for. */
-    private String buffer(String pointer, String name) {
+    /**
+     * Adds the two parameters of a buffer, and gives the address that they stand for. The start is in bytes: NVIDIA's
+     * compiler would add one in elements to every index.
+     */
+    private String buffer(String pointer, boolean restricted, String name) {
         String buffer = scope.names.fresh(name + "_buffer");
         String start = scope.names.fresh(name + "_start");
-        parameters.add(pointer + buffer + ", long " + start);
-        return buffer + " + " + start;
+        String bytes = pointer.contains("const ") ? "global const char *" : "global char *";
+        parameters.add(bytes + (restricted ? "restrict " : "") + buffer + ", long " + start);
+        return "(" + pointer + ") (" + buffer + " + " + start + ")";
     }
 }

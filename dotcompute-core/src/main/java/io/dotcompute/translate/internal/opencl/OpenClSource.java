@@ -18,26 +18,29 @@ public final class OpenClSource {
     /**
      * The whole program.
      *
-     * @param fast the form for launches whose arrays are distinct and whose claims hold, if it is any faster */
+     * @param fast the form for launches whose arrays are distinct and whose claims hold, if it is any faster
+     * @param dimensions those of every launch, or 0 if each chooses
+     */
     public static String write(
             EntryPoints checked,
             @Nullable EntryPoints fast,
             FaultSites sites,
             Predicate<Memory> written,
-            Set<JavaKernel.Feature> features) {
+            Set<JavaKernel.Feature> features,
+            int dimensions) {
         boolean wholeGroups = features.contains(JavaKernel.Feature.WHOLE_GROUPS);
         StringBuilder kernels = new StringBuilder();
         if (fast != null) {
             kernels.append(
                     "// For launches whose indices the host has proven, as far as it can, and whose arrays do not overlap.\n");
             for (int stage = 0; stage < fast.names().size(); stage++) {
-                kernels.append(new KernelFunction(fast, stage, written).write(sites, true, wholeGroups))
+                kernels.append(new KernelFunction(fast, stage, written).write(sites, true, wholeGroups, dimensions))
                         .append('\n');
             }
         }
         kernels.append("// For any launch.\n");
         for (int stage = 0; stage < checked.names().size(); stage++) {
-            kernels.append(new KernelFunction(checked, stage, written).write(sites, false, wholeGroups))
+            kernels.append(new KernelFunction(checked, stage, written).write(sites, false, wholeGroups, dimensions))
                     .append('\n');
         }
         StringBuilder source = new StringBuilder("#ifndef DC_FAST_MATH\n#pragma OPENCL FP_CONTRACT OFF\n#endif\n");

@@ -71,10 +71,6 @@ final class DeferredChecks {
             for (Node length : lengths) {
                 Node index = access.input(1);
                 access.inputs().set(1, builder.convert(clamp(index, length, builder), index.type()));
-                if (access.is(Op.ATOMIC)) {
-                    Node nothing = graph.constant(access.type(), 0);
-                    access.inputs().set(2, builder.select(isOutside(index, length, builder), nothing, access.input(2)));
-                }
             }
         });
         for (Node check : checks.stream().map(twin::of).toList()) {
