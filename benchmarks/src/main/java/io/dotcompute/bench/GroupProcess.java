@@ -73,6 +73,8 @@ final class GroupProcess {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:MaxRAMPercentage=50",
+                // Soon all touched, as in a service that has run for a while. Until then, allocating means page faults.
+                "-Xmn256m",
                 "--enable-native-access=ALL-UNNAMED",
                 "-D" + EXPECTED_DEVICE + "=" + identity(device),
                 "-Djmh.ignoreLock=true",

@@ -25,8 +25,8 @@ final class KernelContest<A> {
     }
 
     KernelContest<A> java(Consumer<ComputeRuntime> launch) {
-        LaunchRows.warmUp(bench);
         bench.inspect(launch);
+        LaunchRows.warmUp(bench, () -> launch.accept(bench.compute));
         contest.addRerun(Contest.OURS, () -> launch.accept(bench.compute), work -> {
             output.upload().accept(output.initial().get());
             work.run();

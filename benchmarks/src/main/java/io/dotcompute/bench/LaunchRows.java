@@ -13,6 +13,7 @@ import java.util.function.LongSupplier;
 final class LaunchRows {
     private static final int ITEMS = 256;
     private static final int POOL_NANOS = 200;
+    private static final int WARM_UP_SHARE = 64;
 
     private LaunchRows() {}
 
@@ -23,15 +24,19 @@ final class LaunchRows {
                 new Row("launch.memory-pool", LaunchRows::memoryPool));
     }
 
-    /** Has the JIT compile the launch path, as it has in a service. A row of long kernels makes too few calls for that. */
-    static void warmUp(Bench bench) {
-        if (bench.isFirstTime("launch path")) {
-            try (FloatArray x = bench.compute.floats(ITEMS);
-                    FloatArray y = bench.compute.floats(ITEMS)) {
+    /**
+     * Has the JIT compile the launch path, as it has in a service. A row of long kernels makes too few calls for that,
+     * and a new kind of launch makes the JIT throw away what it had.
+     */
+    static void warmUp(Bench bench, Runnable newLaunch) {
+        try (FloatArray x = bench.compute.floats(ITEMS);
+                FloatArray y = bench.compute.floats(ITEMS)) {
+            newLaunch.run();
+            long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(bench.pace.jitMillis);
+            for (int call = 1; System.nanoTime() - end < 0; call++) {
                 Saxpy.launch(bench.compute, Saxpy.A, x, y, ITEMS);
-                long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(bench.pace.jitMillis);
-                while (System.nanoTime() - end < 0) {
-                    Saxpy.launch(bench.compute, Saxpy.A, x, y, ITEMS);
+                if (call % WARM_UP_SHARE == 0) {
+                    newLaunch.run();
                 }
             }
         }

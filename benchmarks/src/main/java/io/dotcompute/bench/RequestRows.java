@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 final class RequestRows {
     private static final int THREADS = 16;
     private static final int SMALL = 1 << 10;
+    private static final int MEDIUM = 1 << 20;
     private static final String UNPOOLED_JOCL = "JOCL, unpooled";
 
     private RequestRows() {}
@@ -22,7 +23,7 @@ final class RequestRows {
     static List<Row> rows() {
         return List.of(
                 new Row("requests.small", bench -> saxpy(bench, SMALL, 8)),
-                new Row("requests.medium", bench -> saxpy(bench, bench.size(1 << 20, 1 << 20, 1 << 12), 1.5)),
+                new Row("requests.medium", bench -> saxpy(bench, bench.size(MEDIUM, MEDIUM, 1 << 12), 1.5)),
                 new Row("requests.large", bench -> saxpy(bench, large(bench), 1.5)),
                 new Row("requests.pinned", RequestRows::pinned),
                 new Row("requests.threads", RequestRows::threads));
@@ -39,7 +40,7 @@ final class RequestRows {
 
     private static Outcome saxpy(Bench bench, int n, double target) {
         Contest contest = new Contest(bench, Figures.count(n));
-        if (n <= SMALL) {
+        if (n <= MEDIUM) {
             contest.warmUpJit();
         }
         Requests requests = Requests.changing(n, 0);
