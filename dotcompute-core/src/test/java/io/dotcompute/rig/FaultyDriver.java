@@ -95,8 +95,18 @@ public final class FaultyDriver implements InvocationHandler {
 
     public void heal() {
         fault = call -> null;
+        endStall();
+    }
+
+    private synchronized void endStall() {
         stalling = false;
         stalledEvents.clear();
+    }
+
+    private synchronized void holdIfStalling(Long event) {
+        if (stalling) {
+            stalledEvents.add(event);
+        }
     }
 
     @Override
@@ -131,9 +141,7 @@ public final class FaultyDriver implements InvocationHandler {
         String call = method.getName();
         if (COMMANDS.contains(call) && (Long) result != 0) {
             count("Event", 1);
-            if (stalling) {
-                stalledEvents.add((Long) result);
-            }
+            holdIfStalling((Long) result);
         } else if (call.startsWith("create") || call.startsWith("retain")) {
             count(call.substring("create".length()).replace("User", ""), 1);
         } else if (call.startsWith("release")) {
