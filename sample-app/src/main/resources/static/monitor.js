@@ -52,11 +52,14 @@ function commandBar({ name, cat, ts, dur }, start, span) {
   return bar;
 }
 
-function showTimeline({ traceEvents = [], message }) {
+function showTimeline({ traceEvents = [], message }, device) {
   const commands = latestBurst(traceEvents.filter((event) => event.ph === "X" && event.name !== "health probe"));
   if (commands.length === 0) {
     byId("timeline").replaceChildren();
-    byId("timeline-note").textContent = message ?? "No command has run on a queue yet.";
+    byId("timeline-note").textContent =
+      device.type === "JVM"
+        ? "The JVM runs kernels in place, with no queue and no copies. An OpenCL device would fill this timeline."
+        : (message ?? "No command has run on a queue yet.");
     return;
   }
   const start = commands[0].ts;
@@ -81,7 +84,7 @@ async function refresh() {
   // A trace can take megabytes, so it is read only when something has run.
   const launches = runtime.kernels.reduce((sum, kernel) => sum + kernel.launches, 0);
   if (launches !== launchesDrawn) {
-    showTimeline(await read("actuator/opencl/trace"));
+    showTimeline(await read("actuator/opencl/trace"), runtime.device);
     launchesDrawn = launches;
   }
 }

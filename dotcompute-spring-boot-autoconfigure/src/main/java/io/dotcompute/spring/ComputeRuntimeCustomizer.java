@@ -8,5 +8,6 @@ import io.dotcompute.ComputeRuntime;
  */
 @FunctionalInterface
 public interface ComputeRuntimeCustomizer {
+    /** Called once for each runtime, at start-up. Sizing a pool on this builder stops the start. */
     void customize(ComputeRuntime.Builder builder);
 }

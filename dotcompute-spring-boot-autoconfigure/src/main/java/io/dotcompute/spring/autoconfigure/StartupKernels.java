@@ -3,16 +3,20 @@ package io.dotcompute.spring.autoconfigure;
 import io.dotcompute.compiler.OpenCLCompiler;
 import io.dotcompute.spring.ComputeKernels;
 import io.dotcompute.spring.internal.ApplicationTypes;
+import io.dotcompute.spring.internal.DotComputeProperties;
 import io.dotcompute.spring.internal.DotComputeProperties.Kernels;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 import org.springframework.context.ApplicationContext;
 import org.springframework.core.io.Resource;
 import org.springframework.util.ClassUtils;
@@ -20,6 +24,9 @@ import org.springframework.util.function.SingletonSupplier;
 
 /** Finds and builds the kernels that the application declares: marked classes and {@code .cl} files. */
 final class StartupKernels {
+    private static final String LOCATIONS = DotComputeProperties.PREFIX + ".kernels.locations";
+    private static final String OPTIONAL = "optional:";
+
     private final ApplicationContext application;
     private final SingletonSupplier<Set<Class<?>>> classes = SingletonSupplier.of(this::findClasses);
 
@@ -50,16 +57,40 @@ final class StartupKernels {
 
     private Collection<URL> findFiles(List<String> locations) {
         Map<String, URL> files = new TreeMap<>();
-        for (String location : locations) {
-            try {
-                for (Resource file : application.getResources(patternOf(location.strip()))) {
-                    files.put(file.getURL().toString(), file.getURL());
-                }
-            } catch (IOException failure) {
-                throw new UncheckedIOException("Cannot read " + location + " of dotcompute.kernels.locations", failure);
+        for (String written : locations) {
+            String location = written.strip();
+            boolean optional = location.startsWith(OPTIONAL);
+            List<URL> found = filesAt(optional ? location.substring(OPTIONAL.length()) : location);
+            if (found.isEmpty() && !optional && !location.isEmpty() && !location.equals(Kernels.DEFAULT_LOCATION)) {
+                throw new InvalidConfigurationPropertyValueException(
+                        LOCATIONS,
+                        location,
+                        "No .cl file was found at " + location + ". Name a folder as classpath*:kernels/ or "
+                                + "file:/opt/kernels/, and put " + OPTIONAL
+                                + " before one that may be empty or absent.");
             }
+            found.forEach(file -> files.put(file.toString(), file));
         }
         return files.values();
+    }
+
+    private List<URL> filesAt(String location) {
+        if (location.isEmpty()) {
+            return List.of();
+        }
+        try {
+            List<URL> found = new ArrayList<>();
+            for (Resource file : application.getResources(patternOf(location))) {
+                if (file.exists()) {
+                    found.add(file.getURL());
+                }
+            }
+            return found;
+        } catch (FileNotFoundException absent) {
+            return List.of();
+        } catch (IOException failure) {
+            throw new UncheckedIOException("Cannot read " + location + " of " + LOCATIONS, failure);
+        }
     }
 
     private static String patternOf(String location) {

@@ -84,8 +84,8 @@ public record DotComputeProperties(
     /**
      * The memory pool.
      *
-     * @param maxSize Budget for device memory, in use plus idle. When not set, three quarters of the
-     *     device's memory, or half if that is the host's.
+     * @param maxSize Budget for device memory, in use plus idle, up to what the device has. When not set, three
+     *     quarters of the device's memory, or half if that is the host's.
      * @param maxIdleSize Most device memory that is kept for reuse.
      * @param maxPinnedSize Budget for pinned host memory, which stages transfers and backs pinned arrays. When not
      *     set, an eighth of the host's memory, up to 4GB.
@@ -116,9 +116,11 @@ public record DotComputeProperties(
      * @param timeout Time after which a kernel or transfer fails its caller.
      */
     public record Kernels(
-            @DefaultValue("classpath*:kernels/") List<String> locations,
+            @DefaultValue(Kernels.DEFAULT_LOCATION) List<String> locations,
             @DefaultValue("") String buildOptions,
-            @DefaultValue("10m") Duration timeout) {}
+            @DefaultValue("10m") Duration timeout) {
+        public static final String DEFAULT_LOCATION = "classpath*:kernels/";
+    }
 
     /**
      * Recovery from a lost device.

@@ -43,6 +43,21 @@ class StartupKernelsTest {
                 });
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"classpath*:kernals/", "classpath:kernals/", "classpath:kernels/absent.cl", "file:absent"})
+    void locationWithNoFileStopsTheStartUnlessItIsOptional(String location) {
+        runner.withPropertyValues("dotcompute.kernels.locations=classpath*:kernels/," + location)
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .rootCause()
+                        .hasMessageContainingAll(
+                                "dotcompute.kernels.locations", "No .cl file was found at " + location));
+        runner.withPropertyValues("dotcompute.kernels.locations=optional:classpath*:kernels/,,optional:" + location)
+                .run(context -> assertThat(context.getBean(ComputeRuntime.class).kernelStatistics())
+                        .extracting(KernelStatistics::name)
+                        .containsExactly("negate"));
+    }
+
     @Test
     void onTheJvmAFileFailsOnlyWhenCalled() {
         runner.withPropertyValues("dotcompute.device.type=jvm")

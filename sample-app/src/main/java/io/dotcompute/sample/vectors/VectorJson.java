@@ -147,7 +147,8 @@ final class VectorJson {
             return Refusal.badRequest("The body is not JSON: it ends too early.");
         }
         TokenStreamLocation at = failure.getLocation();
-        String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+        String place =
+                at == null || at.getLineNr() < 1 ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
         return Refusal.badRequest("The body is not JSON" + place + ": " + failure.getOriginalMessage());
     }
 

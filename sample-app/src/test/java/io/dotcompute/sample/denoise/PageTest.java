@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.openqa.selenium.support.ui.ExpectedConditions.presenceOfElementLocated;
 import static org.openqa.selenium.support.ui.ExpectedConditions.textToBePresentInElementLocated;
 
+import io.dotcompute.sample.SampleApplication;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,8 +26,10 @@ import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.support.ui.WebDriverWait;
+import org.springframework.boot.SpringApplication;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.web.server.LocalServerPort;
+import org.springframework.context.ConfigurableApplicationContext;
 
 @Tag("browser")
 @SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT, properties = "dotcompute.fallback=fail")
@@ -116,6 +119,16 @@ class PageTest {
         awaitText("status", "Done: dropped.png");
 
         assertThat(element("after").getDomProperty("naturalWidth")).isEqualTo("48");
+    }
+
+    @Test
+    void onTheJvmTheEmptyTimelineSaysWhy() {
+        try (ConfigurableApplicationContext onJvm =
+                SpringApplication.run(SampleApplication.class, "--server.port=0", "--dotcompute.device.type=jvm")) {
+            open(onJvm.getEnvironment().getRequiredProperty("local.server.port", Integer.class));
+            awaitText("timeline-note", "The JVM runs kernels in place");
+            assertThat(element("device").getText()).contains("JVM");
+        }
     }
 
     private static WebElement element(String id) {

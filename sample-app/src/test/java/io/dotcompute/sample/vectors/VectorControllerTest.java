@@ -158,8 +158,8 @@ class VectorControllerTest {
     @Test
     void bytesThatAreNoTextAreRefused() {
         byte[] broken = {0, 0, 0, '[', -1, -1, -1, -1};
-        expectRefusal(send(HttpMethod.PUT, "/vectors", MediaType.APPLICATION_JSON, broken), 400, "not JSON");
-        expectRefusal(send(HttpMethod.POST, "/vectors/search", MediaType.APPLICATION_JSON, broken), 400, "not JSON");
+        expectRefusal(send(HttpMethod.PUT, "/vectors", MediaType.APPLICATION_JSON, broken), 400, "not JSON: ");
+        expectRefusal(send(HttpMethod.POST, "/vectors/search", MediaType.APPLICATION_JSON, broken), 400, "not JSON: ");
     }
 
     @Test
