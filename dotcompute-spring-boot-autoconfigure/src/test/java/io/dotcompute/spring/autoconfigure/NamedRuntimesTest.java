@@ -57,7 +57,9 @@ class NamedRuntimesTest {
             assertThat(beans.left.sum(new int[] {1, 2})).isEqualTo(3);
             assertThat(context.getBean("leftComputeRuntime", ComputeRuntime.class)
                             .kernelStatistics())
-                    .hasSize(1);
+                    .anyMatch(kernel -> kernel.launches() > 0);
+            assertThat(context.getBean(ComputeRuntime.class).kernelStatistics())
+                    .allMatch(kernel -> kernel.launches() == 0);
             assertThat(beans.both.sum(new int[] {3, 4})).isEqualTo(7);
         });
     }
