@@ -103,7 +103,13 @@ class LayersTest {
     }
 
     private static Stream<JavaClass> publicTypes() {
-        return CLASSES.stream().filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC) && !isInternal(type));
+        return CLASSES.stream().filter(type -> isPublic(type) && !isInternal(type));
+    }
+
+    /** The members of a hidden interface are public only in name. */
+    private static boolean isPublic(JavaClass type) {
+        return type.getModifiers().contains(JavaModifier.PUBLIC)
+                && type.getEnclosingClass().map(LayersTest::isPublic).orElse(true);
     }
 
     @Test

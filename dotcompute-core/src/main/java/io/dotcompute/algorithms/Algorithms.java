@@ -267,8 +267,8 @@ public final class Algorithms {
     }
 
     /**
-     * Combines {@code mapper.map(i)} for each i from 0 to {@code count} (exclusive), in one launch and with no array in between.
-     * The combiner must be associative, but need not commute. It is also called on the host.
+     * Combines {@code mapper.map(i)} for each i from 0 to {@code count} (exclusive), with no array in between.
+     * The combiner must be associative, but need not commute.
      *
      * @param identity what leaves a value unchanged when combined with it: an int, a long, a float, a double, or a record of primitives and such records
      */

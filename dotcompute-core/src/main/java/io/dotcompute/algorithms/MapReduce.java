@@ -8,20 +8,24 @@ import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.launch.internal.PrivateKernel;
 import io.dotcompute.translate.internal.host.RecordLayout;
 import java.lang.reflect.Array;
-import java.util.Arrays;
-import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reduces with the user's lambdas. Values are combined in the order of their indices, so they need not commute. */
+/**
+ * Reduces with the user's lambdas. Values are combined in the order of their indices, so they need not commute. The
+ * groups' totals are combined by a further launch, since the host may lack the arrays that the combiner reads.
+ */
 final class MapReduce {
     private static final PrivateKernel NUMBERS =
             PrivateKernel.of(MapReduce.class, "numbers").overwriting("totals");
     private static final PrivateKernel RECORDS = PrivateKernel.of(MapReduce.class, "records");
 
-    private record Recipe<A>(A identity, Algorithms.Mapper<A> mapper, Algorithms.Combiner<A> combiner) {}
+    private record Recipe<A>(A identity, Algorithms.Mapper<A> mapper, Algorithms.Combiner<A> combiner) {
+        Recipe<A> withMapper(Algorithms.Mapper<A> other) {
+            return new Recipe<>(identity, other, combiner);
+        }
+    }
 
     @SuppressWarnings("ArrayRecordComponent") // Kernels can make no other kind of object.
     private record RecordCells<A>(A[] array) implements Cells<A> {
@@ -48,10 +52,11 @@ final class MapReduce {
         if (count == 0) {
             return identity;
         }
-        List<?> totals = type == null ? ofRecords(job, count, recipe) : ofNumbers(job, count, type, recipe);
-        @SuppressWarnings("unchecked") // Each has the identity's class.
-        List<A> typed = (List<A>) totals;
-        return combineHalves(typed, combiner);
+        @SuppressWarnings("unchecked") // The type was chosen by the identity's class.
+        A total = type == null
+                ? ofRecords(job, count, recipe)
+                : (A) ofNumbers(job, count, (Numbers<Number>) type, (Recipe<Number>) recipe);
+        return total;
     }
 
     /** Null for a record. */
@@ -67,17 +72,17 @@ final class MapReduce {
                                 + identity.getClass().getSimpleName()));
     }
 
-    private static List<?> ofNumbers(Job job, int count, Numbers<?> type, Recipe<?> recipe) {
+    private static <T extends Number> T ofNumbers(Job job, int count, Numbers<T> type, Recipe<T> recipe) {
         Chunks chunks = job.chunks(job.walk(Task.MAP_REDUCE), count);
-        DeviceArray totals = type.allocatePinned(job.scope(), chunks.groups());
+        boolean last = chunks.groups() == 1;
+        DeviceArray totals = last ? type.allocatePinned(job.scope(), 1) : type.allocate(job.scope(), chunks.groups());
         job.launch(NUMBERS, chunks, type, chunks, recipe, totals);
-        Object values = type.download(totals);
-        return IntStream.range(0, chunks.groups())
-                .mapToObj(group -> Array.get(values, group))
-                .toList();
+        return last
+                ? type.of((Number) Array.get(type.download(totals), 0))
+                : ofNumbers(job, chunks.groups(), type, recipe.withMapper(group -> type.get(totals, group)));
     }
 
-    private static List<?> ofRecords(Job job, int count, Recipe<?> recipe) {
+    private static <A> A ofRecords(Job job, int count, Recipe<A> recipe) {
         Class<?> type = recipe.identity.getClass();
         Sizes.Walk walk = job.walk(Task.MAP_REDUCE);
         // A large record gets a smaller group, so that local memory holds one for each item.
@@ -86,29 +91,29 @@ final class MapReduce {
                 / (Integer.BYTES * (long) RecordLayout.of(type).stride());
         int items = (int) Math.max(1, Math.min(walk.items(), Long.highestOneBit(room)));
         Chunks chunks = job.chunks(new Sizes.Walk(items, walk.perItem(), walk.groupsPerUnit()), count);
-        Object[] totals = (Object[]) Array.newInstance(type, chunks.groups());
+        Object totals = Array.newInstance(type, chunks.groups());
         job.launch(RECORDS, chunks, chunks, recipe, totals);
+        if (chunks.groups() == 1) {
+            PrivateKernel.release(job.scope(), totals);
+            return MapReduce.<A>asArray(totals)[0];
+        }
+        A total = ofRecords(job, chunks.groups(), recipe.withMapper(group -> MapReduce.<A>asArray(totals)[group]));
         PrivateKernel.release(job.scope(), totals);
-        return Arrays.asList(totals);
+        return total;
     }
 
-    private static <A> A combineHalves(List<A> values, Algorithms.Combiner<A> combiner) {
-        int half = values.size() / 2;
-        return half == 0
-                ? values.get(0)
-                : combiner.combine(
-                        combineHalves(values.subList(0, half), combiner),
-                        combineHalves(values.subList(half, values.size()), combiner));
+    @SuppressWarnings("unchecked") // Only an Object gives the compiler the array's real class.
+    private static <A> A[] asArray(Object records) {
+        return (A[]) records;
     }
 
     static <T extends Number> void numbers(Numbers<T> type, Chunks chunks, Recipe<T> recipe, DeviceArray totals) {
         reduce(chunks, recipe, type.local(chunks.items()), total -> type.set(totals, WorkItem.groupId(0), total));
     }
 
-    @SuppressWarnings("unchecked") // Only an Object gives the compiler the array's real class.
     static <A> void records(Chunks chunks, Recipe<A> recipe, Object totals) {
         Cells<A> cells = new RecordCells<>(LocalMemory.records(recipe.identity, chunks.items()));
-        reduce(chunks, recipe, cells, total -> ((A[]) totals)[WorkItem.groupId(0)] = total);
+        reduce(chunks, recipe, cells, total -> MapReduce.<A>asArray(totals)[WorkItem.groupId(0)] = total);
     }
 
     private static <A> void reduce(Chunks chunks, Recipe<A> recipe, Cells<A> cells, Consumer<A> publish) {

@@ -17,6 +17,9 @@ final class Matmul {
     /** Spreads the columns of the left tile over the banks of local memory. */
     private static final int PADDING = 4;
 
+    /** Pads the left matrix. Times the right one's 0 it gives -0, the only term that leaves a sum of -0 as it is. */
+    private static final float NO_TERM = -0f;
+
     /** @param wide 1 if {@code n} and {@code k} are multiples of 4 */
     record Layout(Sizes.Tile tile, int m, int n, int k, int wide, int tilesAcross) {}
 
@@ -80,8 +83,8 @@ final class Matmul {
         int x = (paired ? patch % patchesAcross * 8 + ((item >> 1) & 7) : item) & (across - 1);
         int y = (paired ? patch / patchesAcross * 4 + ((item >> 3) & 2) + (item & 1) : item / across) & (down - 1);
 
-        Matrix<T> leftMatrix = new Matrix<>(type, a, layout.m, layout.k, wide);
-        Matrix<T> rightMatrix = new Matrix<>(type, b, layout.k, layout.n, wide);
+        Matrix<T> leftMatrix = new Matrix<>(type, a, layout.m, layout.k, wide, type.of(NO_TERM));
+        Matrix<T> rightMatrix = new Matrix<>(type, b, layout.k, layout.n, wide, type.zero());
         // The left tile is stored transposed, so that both are read four numbers at a time.
         Cells<T> left = type.local(2 * depth * leftStride);
         Cells<T> right = type.local(2 * depth * width);
@@ -142,7 +145,7 @@ final class Matmul {
             stash.accept(1 - half);
         }
 
-        Matrix<T> result = new Matrix<>(type, c, layout.m, layout.n, wide);
+        Matrix<T> result = new Matrix<>(type, c, layout.m, layout.n, wide, type.zero());
         for (int row = 0; row < rows; row++) {
             for (int column = 0; column < columns; column += 4) {
                 result.setQuad(
@@ -178,7 +181,9 @@ final class Matmul {
             for (int row = 0; row < height; row++) {
                 for (int term = 0; term < depth; term++) {
                     boolean inside = from + term < layout.k && top + row < layout.m;
-                    left.set(term, inside ? type.get(a, (long) (top + row) * layout.k + (from + term)) : type.zero());
+                    left.set(
+                            term,
+                            inside ? type.get(a, (long) (top + row) * layout.k + (from + term)) : type.of(NO_TERM));
                 }
                 for (int column = 0; column < width; column++) {
                     T sum = sums.get(row * columns + column);

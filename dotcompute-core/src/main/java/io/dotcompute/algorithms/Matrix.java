@@ -3,18 +3,18 @@ package io.dotcompute.algorithms;
 import io.dotcompute.kernel.DeviceArray;
 
 /**
- * A kernel's view of a row-major matrix, four columns at a time. Outside the matrix it reads zeros and writes nothing.
+ * A kernel's view of a row-major matrix, four columns at a time. Outside the matrix it reads {@code outside} and writes nothing.
  *
  * @param wide whether every row starts at a multiple of 4, which must be a constant
  */
-record Matrix<T extends Number>(Numbers<T> type, DeviceArray array, int rows, int columns, boolean wide) {
+record Matrix<T extends Number>(Numbers<T> type, DeviceArray array, int rows, int columns, boolean wide, T outside) {
     Quad<T> quad(int row, int column) {
         long start = (long) row * columns;
         if (wide) {
-            return row < rows && column < columns - 3 ? type.quad(array, start + column) : Quad.of(part -> type.zero());
+            return row < rows && column < columns - 3 ? type.quad(array, start + column) : Quad.of(part -> outside);
         }
         return Quad.of(
-                part -> row < rows && column < columns - part ? type.get(array, start + column + part) : type.zero());
+                part -> row < rows && column < columns - part ? type.get(array, start + column + part) : outside);
     }
 
     void setQuad(int row, int column, Quad<T> values) {

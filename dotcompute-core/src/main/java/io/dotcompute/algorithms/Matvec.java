@@ -65,8 +65,8 @@ final class Matvec {
         int items = Constant.of(layout.walk.items());
         int perItem = Constant.of(layout.walk.perItem());
         boolean wide = Constant.of(layout.wide) == 1;
-        Matrix<T> a = new Matrix<>(type, matrix, layout.rows, layout.columns, wide);
-        Matrix<T> x = new Matrix<>(type, vector, 1, layout.columns, wide);
+        Matrix<T> a = new Matrix<>(type, matrix, layout.rows, layout.columns, wide, type.zero());
+        Matrix<T> x = new Matrix<>(type, vector, 1, layout.columns, wide, type.zero());
         Cells<T> sums = type.local(items);
         Cells<T> held = type.registers(perItem);
         Cells<T> factors = type.registers(perItem);

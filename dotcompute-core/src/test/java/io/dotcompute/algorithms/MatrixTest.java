@@ -81,6 +81,14 @@ class MatrixTest {
         assertThat(product).containsExactly(12, Float.POSITIVE_INFINITY);
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void aProductThatUnderflowsKeepsItsSign(Target target) {
+        float[] product = new float[1];
+        target.algorithms().matmul(new float[] {-1e-30f}, new float[] {1e-30f}, product, 1, 1, 1);
+        assertThat(Float.floatToRawIntBits(product[0])).isEqualTo(Float.floatToRawIntBits(-0f));
+    }
+
     private static void checkMatmul(Target target, Kind kind, int m, int n, int k) {
         Random random = new Random(m);
         List<Number> a = random.doubles((long) m * k, -1, 1).mapToObj(kind::of).toList();

@@ -139,4 +139,24 @@ class ReductionTest {
         assertThat(algorithms.mapReduce(5000, 0f, i -> 0.5f, Float::sum)).isEqualTo(2500f);
         assertThat(algorithms.mapReduce(5000, 0.0, i -> 0.25 * i, Double::sum)).isEqualTo(0.25 * 4999 * 2500);
     }
+
+    record Place(int index) {}
+
+    @ParameterizedTest
+    @EnumSource
+    void aCombinerSeesWhatItsScopeHasWritten(Target target) {
+        int[] distance = new int[50_000];
+        target.compute().inScope(scope -> {
+            scope.forEach(distance.length, i -> distance[i] = Math.abs(i - 40_001));
+            Algorithms algorithms = Algorithms.on(scope).with(target.tuning());
+            assertThat(algorithms.mapReduce(distance.length, 0, i -> i, (a, b) -> distance[a] <= distance[b] ? a : b))
+                    .isEqualTo(40_001);
+            assertThat(algorithms.mapReduce(
+                            distance.length,
+                            new Place(0),
+                            Place::new,
+                            (a, b) -> distance[a.index] <= distance[b.index] ? a : b))
+                    .isEqualTo(new Place(40_001));
+        });
+    }
 }

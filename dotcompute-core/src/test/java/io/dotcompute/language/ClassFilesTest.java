@@ -76,6 +76,21 @@ class ClassFilesTest {
     }
 
     @Test
+    void argumentErrorsTakeNamesFromDebugInformation() throws Exception {
+        String source = "public class Subject { @Kernel static void fill(Long value, long[] out) { out[0] = value; } }";
+        ComputeRuntime compute = Runtimes.JVM.shared();
+        try (URLClassLoader loader = Sources.compile(folder, source, "-g");
+                Program program = compute.compiler().compileKernel(loader.loadClass("Subject"))) {
+            long[] out = new long[1];
+            compute.execute(program.kernel("fill"), create1D(1), 7L, out);
+            assertThat(out).containsExactly(7);
+            assertThatExceptionOfType(IllegalArgumentException.class)
+                    .isThrownBy(() -> compute.execute(program.kernel("fill"), create1D(1), 7L, new int[1]))
+                    .withMessageContaining("(long[] out) must be long[], but is int[]");
+        }
+    }
+
+    @Test
     void aRestartRunsTheNewCodeAndLetsTheOldLoaderGo() throws Exception {
         WeakReference<ClassLoader> old = runVersion(1);
         runVersion(2);

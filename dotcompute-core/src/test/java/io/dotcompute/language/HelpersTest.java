@@ -1,5 +1,9 @@
 package io.dotcompute.language;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
 import io.dotcompute.kernel.Constant;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -227,6 +231,79 @@ record HelpersTest(Backend backend) {
                 window[i % window.length] = i;
                 return new long[] {window.length, window[1]};
             });
+        }
+    }
+
+    @Test
+    void nestedLiteralsAreLocalArraysThatStartAfreshInEachTurn() {
+        backend.checkLongs(50, i -> {
+            long sum = 0;
+            for (int turn = 0; turn < 3; turn++) {
+                int[][] weights = {{-1, 0, i}, {-2, i > 7 ? turn : 9, 2}, new int[3]};
+                weights[i % 3][turn] += 5;
+                for (int[] row : weights) {
+                    sum = 31 * sum + row[0] - row[1] + 3L * row[2];
+                }
+            }
+            boolean[][][] cube = {{{true, false}, {i > 3, true}}, new boolean[2][2]};
+            return new long[] {sum, cube[i & 1][1][(i >> 1) & 1] ? 1 : 0, cube[1].length};
+        });
+    }
+
+    @Test
+    void boxesAnswerTheirOwnMethods() {
+        Integer captured = 7;
+        backend.checkLongs(Edges.COUNT, i -> {
+            Integer whole = i;
+            Long wide = (long) i;
+            Float real = Edges.float1(i);
+            Object other = wide;
+            return new long[] {
+                whole.equals(captured) ? 1 : 0,
+                captured.equals(whole) ? 1 : 0,
+                whole.equals(other) ? 1 : 0,
+                greater(whole, captured),
+                wide.hashCode(),
+                real.isNaN() ? 1 : 0,
+                real.isInfinite() ? 1 : 0,
+                real.equals(0f) ? 1 : 0,
+                real.compareTo(-0f)
+            };
+        });
+    }
+
+    private static <T extends Comparable<T>> T greater(T a, T b) {
+        return a.compareTo(b) > 0 ? a : b;
+    }
+
+    @Test
+    void aRangeIsFilledOrRefusedAsInJava() {
+        backend.check(5, () -> new int[5][6], rows -> i -> Arrays.fill(rows[i], 1, i + 1, 9));
+        int[] values = new int[4];
+        assertThatIllegalArgumentException().isThrownBy(() -> backend.forEach(1, i -> Arrays.fill(values, 2, i, 9)));
+        assertThatExceptionOfType(ArrayIndexOutOfBoundsException.class)
+                .isThrownBy(() -> backend.forEach(1, i -> Arrays.fill(values, i, 5, 9)));
+        assertThat(values).containsOnly(0);
+    }
+
+    static class Rate {
+        int apply(int x) {
+            return x + 1;
+        }
+    }
+
+    static final class DoubleRate extends Rate {
+        @Override
+        int apply(int x) {
+            return 2 * x;
+        }
+    }
+
+    @Test
+    void aReferenceBoundOutsideTheKernelMeansItsObjectsMethod() {
+        for (Rate rate : List.of(new Rate(), new DoubleRate())) {
+            Step step = rate::apply;
+            backend.checkLongs(10, i -> new long[] {step.apply(i)});
         }
     }
 }

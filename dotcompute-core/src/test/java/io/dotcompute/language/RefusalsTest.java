@@ -17,6 +17,7 @@ import io.dotcompute.kernel.LocalMemory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -102,6 +103,13 @@ final class RefusalsTest {
         assertRefused("size is not a constant", "Constant.of", i -> out[i] = new int[i].length);
         assertRefused("8192 bytes", "before the launch", i -> out[i] = new double[1025].length);
         assertRefused("allocate a int[][]", "give every size", i -> out[i] = new int[2][].length);
+        assertRefused("allocate a int[][]", "rows of one length", i -> out[i] = new int[][] {{1}, {2, 3}}[0][0]);
+        assertRefused("allocate a int[][]", "give every size", i -> {
+            int[] row = {1};
+            int[][] twice = {row, row};
+            row[0] = 2;
+            out[i] = twice[0][0];
+        });
         assertRefused("allocate a String[]", "primitives", i -> out[i] = new String[2].length);
         assertRefused("made in a loop", "before the loop", i -> {
             int[] row = new int[2];
@@ -156,6 +164,8 @@ final class RefusalsTest {
     @Test
     void fieldsThatChange() {
         assertRefused("write to the field 'total'", "Atomics or Algorithms", i -> total += i);
+        AtomicInteger count = new AtomicInteger();
+        assertRefused("call AtomicInteger.addAndGet", "Use Atomics", i -> count.addAndGet(i));
         assertRefused("write to the field 'counter'", "array element", i -> counter = i);
         assertRefused("'counter', a static field that is not final", "Make it final", i -> out[i] = counter);
     }

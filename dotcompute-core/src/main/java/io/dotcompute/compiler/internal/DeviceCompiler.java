@@ -122,7 +122,7 @@ public final class DeviceCompiler implements OpenCLCompiler {
 
     @Override
     public Program compileKernel(Class<?> type) {
-        List<Method> methods = JavaKernels.kernelMethods(type);
+        List<Method> methods = JavaKernels.kernelMethods(requireNonNull(type, "The class is null"));
         if (methods.isEmpty()) {
             throw new IllegalArgumentException(type.getName() + " has no method marked @Kernel");
         }
@@ -131,7 +131,7 @@ public final class DeviceCompiler implements OpenCLCompiler {
 
     @Override
     public Program compileAll(Class<?> type) {
-        JavaKernels.lambdasIn(type).forEach(this::prepare);
+        JavaKernels.lambdasIn(requireNonNull(type, "The class is null")).forEach(this::prepare);
         return compile(type, JavaKernels.kernelMethods(type));
     }
 

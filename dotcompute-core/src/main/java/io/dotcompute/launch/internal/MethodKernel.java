@@ -4,9 +4,10 @@ import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JavaKernels;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A static Java method as a kernel. */
@@ -24,14 +25,13 @@ public final class MethodKernel extends NamedKernel {
     }
 
     static Signature signatureOf(Method method) {
+        List<String> names = JavaKernels.parameterNames(method);
+        Class<?>[] types = method.getParameterTypes();
         return new Signature(
                 method.getDeclaringClass().getSimpleName() + "." + method.getName(),
-                Stream.of(method.getParameters())
-                        .map(parameter -> new Parameter(
-                                parameter.getName(),
-                                parameter.getType().getSimpleName(),
-                                Parameter.Kind.JAVA,
-                                parameter.getType()))
+                IntStream.range(0, types.length)
+                        .mapToObj(i ->
+                                new Parameter(names.get(i), types[i].getSimpleName(), Parameter.Kind.JAVA, types[i]))
                         .toList());
     }
 

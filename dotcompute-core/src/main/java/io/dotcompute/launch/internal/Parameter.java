@@ -6,6 +6,7 @@ import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.memory.DeviceBuffer;
 import io.dotcompute.memory.PooledBufferHandle;
+import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +61,7 @@ public record Parameter(
     public boolean accepts(Class<?> given) {
         Class<?> plain = unboxed(given);
         return switch (kind) {
-            case JAVA -> acceptsInJava(requireNonNull(type), plain);
+            case JAVA -> acceptsInJava(requireNonNull(type), given);
             case SCALAR -> plain.isPrimitive() && (type == null || widens(plain, type) || sameBits(plain, type));
             case POINTER ->
                 pointsTo(elementOf(given))
@@ -72,13 +73,15 @@ public record Parameter(
 
     private static boolean acceptsInJava(Class<?> wanted, Class<?> given) {
         if (wanted.isPrimitive()) {
-            return widens(given, wanted);
+            return widens(unboxed(given), wanted);
         }
         if (wanted == DeviceArray.class) {
             return flatElementOf(given) != null;
         }
         ElementType element = flatElementOf(wanted);
-        return wanted.isAssignableFrom(given) || (element != null && element == flatElementOf(given));
+        Class<?> boxed =
+                given.isPrimitive() ? MethodType.methodType(given).wrap().returnType() : given;
+        return wanted.isAssignableFrom(boxed) || (element != null && element == flatElementOf(given));
     }
 
     private boolean pointsTo(@Nullable ElementType given) {

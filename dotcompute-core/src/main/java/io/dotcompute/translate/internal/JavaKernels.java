@@ -85,6 +85,11 @@ public final class JavaKernels {
                 .toList();
     }
 
+    /** As the class file has them, whether it was compiled with {@code -parameters} or with {@code -g}. */
+    public static List<String> parameterNames(Method kernel) {
+        return KernelSource.of(kernel).parameterNames();
+    }
+
     /** Empty if the code depends on its arguments, and so can only be translated when it is called. */
     public static Optional<JavaKernel> translate(Method kernel) {
         return variantsOf(kernel).translateEarly();

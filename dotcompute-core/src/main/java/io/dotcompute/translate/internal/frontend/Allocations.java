@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.frontend;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.ir.Builder;
@@ -39,7 +40,7 @@ final class Allocations {
                 arguments.computeIfAbsent(path, unused -> Memory.argument(path, element, onDevice)));
     }
 
-    Value privateArray(Class<?> type, List<Value> sizes) {
+    Value.ArrayRef privateArray(Class<?> type, List<Value> sizes) {
         long used = made.stream()
                 .filter(memory -> memory.space() == Memory.Space.PRIVATE)
                 .mapToLong(Memory::fixedBytes)
@@ -109,6 +110,12 @@ final class Allocations {
         }
     }
 
+    KernelTranslationException cannotAllocate(Class<?> type) {
+        return translation.refuse(
+                "allocate a " + type.getSimpleName() + " in this way",
+                "Use an array of primitives or of flat records, and give every size, as in new float[3][3], or rows of one length, as in {{1, 2}, {3, 4}}");
+    }
+
     private List<Memory> privateArrays() {
         return made.stream()
                 .filter(memory -> memory.space() == Memory.Space.PRIVATE)
@@ -118,9 +125,7 @@ final class Allocations {
     private Value.ArrayRef allocate(Memory.Space space, Class<?> type, List<Value> sizes, long room, String limit) {
         ElementType element = Elements.storedAs(type);
         if (element == null || sizes.size() != type.getName().lastIndexOf('[') + 1) {
-            throw translation.refuse(
-                    "allocate a " + type.getSimpleName() + " in this way",
-                    "Use an array of primitives or of flat records, and give every size, as in new float[3][3]; a table of constants can be a static final field");
+            throw cannotAllocate(type);
         }
         List<Node> lengths = sizes.stream().map(translation::number).toList();
         long length = Elements.stride(type);

@@ -158,6 +158,9 @@ final class Calls {
                 && translation.hostValues.concrete(host) instanceof Value.Struct record) {
             receiver = record;
         }
+        if (receiver instanceof Value.Boxed boxed) {
+            return inline(Objects.requireNonNullElse(Code.find(boxed.type(), name, descriptor), code), arguments);
+        }
         List<Value> rest = arguments.subList(1, arguments.size());
         if (receiver instanceof Value.Closure closure && code.has(Opcodes.ACC_ABSTRACT)) {
             Code specific = requireNonNull(Code.find(closure.type(), name, descriptor));
@@ -192,10 +195,11 @@ final class Calls {
         if (!ClassFiles.isJdk(code.owner) || code.owner.getPackageName().equals("java.util.function")) {
             return translation.inline(code, arguments);
         }
-        if (!JDK_LIBRARY.contains(code.owner) || !code.has(Opcodes.ACC_STATIC)) {
+        if (!JDK_LIBRARY.contains(code.owner)) {
             throw cannotCall(code.owner, code.method.name);
         }
-        Code substitute = Code.find(Substitutes.class, code.method.name, code.method.desc);
+        Code substitute =
+                code.has(Opcodes.ACC_STATIC) ? Code.find(Substitutes.class, code.method.name, code.method.desc) : null;
         try {
             return translation.inline(substitute != null ? substitute : code, arguments);
         } catch (KernelTranslationException insideJdk) {
@@ -208,8 +212,12 @@ final class Calls {
                 || (ClassFiles.isJdk(owner) && !owner.isAnnotationPresent(FunctionalInterface.class))) {
             return cannotCall(owner, name);
         }
+        String problem = "make the virtual call " + owner.getSimpleName() + "." + name;
+        if (owner.isInterface() && Serializable.class.isAssignableFrom(owner)) {
+            return translation.refuse(problem, "Pass a lambda, or a reference to the method, as in object::" + name);
+        }
         return translation.refuse(
-                "make the virtual call " + owner.getSimpleName() + "." + name,
+                problem,
                 owner.isInterface()
                         ? "Call a static method; a lambda made outside the kernel needs an interface that extends Serializable"
                         : "Make the method static, private or final");
@@ -220,6 +228,9 @@ final class Calls {
         if (Enum.class.isAssignableFrom(owner)) {
             return translation.refuse(
                     "use enums (it would " + call + ")", "Capture an int, such as the ordinal, and switch on that");
+        }
+        if (owner.getPackageName().equals("java.util.concurrent.atomic")) {
+            return translation.refuse(call, "Use Atomics on an element of an array; for a total, use Algorithms");
         }
         if (CharSequence.class.isAssignableFrom(owner)) {
             return translation.refuse("use strings (it would " + call + ")", "Pass the text as a char[] or byte[]");

@@ -7,13 +7,10 @@ import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Op;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.objectweb.asm.Handle;
-import org.objectweb.asm.Opcodes;
 
 /** Builds the graph of a kernel, or refuses it. */
 public final class Frontend {
@@ -53,7 +50,11 @@ public final class Frontend {
                 .toList();
         MethodType signature = MethodType.methodType(void.class, Collections.nCopies(ids.size(), int.class));
         if (translation.calls.apply(
-                        boundTarget(source, translation, arguments), source.context(), arguments, signature, ids)
+                        translation.hostValues.boundTarget(source, arguments),
+                        source.context(),
+                        arguments,
+                        signature,
+                        ids)
                 != null) {
             builder.effect(Op.RETURN, null);
         }
@@ -63,25 +64,5 @@ public final class Frontend {
         builder.jump(body);
         translation.graph.tidyEdges();
         return new Result(translation.graph, translation.asksWorkItem);
-    }
-
-    /** A reference such as {@code this::step} is bound to one object, whose class says which method it means. */
-    private static Handle boundTarget(KernelSource source, Translation translation, List<Value> arguments) {
-        Handle target = source.target();
-        if (source.code().has(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL)
-                || arguments.isEmpty()
-                || !(arguments.get(0) instanceof Value.Host receiver)
-                || Modifier.isFinal(receiver.type().getModifiers())) {
-            return target;
-        }
-        Class<?> actual = translation.assumptions.fixClass(receiver.path()).getClass();
-        return actual.isHidden()
-                ? target
-                : new Handle(
-                        Opcodes.H_INVOKESPECIAL,
-                        org.objectweb.asm.Type.getInternalName(actual),
-                        target.getName(),
-                        target.getDesc(),
-                        false);
     }
 }

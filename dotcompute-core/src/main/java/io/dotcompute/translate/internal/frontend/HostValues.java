@@ -25,6 +25,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
 
 /** Brings arguments, captured values and fields into a kernel. Nothing is passed unless the code goes on to use it. */
 final class HostValues {
@@ -68,6 +70,9 @@ final class HostValues {
     }
 
     Value field(Value object, Class<?> owner, String name) {
+        if (MethodType.methodType(owner).hasWrappers() && concrete(object) instanceof Value.Boxed boxed) {
+            return new Value.Scalar(boxed.node());
+        }
         if (!(object instanceof Value.Host host)) {
             throw translation.misuse(object);
         }
@@ -98,11 +103,7 @@ final class HostValues {
                 ? struct.type()
                 : value instanceof Value.ArrayRef array
                         ? array.type()
-                        : value instanceof Value.Boxed boxed
-                                ? MethodType.methodType(boxed.primitive())
-                                        .wrap()
-                                        .returnType()
-                                : type;
+                        : value instanceof Value.Boxed boxed ? boxed.type() : type;
         requireCast(known, type);
         return value;
     }
@@ -173,10 +174,30 @@ final class HostValues {
                     source.argumentTypes().get(i)));
         }
         return new Value.Closure(
-                source.target(),
+                boundTarget(source, captured),
                 source.context(),
                 ClassFiles.resolve(lambda.getFunctionalInterfaceClass(), example.getClass()),
                 captured);
+    }
+
+    /** A reference such as {@code this::step} is bound to one object, whose class says which method it means. */
+    Handle boundTarget(KernelSource source, List<Value> arguments) {
+        Handle target = source.target();
+        if (source.code().has(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL)
+                || arguments.isEmpty()
+                || !(arguments.get(0) instanceof Value.Host receiver)
+                || Modifier.isFinal(receiver.type().getModifiers())) {
+            return target;
+        }
+        Class<?> actual = translation.assumptions.fixClass(receiver.path()).getClass();
+        return actual.isHidden()
+                ? target
+                : new Handle(
+                        Opcodes.H_INVOKESPECIAL,
+                        org.objectweb.asm.Type.getInternalName(actual),
+                        target.getName(),
+                        target.getDesc(),
+                        false);
     }
 
     private Value member(@Nullable HostPath owner, Field field) {

@@ -9,6 +9,7 @@ import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -80,6 +81,9 @@ final class Interpreter {
                             ? translation.allocations.privateArray(
                                     NEW_ARRAYS.get(operand.operand - T_BOOLEAN), frame.pop(1))
                             : constant(operand.operand));
+        } else if (addsRow(index, frame)) {
+            List<Value> operands = frame.pop(4);
+            frame.push(translation.literals.withRow((Value.Literal) operands.get(0), operands.get(3)));
         } else {
             executeSimple(opcode, frame);
         }
@@ -165,10 +169,35 @@ final class Interpreter {
     private Value withType(int opcode, Class<?> type, Frame frame) {
         return switch (opcode) {
             case NEW -> translation.records.allocate(type);
-            case ANEWARRAY -> translation.allocations.privateArray(type.arrayType(), frame.pop(1));
+            case ANEWARRAY ->
+                type.isArray()
+                        ? translation.literals.start(type.arrayType(), pop(frame))
+                        : translation.allocations.privateArray(type.arrayType(), frame.pop(1));
             case CHECKCAST -> translation.hostValues.cast(frame.pop(), type);
-            default -> throw translation.refuse("use instanceof", "Test outside the kernel, and capture the boolean");
+            default -> isInstance(frame.pop(), type);
         };
+    }
+
+    /** Only for the {@code equals} of a box. */
+    private Value isInstance(Value value, Class<?> type) {
+        if (ClassFiles.isJdk(code.owner) && translation.hostValues.concrete(value) instanceof Value.Boxed boxed) {
+            return constant(type.isAssignableFrom(boxed.type()) ? 1 : 0);
+        }
+        throw translation.refuse("use instanceof", "Test outside the kernel, and capture the boolean");
+    }
+
+    /** Whether an instruction stores a row that the one before it has just made, as in a nested literal. */
+    private boolean addsRow(int index, Frame frame) {
+        int top = frame.stack.size() - 1;
+        if (code.instructions.get(index).getOpcode() != AASTORE
+                || top < 3
+                || !(frame.stack.get(top - 2) instanceof Value.Literal literal)
+                || !frame.stack.get(top - 3).equals(literal)) {
+            return false;
+        }
+        int before = code.instructions.get(index - 1).getOpcode();
+        return (before == NEWARRAY || before == MULTIANEWARRAY || (before >= IASTORE && before <= SASTORE))
+                && !Arrays.asList(frame.locals).contains(frame.stack.get(top));
     }
 
     private void accessField(FieldInsnNode access, Frame frame) {

@@ -1,6 +1,6 @@
 package io.dotcompute.translate.internal.frontend;
 
-/** Stand-ins for JDK methods of the same name and type, whose own code builds messages. They are only ever inlined. */
+/** Stand-ins for JDK methods of the same name and type, whose own code builds messages or divides. They are only ever inlined. */
 final class Substitutes {
     private Substitutes() {}
 
@@ -27,6 +27,22 @@ final class Substitutes {
             throw new IllegalArgumentException("min > max, or one is NaN");
         }
         return Math.min(max, Math.max(value, min));
+    }
+
+    static long multiplyExact(long x, long y) {
+        if (Math.multiplyHigh(x, y) != (x * y) >> 63) {
+            throw new ArithmeticException("long overflow");
+        }
+        return x * y;
+    }
+
+    static void rangeCheck(int length, int from, int to) {
+        if (from > to) {
+            throw new IllegalArgumentException("fromIndex > toIndex");
+        }
+        if (from < 0 || to > length) {
+            throw new ArrayIndexOutOfBoundsException("The range is not inside the array");
+        }
     }
 
     // The small step comes first, so that no product but the last that matters can round.

@@ -25,6 +25,7 @@ final class Translation {
     final NullHints nullHints;
     final HostValues hostValues = new HostValues(this);
     final Allocations allocations = new Allocations(this);
+    final NestedLiterals literals = new NestedLiterals(this);
     final Elements elements = new Elements(this);
     final Records records = new Records(this);
     final Merges merges = new Merges(this);
@@ -102,6 +103,9 @@ final class Translation {
     KernelTranslationException misuse(Value value) {
         if (value instanceof Value.Unusable unusable) {
             return refuse(unusable.problem(), unusable.remedy());
+        }
+        if (value instanceof Value.Literal literal) {
+            return allocations.cannotAllocate(literal.type());
         }
         if (value instanceof Value.Null) {
             return refuse("use null here", "Give the variable a real value on every path");

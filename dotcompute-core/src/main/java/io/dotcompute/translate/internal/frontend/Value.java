@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.frontend;
 
 import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.ir.Node;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,13 @@ sealed interface Value {
     }
 
     /**
+     * A literal such as <code>{{1, 2}, {3, 4}}</code> that lacks some of its rows.
+     *
+     * @param allocationsBefore the local arrays that are older than the next row
+     */
+    record Literal(Class<?> type, Node length, List<ArrayRef> rows, int allocationsBefore) implements Value {}
+
+    /**
      * A record.
      *
      * @param present an int that is zero if the reference is null
@@ -35,7 +43,11 @@ sealed interface Value {
     /** A lambda or method reference. Names in its handle are those of the class {@code context}. */
     record Closure(Handle target, Class<?> context, Class<?> type, List<Value> captured) implements Value {}
 
-    record Boxed(Class<?> primitive, Node node) implements Value {}
+    record Boxed(Class<?> primitive, Node node) implements Value {
+        Class<?> type() {
+            return MethodType.methodType(primitive).wrap().returnType();
+        }
+    }
 
     /** An object that stays on the host. */
     record Host(HostPath path, Class<?> type) implements Value {}

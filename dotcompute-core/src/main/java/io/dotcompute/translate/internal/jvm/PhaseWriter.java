@@ -38,10 +38,11 @@ final class PhaseWriter {
     }
 
     static Phase compile(Graph graph, List<Node> inputs, List<Memory> arrays, FaultSites sites) {
-        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
+        // This class file version needs no stack map frames, which ASM gives up computing for a large kernel.
+        ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         String phase = org.objectweb.asm.Type.getInternalName(Phase.class);
         writer.visit(
-                Opcodes.V17, Opcodes.ACC_FINAL, phase + "$Generated", null, "java/lang/Object", new String[] {phase});
+                Opcodes.V1_5, Opcodes.ACC_FINAL, phase + "$Generated", null, "java/lang/Object", new String[] {phase});
         GeneratorAdapter constructor = method(writer, "<init>", "()V");
         constructor.loadThis();
         constructor.visitMethodInsn(Opcodes.INVOKESPECIAL, "java/lang/Object", "<init>", "()V", false);
