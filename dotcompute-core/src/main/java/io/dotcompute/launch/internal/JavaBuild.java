@@ -1,5 +1,7 @@
 package io.dotcompute.launch.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.dotcompute.device.Device;
@@ -9,6 +11,7 @@ import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.program.internal.BuiltProgram;
 import io.dotcompute.program.internal.ProgramCache;
 import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.LaunchPlan;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -62,14 +65,31 @@ final class JavaBuild {
             throw new KernelTranslationException("Kernel " + kernel.name() + " updates a long atomically, which "
                     + device.name() + " cannot do. Use int");
         }
-        String options = fastMath
-                ? "-D DC_FAST_MATH -cl-mad-enable -cl-denorms-are-zero"
-                : device.exactDivideAndSqrt() ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
-        BuiltProgram program = ProgramCache.of(context).get(kernel.source(), options);
+        BuiltProgram program = ProgramCache.of(context).get(kernel.source(), options(device, fastMath));
         for (String entryPoint : kernel.entryPoints()) {
             most = (int) Math.min(most, program.kernel(entryPoint).info().maxWorkGroupSize());
         }
         return new Variant(program, most, kernel.localMemoryBytes(), KernelRecord.Build.of(program));
+    }
+
+    private static String options(Device device, boolean fastMath) {
+        return fastMath
+                ? "-D DC_FAST_MATH -cl-mad-enable -cl-denorms-are-zero"
+                : device.exactDivideAndSqrt() ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+    }
+
+    /**
+     * The program that runs a plan. Where a group may leave between barriers, as it does after a fault, PoCL 3.1 gives
+     * wrong results, hangs or aborts if the code is optimised before it is cut at the barriers.
+     */
+    BuiltProgram program(DeviceContext context, JavaKernel kernel, boolean fastMath, LaunchPlan plan) {
+        Device device = context.device();
+        if (plan.needsStatus()
+                && kernel.needs(JavaKernel.Feature.WHOLE_GROUPS)
+                && device.platform().name().equals("Portable Computing Language")) {
+            return ProgramCache.of(context).get(kernel.source(), options(device, fastMath) + " -cl-opt-disable");
+        }
+        return requireNonNull(variant(context, kernel, fastMath).program());
     }
 
     Race race(long items, KernelRecord record) {

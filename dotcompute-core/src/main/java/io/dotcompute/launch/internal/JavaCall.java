@@ -15,6 +15,7 @@ import io.dotcompute.translate.internal.JavaKernel.Feature;
 import io.dotcompute.translate.internal.JavaKernels;
 import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.KernelCall;
+import io.dotcompute.translate.internal.LaunchPlan;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
@@ -62,10 +63,11 @@ final class JavaCall extends Call {
         record.use(variant.report());
         Grid grid = grid(context.device(), variant, configuration);
         boolean ours = ignoresGroups() && configuration.localSize().isEmpty();
+        LaunchPlan plan = call.plan(grid);
         return new DeviceWork(
                 name(),
-                requireNonNull(variant.program()),
-                call.plan(grid),
+                build(context).program(context, call.kernel(), fastMath, plan),
+                plan,
                 grid,
                 true,
                 call.kernel().needs(Feature.GRID_BARRIER),
