@@ -78,6 +78,25 @@ class DiscoveryProcessTest {
         }
     }
 
+    public static final class Parent {
+        public static void main(String[] arguments) throws Exception {
+            DeviceSelector.auto().select();
+            new ProcessBuilder("printenv", "OCL_ICD_FILENAMES")
+                    .inheritIO()
+                    .start()
+                    .waitFor();
+        }
+    }
+
+    @Test
+    void aChildProcessInheritsTheWholeListOfDrivers() throws Exception {
+        String drivers = folder.resolve("first.so") + ":" + folder.resolve("second.so");
+        try (ChildJvm child = new ChildJvm(folder, Map.of("OCL_ICD_FILENAMES", drivers), List.of(), Parent.class)) {
+            assertThat(child.exitCode()).as(child.output()).isZero();
+            assertThat(child.output().lines()).contains(drivers);
+        }
+    }
+
     @Test
     void theJvmKeepsItsSignalHandlersThroughDiscoveryAndBuilds() throws Exception {
         try (ChildJvm child = new ChildJvm(

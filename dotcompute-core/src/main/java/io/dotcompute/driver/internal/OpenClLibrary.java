@@ -1,5 +1,7 @@
 package io.dotcompute.driver.internal;
 
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Platform;
 import java.util.ArrayList;
 import java.util.List;
 import org.jocl.CL;
@@ -10,6 +12,7 @@ import org.slf4j.LoggerFactory;
 /** Loads OpenCL and lists its devices, once for the process. */
 public final class OpenClLibrary {
     private static final Logger LOG = LoggerFactory.getLogger(OpenClLibrary.class);
+    private static final String DRIVER_LIST = "OCL_ICD_FILENAMES";
 
     private static volatile boolean loaded;
 
@@ -36,11 +39,19 @@ public final class OpenClLibrary {
     private static Probe load() {
         // Otherwise JOCL trusts any file of its library's name in the temp folder, and a second class loader fails.
         System.getProperties().putIfAbsent("uniqueLibraryNames", "true");
+        String drivers = System.getenv(DRIVER_LIST);
         try {
             NativeCommands.load();
             return SignalGuard.around(OpenClLibrary::list);
         } catch (RuntimeException | LinkageError e) {
             return new Probe(List.of(), e);
+        } finally {
+            if (loaded && drivers != null && !Platform.isWindows()) {
+                // Khronos's loader cuts the list at its first colon, in place, and child processes would lose the rest.
+                NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
+                        .getFunction("setenv")
+                        .invokeInt(new Object[] {DRIVER_LIST, drivers, 1});
+            }
         }
     }
 
