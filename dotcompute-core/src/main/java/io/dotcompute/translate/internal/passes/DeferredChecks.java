@@ -13,6 +13,7 @@ import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Relation;
+import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.ir.Variable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,7 +64,10 @@ final class DeferredChecks {
         }
     }
 
-    /** @param original where the original loop starts */
+    /**
+     * @param failed an int, which stays 0 while all checks pass
+     * @param original where the original loop starts
+     */
     void applyTo(BlockCopies twin, Variable failed, Block original) {
         lengthsByAccess.forEach((node, lengths) -> {
             Node access = twin.of(node);
@@ -79,8 +83,14 @@ final class DeferredChecks {
             rest.nodes().remove(check);
             Builder builder = new Builder(graph, block);
             builder.setPosition(check.position());
-            Node outside = isOutside(check.input(0), check.input(1), builder);
-            builder.set(failed, builder.binary(Op.OR, builder.get(failed), outside));
+            Node index = narrow(check.input(0));
+            Node clamped = clamp(index, check.input(1), builder);
+            Node outside = builder.compare(clamped, Relation.NE, index);
+            // A GPU gathers the bits that differ in one step, and a flag in two.
+            Node difference = index.type() == Type.INT
+                    ? builder.binary(Op.XOR, clamped, index)
+                    : builder.select(outside, graph.constant(1), graph.constant(0));
+            builder.set(failed, builder.binary(Op.OR, builder.get(failed), difference));
             builder.branch(builder.binary(Op.AND, graph.onCpu(), outside), original, rest);
         }
     }
@@ -88,10 +98,6 @@ final class DeferredChecks {
     private static Node clamp(Node index, Node length, Builder builder) {
         Node narrow = narrow(index);
         return builder.binary(Op.CLAMP, narrow, builder.binary(Op.SUB, builder.convert(length, narrow.type()), 1));
-    }
-
-    private static Node isOutside(Node index, Node length, Builder builder) {
-        return builder.compare(clamp(index, length, builder), Relation.NE, narrow(index));
     }
 
     /** A GPU takes two steps for each operation on longs. */

@@ -12,6 +12,7 @@ import io.dotcompute.translate.internal.ir.Loop;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Proof;
+import io.dotcompute.translate.internal.ir.Relation;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.ir.Variable;
 import java.util.ArrayList;
@@ -89,12 +90,12 @@ final class LoopVersioning {
         BlockCopies twin = new BlockCopies(plan.loop.blocks());
         Block checked = before.splitEdge(header);
         Block unchecked = new Block();
-        Variable failed = new Variable(Type.BOOL, "failed", List.of());
+        Variable failed = new Variable(Type.INT, "failed", List.of());
         before.reopen();
         Builder builder = new Builder(graph, before);
         builder.branch(builder.get(guard), unchecked, checked);
         builder.continueIn(unchecked);
-        builder.set(failed, graph.constant(Type.BOOL, 0));
+        builder.set(failed, graph.constant(0));
         builder.jump(twin.of(header));
         header.phis().forEach(phi -> twin.of(phi).inputs().add(phi.input(entry)));
         twin.of(plan.update).prove(Proof.ALWAYS);
@@ -109,7 +110,7 @@ final class LoopVersioning {
                 if (!twin.blocks().contains(exit)) {
                     builder.continueIn(new Block());
                     inside.redirect(exit, builder.block());
-                    builder.branch(builder.get(failed), checked, exit);
+                    builder.branch(builder.compare(builder.get(failed), Relation.NE, 0), checked, exit);
                 }
             }
         }

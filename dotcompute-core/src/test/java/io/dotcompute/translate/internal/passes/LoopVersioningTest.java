@@ -30,11 +30,13 @@ class LoopVersioningTest {
                 int _ = sub a_length 1
                 int _ = clamp _ _
                 bool _ = compare != _ _
-                bool _ = or _ _
+                int _ = xor _ _
+                int _ = or _ _
                 int _ = load a _
                 int _ = clamp _ 7
                 bool _ = compare != _ _
-                bool _ = or _ _
+                int _ = xor _ _
+                int _ = or _ _
                 int _ = add _ 1 [proven]
                 """);
     }
@@ -54,7 +56,8 @@ class LoopVersioningTest {
                 int _ = load keys _
                 int _ = clamp _ 7
                 bool _ = compare != _ _
-                bool _ = or _ _
+                int _ = xor _ _
+                int _ = or _ _
                 int _ = atomic ADD local8 _ 5
                 int _ = add _ 1 [proven]
                 """);
