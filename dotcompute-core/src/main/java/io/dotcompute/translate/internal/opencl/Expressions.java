@@ -10,15 +10,20 @@ import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Nesting;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Orders;
 import io.dotcompute.translate.internal.ir.Proof;
 import io.dotcompute.translate.internal.ir.Relation;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.opencl.Expression.Level;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Writes values as C expressions with Java's meaning. */
 final class Expressions {
+    private static final Set<Op> WRAPPING = Set.of(Op.ADD, Op.SUB, Op.MUL, Op.NEG);
+
     private final Scope scope;
     private final Nesting nesting;
 
@@ -71,7 +76,8 @@ final class Expressions {
             case ABS -> type.isFloating() ? call("fabs", operands(node)) : helper(node);
             case MIN, MAX -> type.isFloating() ? helper(node) : call(node.op().toString(), operands(node));
             case CONVERT ->
-                node.input(0).type().isFloating() && type.isIntegral()
+                (node.input(0).type().isFloating() && type.isIntegral())
+                                || (node.widens() && mayHaveWrapped(node.input(0)))
                         ? call(
                                 Helpers.name(
                                         node.input(0).type(),
@@ -128,6 +134,12 @@ final class Expressions {
 
     private Expression arithmetic(Node node, String operator, Level level) {
         return node.type().isFloating() || node.proof() != Proof.NONE ? infix(node, operator, level) : helper(node);
+    }
+
+    /** Whether the value is a sum or product with a step that may have overflowed. */
+    private static boolean mayHaveWrapped(Node value) {
+        return Orders.reachable(List.of(value), Node::inputs, node -> WRAPPING.contains(node.op())).stream()
+                .anyMatch(node -> node.proof() == Proof.NONE);
     }
 
     private Expression shiftCount(Node shift) {

@@ -13,6 +13,16 @@ $T dc_$Pmul($T a, $T b) { return as_$T(as_$U(a) * as_$U(b)); }
 @ i l
 $T dc_$Pneg($T a) { return as_$T(0 - as_$U(a)); }
 
+@ i
+// In a kernel with many live values, NVIDIA's compiler takes (long) (a + 1) for (long) a + 1, even if the sum wraps.
+long dc_i2l(int a) {
+  long wide = a;
+#ifdef __NV_CL_C_VERSION
+  asm("cvt.s64.s32 %0, %1;" : "=l"(wide) : "r"(a));
+#endif
+  return wide;
+}
+
 @ i l
 $T dc_$Pabs($T a) { return a < 0 ? dc_$Pneg(a) : a; }
 
