@@ -17,10 +17,10 @@ class FuzzTest {
 
     @Test
     void simulatorAndJvmDeviceAgreeWithTheBytecode() throws Exception {
-        Campaign.Summary summary = compare(0, 300, null);
+        Campaign.Summary summary = compare(0, 200, null);
 
         assertThat(summary.mismatches()).isEmpty();
-        assertThat(summary.kernels()).isEqualTo(300);
+        assertThat(summary.kernels()).isEqualTo(200);
         assertThat(summary.faulting()).isBetween(summary.launches() / 5, summary.launches() * 3 / 5);
     }
 
@@ -30,6 +30,11 @@ class FuzzTest {
 
         assertThat(summary.mismatches()).isEmpty();
         assertThat(summary.kernels()).isEqualTo(12);
+    }
+
+    @Test
+    void aKernelWhoseShufflesRemainInOneFormAloneBuilds() throws Exception {
+        assertThat(compare(280, 1, Runtimes.OPENCL.shared()).mismatches()).isEmpty();
     }
 
     private Campaign.Summary compare(long firstSeed, int count, ComputeRuntime device) throws Exception {

@@ -104,7 +104,8 @@ public final class CompiledKernel implements JavaKernel {
 
     @Override
     public long localMemoryBytes() {
-        return checked.entry.form().stages().stream()
+        return Stream.of(fast, checked)
+                .flatMap(binding -> binding.entry.form().stages().stream())
                 .mapToLong(stage -> stage.memories().stream()
                         .filter(memory -> memory.space() == Memory.Space.LOCAL)
                         .mapToLong(Memory::fixedBytes)

@@ -53,7 +53,7 @@ public final class OpenClSource {
             source.append(
                     "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable\n");
         }
-        if (checked.form().stages().stream().anyMatch(OpenClSource::exchangesLanes)) {
+        if (kernels.indexOf("[DC_LANES]") >= 0) {
             source.append("#ifdef __NV_CL_C_VERSION\n#define DC_LANES 1\n#else\n#define DC_LANES "
                     + MAX_ITEMS_WITH_SUB_GROUPS + "\n#endif\n");
         }
@@ -65,7 +65,7 @@ public final class OpenClSource {
                 + "\n";
     }
 
-    public static boolean exchangesLanes(Graph graph) {
+    static boolean exchangesLanes(Graph graph) {
         return graph.has(node -> node.is(Op.SHUFFLE) || node.is(Op.BALLOT));
     }
 }
