@@ -92,9 +92,11 @@ final class Operand {
                 : new Range(0, 0);
     }
 
-    /** What the whole launch may touch. */
+    /** What the whole launch may touch. One with an item for each element is taken to touch them all. */
     Range touched(DeviceWork work) {
-        return bytes < SPANS_FROM_BYTES || work.staged() ? new Range(0, bytes) : touched(work.plan(), 0, work.extent());
+        return bytes < SPANS_FROM_BYTES || work.staged() || work.grid().items() == first.length()
+                ? new Range(0, bytes)
+                : touched(work.plan(), 0, work.extent());
     }
 
     /** Comes after the launch has succeeded. */
