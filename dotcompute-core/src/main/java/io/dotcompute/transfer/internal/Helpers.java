@@ -42,6 +42,12 @@ public final class Helpers implements AutoCloseable {
         return thread instanceof HelperThread;
     }
 
+    /** One turn of a spin. A thread that was just woken often shares a core with the one that it waits for. */
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
+    static void giveWay() {
+        Thread.yield();
+    }
+
     void post(SharedJob job) {
         open.add(job);
         wakeOneFor(job);
@@ -80,7 +86,7 @@ public final class Helpers implements AutoCloseable {
                 serve(job);
                 idleSince = System.nanoTime();
             } else if (System.nanoTime() - idleSince < SPIN_NANOS) {
-                Thread.onSpinWait();
+                giveWay();
             } else {
                 return;
             }

@@ -89,7 +89,7 @@ public abstract class SharedJob {
         long start = System.nanoTime();
         while (working.get() != ENDED) {
             if (System.nanoTime() - start < Helpers.SPIN_NANOS) {
-                Thread.onSpinWait();
+                Helpers.giveWay();
             } else {
                 interrupted |= Thread.interrupted();
                 LockSupport.park(this);
