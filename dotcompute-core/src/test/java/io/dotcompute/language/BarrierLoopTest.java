@@ -9,13 +9,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dotcompute.Runtimes;
 import io.dotcompute.kernel.Kernel;
 import io.dotcompute.kernel.LocalMemory;
+import io.dotcompute.kernel.SubGroup;
+import io.dotcompute.kernel.WorkItem;
+import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Loops that carry a value past their last barrier, which PoCL can lose. Each kernel sums runs of its items' values. */
+/** Loops with barriers, in shapes in which PoCL can lose a value. */
 @ParameterizedClass
 @EnumSource
 record BarrierLoopTest(Runtimes runtimes) {
@@ -74,5 +78,75 @@ record BarrierLoopTest(Runtimes runtimes) {
             assertThat(values[first])
                     .isEqualTo(IntStream.range(first, first + RUN).sum());
         }
+    }
+
+    private static int exchange(int[] shared, int own, int turns, int a, int b) {
+        barrier();
+        shared[own] = a ^ b;
+        barrier();
+        int sum = a + shared[(own * 5 + turns) & 31];
+        barrier();
+        return sum ^ 7;
+    }
+
+    @Kernel
+    static void loopAfterUnevenWork(int turns, int[] data, int[] out) {
+        int[] shared = LocalMemory.ints(32);
+        int own = localId(0) & 31;
+        int a = WorkItem.globalId(0);
+        int b = 1;
+        for (int turn = 0; turn < data[2] && turn < turns; turn++) {
+            if (turn + turns == 99) {
+                return;
+            }
+            b += SubGroup.shuffle(a, (own + 3) & 31);
+        }
+        if (turns > 2) {
+            b += SubGroup.shuffle(a, (own + 3) & 31);
+            for (int step = 0; step < (own & 3); step++) {
+                a += a >> 2;
+            }
+            for (int step = 0; step < (own & 3); step++) {
+                a += a >> 2;
+            }
+        }
+        for (int turn = 0; turn < data[2] && turn < turns; turn++) {
+            b += SubGroup.shuffle(a, (own + 3) & 31);
+            a = exchange(shared, own, turns, a, b);
+            b += data[a & 63];
+            b += SubGroup.shuffle(a, (own + 3) & 31);
+        }
+        out[WorkItem.globalId(0)] = exchange(shared, own, turns, a, b) * 17 + b;
+    }
+
+    @Test
+    void aLoopMayFollowWorkThatDiffersBetweenItems() {
+        int[] data = IntStream.range(0, 64).map(i -> i * i).toArray();
+        int[] a = indices(32);
+        int[] b = new int[32];
+        Runnable shuffle = () -> Arrays.setAll(b, own -> b[own] + a[(own + 3) & 31]);
+        Runnable exchange = () -> {
+            int[] shared = IntStream.range(0, 32).map(own -> a[own] ^ b[own]).toArray();
+            Arrays.setAll(a, own -> (a[own] + shared[(own * 5 + 3) & 31]) ^ 7);
+        };
+        Arrays.setAll(b, own -> 1 + 4 * a[(own + 3) & 31]);
+        for (int own = 0; own < 32; own++) {
+            for (int step = 0; step < 2 * (own & 3); step++) {
+                a[own] += a[own] >> 2;
+            }
+        }
+        for (int turn = 0; turn < 3; turn++) {
+            shuffle.run();
+            exchange.run();
+            Arrays.setAll(b, own -> b[own] + data[a[own] & 63]);
+            shuffle.run();
+        }
+        exchange.run();
+
+        int[] out = new int[32];
+        new Kernels(runtimes, BarrierLoopTest.class).run("loopAfterUnevenWork", create1D(32, 32), 3, data, out);
+        assertThat(out)
+                .isEqualTo(
+                        IntStream.range(0, 32).map(own -> a[own] * 17 + b[own]).toArray());
     }
 }

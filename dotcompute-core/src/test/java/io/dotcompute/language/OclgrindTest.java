@@ -43,6 +43,9 @@ class OclgrindTest {
                         vendors.toString(),
                         "OCLGRIND_DATA_RACES",
                         "1",
+                        // Oclgrind lacks some of the intrinsics that its own optimiser makes.
+                        "OCLGRIND_BUILD_OPTIONS",
+                        "-cl-opt-disable",
                         "OCLGRIND_LOG",
                         log.toString()),
                 List.of("-XX:TieredStopAtLevel=1"),

@@ -10,6 +10,7 @@ import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.program.internal.BuiltProgram;
 import io.dotcompute.program.internal.ProgramCache;
+import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.LaunchPlan;
 import java.util.Map;
@@ -79,13 +80,13 @@ final class JavaBuild {
     }
 
     /**
-     * The program that runs a plan. Where a group may leave between barriers, as it does after a fault, PoCL 3.1 gives
-     * wrong results, hangs or aborts if the code is optimised before it is cut at the barriers.
+     * The program that runs a plan. PoCL 3.1 can give wrong results, hang or abort if code is optimised before it is cut
+     * at its barriers. Groups of one item that cannot fail are spared, and those are what the algorithms use on a CPU.
      */
-    BuiltProgram program(DeviceContext context, JavaKernel kernel, boolean fastMath, LaunchPlan plan) {
+    BuiltProgram program(DeviceContext context, JavaKernel kernel, boolean fastMath, Grid grid, LaunchPlan plan) {
         Device device = context.device();
-        if (plan.needsStatus()
-                && kernel.needs(JavaKernel.Feature.WHOLE_GROUPS)
+        if (kernel.needs(JavaKernel.Feature.WHOLE_GROUPS)
+                && (plan.needsStatus() || grid.itemsPerGroup() > 1)
                 && device.platform().name().equals("Portable Computing Language")) {
             return ProgramCache.of(context).get(kernel.source(), options(device, fastMath) + " -cl-opt-disable");
         }

@@ -66,7 +66,7 @@ final class JavaCall extends Call {
         LaunchPlan plan = call.plan(grid);
         return new DeviceWork(
                 name(),
-                build(context).program(context, call.kernel(), fastMath, plan),
+                build(context).program(context, call.kernel(), fastMath, grid, plan),
                 plan,
                 grid,
                 true,
