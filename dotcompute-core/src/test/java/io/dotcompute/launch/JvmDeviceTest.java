@@ -8,9 +8,11 @@ import io.dotcompute.ComputeRuntime;
 import io.dotcompute.Runtimes;
 import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.kernel.Atomics;
+import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.rig.Rig;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -76,6 +78,34 @@ class JvmDeviceTest {
             Atomics.add(polls, 0, 1);
             assertThat(List.of(cancelled, done)).containsOnly(false);
             assertThatExceptionOfType(CancellationException.class).isThrownBy(launch::join);
+        }
+    }
+
+    @Test
+    void closingFailsEveryLaunchOfALongChainOnOneArray() {
+        ComputeRuntime compute =
+                Runtimes.JVM.builder().closeTimeout(Duration.ZERO).build();
+        IntArray counter = compute.ints(1);
+        List<CompletableFuture<Void>> chain = new ArrayList<>();
+        counter.edit(held -> {
+            for (int k = 0; k < 10_000; k++) {
+                chain.add(compute.forEachAsync(1, i -> counter.set(i, counter.get(i) + 1)));
+            }
+        });
+        compute.close();
+        Rig.eventually(() -> assertThat(chain).allMatch(CompletableFuture::isDone));
+        assertThat(chain.stream().map(launch -> catchThrowable(launch::join)))
+                .allMatch(failure -> failure == null || failure.getCause() instanceof IllegalStateException);
+    }
+
+    @Test
+    void anEditThatWouldWaitForItselfIsRefused() {
+        try (ComputeRuntime compute = Runtimes.JVM.builder().build()) {
+            IntArray array = compute.ints(2);
+            assertThatExceptionOfType(IllegalStateException.class)
+                    .isThrownBy(() -> array.edit(values -> values.put(0, array.get(1))))
+                    .withMessageContaining("own edit");
+            assertThat(array.get(1)).isZero();
         }
     }
 

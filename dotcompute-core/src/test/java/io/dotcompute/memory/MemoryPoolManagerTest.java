@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Phaser;
 import org.jocl.CL;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -114,7 +115,7 @@ class MemoryPoolManagerTest {
     }
 
     @Test
-    void aSmallRequestDoesNotPassALargeOneThatWaits() {
+    void aSmallRequestDoesNotAtOncePassALargeOneThatWaits() {
         MemoryPoolManager pool = rig.memory(settings -> settings.maxBytes(4096));
         PooledBufferHandle half = pool.acquire(2048);
         List<CompletableFuture<PooledBufferHandle>> line = new ArrayList<>();
@@ -127,6 +128,30 @@ class MemoryPoolManagerTest {
         assertThat(line.get(1)).isNotDone();
         large.close();
         line.get(1).join().close();
+    }
+
+    @Test
+    void copiesBothWaysBetweenTwoNewBuffersDoNotWaitForEachOther() {
+        MemoryPoolManager pool = rig.memory();
+        CommandQueue other = rig.queue(QueueProperties.inOrder());
+        for (int round = 0; round < 300; round++) {
+            try (PooledBufferHandle a = pool.acquire(64);
+                    PooledBufferHandle b = pool.acquire(64)) {
+                Phaser start = new Phaser(2);
+                assertThat(CompletableFuture.allOf(copy(start, queue, a, b), copy(start, other, b, a)))
+                        .succeedsWithin(PATIENCE);
+            }
+        }
+    }
+
+    private static CompletableFuture<Void> copy(
+            Phaser start, CommandQueue queue, PooledBufferHandle from, PooledBufferHandle to) {
+        return CompletableFuture.runAsync(
+                () -> {
+                    start.arriveAndAwaitAdvance();
+                    queue.copy(from.buffer(), 0, to.buffer(), 0, 64).await(PATIENCE);
+                },
+                task -> new Thread(task).start());
     }
 
     @Test

@@ -4,6 +4,7 @@ import io.dotcompute.device.Context;
 import io.dotcompute.error.ComputeOverloadException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -52,13 +53,15 @@ public abstract class Pool<R, G> {
 
     private final class Waiter {
         final R request;
+        final boolean urgent;
         final long since = System.nanoTime();
 
         /** Completed under the lock, as the waiter leaves the line. */
         final CompletableFuture<G> grant = new CompletableFuture<>();
 
-        Waiter(R request) {
+        Waiter(R request, boolean urgent) {
             this.request = request;
+            this.urgent = urgent;
         }
     }
 
@@ -75,6 +78,19 @@ public abstract class Pool<R, G> {
 
     /** Under the lock: makes and {@link #lend}s the leases, or gives null if there is no room. */
     protected abstract @Nullable G reserve(R request, Session session);
+
+    /** What will end the leases of this request. */
+    protected Tenure tenureOf(R request) {
+        return Tenure.APPLICATION;
+    }
+
+    /**
+     * Under the lock, for a request that has no room: the least certain kind of lease that must end first. Null says that
+     * no other request could fit either.
+     */
+    protected @Nullable Tenure awaitedBy(R request) {
+        return null;
+    }
 
     /** Outside the lock: makes what the leases still lack. If that fails, it ends them. */
     protected abstract void furnish(G grant);
@@ -156,7 +172,7 @@ public abstract class Pool<R, G> {
         }
         Waiter waiter = join(request, urgent);
         try {
-            waiter.grant.get(timeoutNanos, TimeUnit.NANOSECONDS);
+            awaitGrant(waiter, timeoutNanos);
         } catch (InterruptedException e) {
             RuntimeException interrupted = Waits.interrupted(what);
             if (!dismiss(waiter, () -> interrupted) && !waiter.grant.isCompletedExceptionally()) {
@@ -169,6 +185,24 @@ public abstract class Pool<R, G> {
             LOG.trace("A wait for {} was refused", what, e);
         }
         return receive(waiter);
+    }
+
+    /** Wakes now and then, since nothing else happens when a waiter's patience ends. */
+    private void awaitGrant(Waiter waiter, long timeoutNanos)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        long slice = Math.max(1, Tenure.briefPatience(acquireNanos));
+        while (true) {
+            long left = timeoutNanos - (System.nanoTime() - waiter.since);
+            try {
+                waiter.grant.get(Math.min(left, slice), TimeUnit.NANOSECONDS);
+                return;
+            } catch (TimeoutException e) {
+                if (left <= slice) {
+                    throw e;
+                }
+                serveAgain();
+            }
+        }
     }
 
     /** The future is completed by a completer thread, unless there was no need to wait. */
@@ -216,7 +250,7 @@ public abstract class Pool<R, G> {
     }
 
     private Waiter join(R request, boolean urgent) {
-        Waiter waiter = new Waiter(request);
+        Waiter waiter = new Waiter(request, urgent);
         lock.lock();
         try {
             G grant = attempt(request, urgent);
@@ -229,6 +263,7 @@ public abstract class Pool<R, G> {
                 waiters.addFirst(waiter);
             } else {
                 waiters.addLast(waiter);
+                serve();
             }
             return waiter;
         } finally {
@@ -276,21 +311,53 @@ public abstract class Pool<R, G> {
         }
     }
 
-    /** Under the lock: offers the present room to the waiters, in order, or fails them if they can never have it. */
+    /**
+     * Under the lock: offers the present room to the waiters, or fails them if they can never have it. They are served in
+     * order, except that one whose {@link Tenure#patienceBehind patience} is over passes those that do not fit.
+     */
     protected final void serve() {
-        for (Waiter first = waiters.peek(); first != null; first = waiters.peek()) {
-            G grant;
-            try {
-                grant = attempt(first.request, true);
-            } catch (RuntimeException closedOrLost) {
-                waiters.remove().grant.completeExceptionally(closedOrLost);
+        if (waiters.isEmpty()) {
+            return;
+        }
+        long now = System.nanoTime();
+        Tenure awaited = null;
+        for (Iterator<Waiter> line = waiters.iterator(); line.hasNext(); ) {
+            Waiter waiter = line.next();
+            if (awaited != null && !mayPass(waiter, awaited, now)) {
                 continue;
             }
-            if (grant == null) {
+            G grant;
+            try {
+                grant = attempt(waiter.request, true);
+            } catch (RuntimeException closedOrLost) {
+                line.remove();
+                waiter.grant.completeExceptionally(closedOrLost);
+                continue;
+            }
+            if (grant != null) {
+                waitNanos += now - waiter.since;
+                line.remove();
+                waiter.grant.complete(grant);
+                continue;
+            }
+            Tenure own = awaitedBy(waiter.request);
+            if (own == null) {
                 return;
             }
-            waitNanos += System.nanoTime() - first.since;
-            waiters.remove().grant.complete(grant);
+            awaited = awaited == null || own.compareTo(awaited) < 0 ? own : awaited;
+        }
+    }
+
+    private boolean mayPass(Waiter waiter, Tenure awaited, long now) {
+        return waiter.urgent || now - waiter.since >= tenureOf(waiter.request).patienceBehind(awaited, acquireNanos);
+    }
+
+    private void serveAgain() {
+        lock.lock();
+        try {
+            serve();
+        } finally {
+            lock.unlock();
         }
     }
 
@@ -365,12 +432,7 @@ public abstract class Pool<R, G> {
     }
 
     private void contextChanged(Context changed) {
-        lock.lock();
-        try {
-            serve();
-        } finally {
-            lock.unlock();
-        }
+        serveAgain();
         tidy();
     }
 

@@ -105,7 +105,9 @@ final class AsyncWork implements AutoCloseable {
         try {
             pool.execute(work::run);
         } catch (RejectedExecutionException e) {
-            work.refuse(pool.isShutdown() ? Engine.refusal() : full(work.operation()));
+            // On another thread, since the refusal starts the next launch on its arrays, and that the next.
+            RuntimeException refusal = pool.isShutdown() ? Engine.refusal() : full(work.operation());
+            link.context().completer().execute(() -> work.refuse(refusal));
         }
     }
 

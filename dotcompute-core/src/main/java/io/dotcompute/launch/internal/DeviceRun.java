@@ -78,8 +78,8 @@ final class DeviceRun {
             total += size;
             allocatable &= size <= largestBuffer;
         }
-        // Waiting does not bring back what device arrays hold, unless their owners happen to close them.
-        long room = budget - link.residentBytes();
+        // Waiting does not bring back what device arrays and handles hold, unless their owners happen to close them.
+        long room = link.memory().device().roomForCommands();
         if (allocatable && total <= room) {
             long pinned = pass.bytesOn(Route.PINNED);
             return pinned < OVERLAP_FROM_BYTES
@@ -107,7 +107,8 @@ final class DeviceRun {
                         ? "A kernel with grid barriers cannot run in batches"
                         : "It cannot run in batches, since no small part of that array can be proven to be all that a range of items touches";
         return new RequestTooLargeException("Kernel " + launch.name() + " needs " + total + " bytes, "
-                + blamed().map(operand -> operand.bytes + " of them for the array " + operand.first.name() + ", ")
+                + blamed().map(operand ->
+                                operand.touched(work).bytes() + " of them for the array " + operand.first.name() + ", ")
                         .orElse("")
                 + "but " + limit + ". " + reason + ". Raise the budget, or split the data");
     }

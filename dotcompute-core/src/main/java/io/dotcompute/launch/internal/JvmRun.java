@@ -46,7 +46,6 @@ final class JvmRun extends SharedJob {
         double cost = nanosPerUnit;
         do {
             JvmRun stage = new JvmRun(link, work, operation, startedAt, cost);
-            stage.shareIfWorthwhile();
             operation.write(() -> KernelThreads.runInside(stage::run));
             cost = stage.nanosPerUnit;
         } while (work.nextStage());
@@ -66,6 +65,11 @@ final class JvmRun extends SharedJob {
         long chunk = firstChunk;
         long before = System.nanoTime();
         check(isCaller, before);
+        if (isCaller) {
+            // Not earlier: only from here on is the caller sure to wait for its helpers, and a cancellation for the
+            // caller.
+            shareIfWorthwhile();
+        }
         while (!hasFailed()) {
             // Chunks shrink toward the end, so that all threads finish together.
             long count =

@@ -13,6 +13,7 @@ import io.dotcompute.memory.internal.BlockPool;
 import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.transfer.internal.HostData;
 import io.dotcompute.transfer.internal.Operation;
+import io.dotcompute.transfer.internal.ScopeThreads;
 import io.dotcompute.transfer.internal.Turn;
 import io.dotcompute.translate.internal.ArrayArgument;
 import java.util.ArrayList;
@@ -25,7 +26,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the launches of one scope share. Used by one thread at a time. */
-final class Scope implements Site {
+final class Scope implements Site, ScopeThreads.Lender {
     private static final long LOOK_AGAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final Engine engine;
@@ -42,6 +43,7 @@ final class Scope implements Site {
     }
 
     <T extends @Nullable Object> T run(KernelCatalog catalog, LaunchOptions options, Function<DeviceScope, T> body) {
+        ScopeThreads.Lender outer = ScopeThreads.swap(this);
         try {
             operation.write(() -> operation.onStop(backups::restore));
             T result = inScope(catalog, options, body);
@@ -50,6 +52,7 @@ final class Scope implements Site {
             operation.write(backups::forgetAll);
             return result;
         } finally {
+            ScopeThreads.swap(outer);
             shutDown();
             operation.stop();
             mirrors.close();
@@ -69,7 +72,8 @@ final class Scope implements Site {
     }
 
     /** Whoever has the arrays may be waiting for the scope's memory, so the scope lends it out if anyone wants memory. */
-    void await(Turn turn, Operation launch) {
+    @Override
+    public void await(Turn turn, Operation launch) {
         if (turn.isReady()) {
             return;
         }
@@ -85,7 +89,9 @@ final class Scope implements Site {
             if (memory.hasWaiters()) {
                 try {
                     memory.whileParked(
-                            mirrors.claim(), () -> turn.await(launch, left), launch.limit(memory.timeoutNanos()));
+                            mirrors.claim(),
+                            () -> turn.awaitWithoutLending(launch, left),
+                            launch.limit(memory.timeoutNanos()));
                 } catch (RuntimeException e) {
                     spoil(e);
                     throw launch.explain(e);

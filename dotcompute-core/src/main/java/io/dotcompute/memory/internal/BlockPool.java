@@ -1,11 +1,10 @@
 package io.dotcompute.memory.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.device.internal.Pool;
 import io.dotcompute.device.internal.PoolSettings;
 import io.dotcompute.device.internal.Session;
+import io.dotcompute.device.internal.Tenure;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.error.ComputeOverloadException;
 import io.dotcompute.error.RequestTooLargeException;
@@ -19,7 +18,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** One budget of memory, on the device or pinned. A request for several buffers gets all or none, so it never holds and waits. */
-public final class BlockPool extends Pool<long[], Buffer[]> {
+public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
     /** Drivers round tiny buffers up, so bytes alone are no bound. */
     private static final int MAX_IDLE_BLOCKS = 4096;
 
@@ -34,9 +33,24 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
     /** The right to wait while holding memory, which only one claim has at a time. */
     private final Semaphore holdAndWait = new Semaphore(1);
 
+    /** The live bytes of each {@link Tenure}. */
+    private final long[] held = new long[Tenure.values().length];
+
     private long peakBytes;
     private long hits;
     private long misses;
+
+    /** Buffers of these sizes, all or none. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Request(long[] sizes, Tenure tenure, @Nullable Claim claim) {
+        long bytes() {
+            long bytes = 0;
+            for (long size : sizes) {
+                bytes += Math.max(1, size);
+            }
+            return bytes;
+        }
+    }
 
     /** The counts at one moment. */
     record Figures(
@@ -79,18 +93,38 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
         return maxBytes;
     }
 
-    /** Leases a buffer of each size. With a claim, its earlier buffers may move to other native buffers meanwhile. */
-    public Buffer[] acquire(long[] sizes, @Nullable Claim claim, long timeoutNanos) {
+    /** The budget, less what waiting may not bring back. It is read without the lock, so it is only a guide. */
+    public long roomForCommands() {
+        return maxBytes - held(Tenure.SCOPE) - held(Tenure.APPLICATION);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // An EnumMap would box on every lease.
+    private long held(Tenure tenure) {
+        return held[tenure.ordinal()];
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    private void charge(Tenure tenure, long capacity, int count) {
+        live.add(capacity, count);
+        held[tenure.ordinal()] += capacity * count;
+    }
+
+    /** Leases a buffer of each size. */
+    public Buffer[] acquire(long[] sizes, Tenure tenure, long timeoutNanos) {
+        checkFits(sizes, 0);
+        return sizes.length == 0 ? new Buffer[0] : take(new Request(sizes, tenure, null), false, timeoutNanos);
+    }
+
+    /** Leases a buffer of each size for a scope, whose earlier buffers may move to other native buffers meanwhile. */
+    public Buffer[] acquire(long[] sizes, Claim claim, long timeoutNanos) {
         if (sizes.length == 0) {
             return new Buffer[0];
         }
-        long held = claim == null ? 0 : claim.bytes();
-        checkFits(sizes, held);
-        Buffer[] buffers =
-                held == 0 ? take(sizes, false, timeoutNanos) : takeMore(sizes, requireNonNull(claim), timeoutNanos);
-        if (claim != null) {
-            claim.add(buffers);
-        }
+        long claimed = claim.bytes();
+        checkFits(sizes, claimed);
+        Request request = new Request(sizes, Tenure.SCOPE, claim);
+        Buffer[] buffers = claimed == 0 ? take(request, false, timeoutNanos) : takeMore(request, claim, timeoutNanos);
+        claim.add(buffers);
         return buffers;
     }
 
@@ -98,12 +132,12 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
     public @Nullable Buffer tryAcquire(long bytes) {
         long[] sizes = {bytes};
         checkFits(sizes, 0);
-        Buffer[] buffers = tryTake(sizes, false);
+        Buffer[] buffers = tryTake(new Request(sizes, Tenure.COMMAND, null), false);
         return buffers == null ? null : buffers[0];
     }
 
     Buffer acquireForApplication(long bytes) {
-        Buffer buffer = acquire(new long[] {bytes}, null, timeoutNanos())[0];
+        Buffer buffer = acquire(new long[] {bytes}, Tenure.APPLICATION, timeoutNanos())[0];
         handOut(buffer, borrower());
         return buffer;
     }
@@ -112,7 +146,7 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
         watchForLeak(buffer, borrower());
     }
 
-    private void checkFits(long[] sizes, long held) {
+    private void checkFits(long[] sizes, long claimed) {
         checkOpen();
         long total = 0;
         for (long size : sizes) {
@@ -124,32 +158,32 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
                         + context.device().name() + " can make is " + largestBlock + " bytes");
             }
             total += Math.max(1, size);
-            if (size > maxBytes || total > maxBytes - held) {
+            if (size > maxBytes || total > maxBytes - claimed) {
                 throw new RequestTooLargeException(
                         "A request for " + LongStream.of(sizes).sum() + " bytes"
-                                + (held == 0 ? "" : ", on top of the " + held + " that its scope holds,")
+                                + (claimed == 0 ? "" : ", on top of the " + claimed + " that its scope holds,")
                                 + " can never fit in the " + (pinned ? "pinned" : "device") + " memory budget of "
                                 + maxBytes + " bytes");
             }
         }
     }
 
-    private Buffer[] takeMore(long[] sizes, Claim claim, long timeoutNanos) {
-        Buffer[] ready = tryTake(sizes, true);
+    private Buffer[] takeMore(Request request, Claim claim, long timeoutNanos) {
+        Buffer[] ready = tryTake(request, true);
         if (ready != null) {
             return ready;
         }
         // A claim whose own rounding is in its way has to give that up too.
-        boolean couldFit = LongStream.of(sizes).map(size -> Math.max(1, size)).sum() <= maxBytes - claim.charges();
+        boolean couldFit = request.bytes() <= maxBytes - claim.charges();
         if (couldFit && holdAndWait.tryAcquire()) {
             try {
-                return take(sizes, true, timeoutNanos);
+                return take(request, true, timeoutNanos);
             } finally {
                 holdAndWait.release();
             }
         }
         try (Parking parking = new Parking(this, claim)) {
-            return unpark(parking, sizes, timeoutNanos);
+            return unpark(parking, request.sizes(), timeoutNanos);
         }
     }
 
@@ -167,7 +201,7 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
         if (both.length == 0) {
             return new Buffer[0];
         }
-        Buffer[] buffers = take(both, parking.isPartial(), timeoutNanos);
+        Buffer[] buffers = take(new Request(both, Tenure.SCOPE, null), parking.isPartial(), timeoutNanos);
         try {
             parking.restore(List.of(buffers).subList(sizes.length, buffers.length));
         } catch (RuntimeException e) {
@@ -178,7 +212,24 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
     }
 
     @Override
-    protected Buffer @Nullable [] reserve(long[] sizes, Session session) {
+    protected Tenure tenureOf(Request request) {
+        return request.tenure();
+    }
+
+    @Override
+    protected Tenure awaitedBy(Request request) {
+        if (request.bytes() <= roomForCommands()) {
+            return Tenure.COMMAND;
+        }
+        // A scope keeps what it has while it waits.
+        long needed =
+                request.bytes() + (request.claim() == null ? 0 : request.claim().charges());
+        return needed <= maxBytes - held(Tenure.APPLICATION) ? Tenure.SCOPE : Tenure.APPLICATION;
+    }
+
+    @Override
+    protected Buffer @Nullable [] reserve(Request request, Session session) {
+        long[] sizes = request.sizes();
         long exact = 0;
         long rounded = 0;
         for (long size : sizes) {
@@ -196,8 +247,8 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
             Block block = idle.take(capacity, session);
             hits += block == null ? 0 : 1;
             misses += block == null ? 1 : 0;
-            buffers[i] = new Buffer(this, session, sizes[i], capacity, block);
-            live.add(capacity, 1);
+            buffers[i] = new Buffer(this, session, request.tenure(), sizes[i], capacity, block);
+            charge(request.tenure(), capacity, 1);
             lend(buffers[i]);
         }
         peakBytes = Math.max(peakBytes, live.bytes());
@@ -283,7 +334,7 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
     private boolean shelve(Buffer buffer, boolean withBlock) {
         long charge = buffer.charge;
         if (charge > 0) {
-            live.add(charge, -1);
+            charge(buffer.tenure, charge, -1);
             buffer.charge = 0;
         }
         Block block = buffer.block;
@@ -327,8 +378,10 @@ public final class BlockPool extends Pool<long[], Buffer[]> {
     }
 
     @Override
-    protected String counts(long @Nullable [] sizes) {
-        return (sizes == null ? "" : "requested=" + LongStream.of(sizes).sum() + ", ") + "live=" + live.bytes()
+    protected String counts(@Nullable Request request) {
+        return (request == null
+                        ? ""
+                        : "requested=" + LongStream.of(request.sizes()).sum() + ", ") + "live=" + live.bytes()
                 + ", idle=" + idle.tally.bytes() + ", max=" + maxBytes + " bytes, buffers=" + live.count();
     }
 

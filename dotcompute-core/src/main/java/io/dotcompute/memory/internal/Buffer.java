@@ -7,12 +7,14 @@ import io.dotcompute.device.internal.Lease;
 import io.dotcompute.device.internal.Own;
 import io.dotcompute.device.internal.RawQueues;
 import io.dotcompute.device.internal.Session;
+import io.dotcompute.device.internal.Tenure;
 import io.dotcompute.driver.internal.HostMemory;
 import io.dotcompute.driver.internal.Jocl;
 import io.dotcompute.event.internal.DeviceEvent;
 import io.dotcompute.memory.DeviceBuffer;
 import io.dotcompute.memory.PooledBufferHandle;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jocl.cl_mem;
@@ -23,6 +25,7 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
     private final BlockPool pool;
     private final Session session;
     private final long size;
+    final Tenure tenure;
 
     /** The bytes that it takes of the budget: its block's capacity, or 0 while it is parked. */
     long charge;
@@ -41,14 +44,15 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
     /** Whether the previous borrower's bytes may still be there. */
     private boolean dirty = true;
 
-    /** The command that replaces them. Under the block's scrub lock. */
-    private @Nullable DeviceEvent scrubbing;
+    /** The command that replaces them. Set under the block's scrub lock. */
+    private volatile @Nullable DeviceEvent scrubbing;
 
     private volatile boolean unwrapped;
 
-    Buffer(BlockPool pool, Session session, long size, long charge, @Nullable Block block) {
+    Buffer(BlockPool pool, Session session, Tenure tenure, long size, long charge, @Nullable Block block) {
         this.pool = pool;
         this.session = session;
+        this.tenure = tenure;
         this.size = size;
         this.charge = charge;
         this.block = block;
@@ -112,22 +116,29 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
         if (!dirty) {
             return null;
         }
+        DeviceEvent command = scrubbing;
+        if (command != null && !command.isDone()) {
+            return command;
+        }
+        if (command == null || command.failure() != null) {
+            return scrubAfter(command, overwrite);
+        }
+        dirty = false;
+        return null;
+    }
+
+    private @Nullable DeviceEvent scrubAfter(@Nullable DeviceEvent failed, @Nullable Supplier<DeviceEvent> overwrite) {
         ReentrantLock lock = requireNonNull(block).scrubLock;
         lock.lock();
         try {
-            DeviceEvent command = scrubbing;
-            if (command != null && !command.isDone()) {
-                return command;
+            if (Objects.equals(scrubbing, failed)) {
+                scrubbing = overwrite != null ? overwrite.get() : zero();
+                return scrubbing;
             }
-            if (command != null && command.failure() == null) {
-                dirty = false;
-                return null;
-            }
-            scrubbing = overwrite != null ? overwrite.get() : zero();
-            return scrubbing;
         } finally {
             lock.unlock();
         }
+        return scrub(overwrite);
     }
 
     private DeviceEvent zero() {

@@ -6,6 +6,7 @@ import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.device.internal.Own;
 import io.dotcompute.device.internal.RawQueues;
 import io.dotcompute.device.internal.Retainable;
+import io.dotcompute.device.internal.Tenure;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.driver.internal.HostMemory;
@@ -31,6 +32,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jocl.cl_command_queue;
 import org.jspecify.annotations.Nullable;
@@ -140,7 +142,7 @@ public final class DeviceQueue implements CommandQueue {
     private Buffer stage(Buffer buffer, int bytes) {
         lease.checkOpen();
         BlockPool pinned = buffer.owner().pinned();
-        Buffer staging = pinned.acquire(new long[] {bytes}, null, pinned.timeoutNanos())[0];
+        Buffer staging = pinned.acquire(new long[] {bytes}, Tenure.COMMAND, pinned.timeoutNanos())[0];
         staging.willBeOverwritten();
         return staging;
     }
@@ -159,6 +161,9 @@ public final class DeviceQueue implements CommandQueue {
             throw new IllegalArgumentException(
                     "The ranges of a copy overlap: " + bytes + " bytes from " + sourceOffset + " to " + targetOffset);
         }
+        // Now, not under the target's scrub lock: a copy the other way takes the two locks in the other order.
+        from.checkUsableIn(lease.session);
+        scrub(from, null);
         return overwrite(
                 to, bytes, waits, commands -> commands.copy("copy", from, sourceOffset, to, targetOffset, bytes));
     }
@@ -217,9 +222,18 @@ public final class DeviceQueue implements CommandQueue {
     private Event overwrite(Buffer target, long bytes, Event[] waits, Consumer<Sequence> command) {
         @Nullable DeviceEvent[] first = new DeviceEvent[1];
         if (target.mayBeDirty() && bytes == target.size() && waits.length == 0) {
-            target.scrub(() -> first[0] = run(target, waits, command));
+            scrub(target, () -> first[0] = run(target, waits, command));
         }
         return first[0] != null ? first[0] : run(null, waits, command);
+    }
+
+    private static void scrub(Buffer buffer, @Nullable Supplier<DeviceEvent> overwrite) {
+        buffer.retain();
+        try {
+            buffer.scrub(overwrite);
+        } finally {
+            buffer.drop();
+        }
     }
 
     private DeviceEvent run(@Nullable Buffer overwritten, Event[] waits, Consumer<Sequence> command) {

@@ -216,14 +216,23 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
         Operation operation = operation("An edit");
         owner().during(operation, true, turn -> {
             if (host != null) {
-                action.accept(host.slice(byteOffset(), (int) bytes()));
+                edit(action, host.slice(byteOffset(), (int) bytes()));
                 return;
             }
             byte[] copy = new byte[(int) bytes()];
             owner().read(operation, turn, byteOffset(), HostData.ofArray(copy));
-            action.accept(ByteBuffer.wrap(copy).order(ByteOrder.nativeOrder()));
+            edit(action, ByteBuffer.wrap(copy).order(ByteOrder.nativeOrder()));
             owner().write(operation, turn, byteOffset(), HostData.ofArray(copy));
         });
+    }
+
+    private void edit(Consumer<ByteBuffer> action, ByteBuffer bytes) {
+        owner().line().editor = Thread.currentThread();
+        try {
+            action.accept(bytes);
+        } finally {
+            owner().line().editor = null;
+        }
     }
 
     final ArrayView view(long from, long to) {

@@ -2,6 +2,7 @@ package io.dotcompute.transfer.internal;
 
 import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.device.internal.Tenure;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.RequestTooLargeException;
 import io.dotcompute.kernel.internal.ElementType;
@@ -17,7 +18,6 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** What all work on one device shares: the pools, the helper threads, the time-out and the arrays that are open. */
@@ -29,7 +29,6 @@ public final class DeviceLink implements AutoCloseable {
     private final long timeoutNanos;
     private final Helpers helpers = new Helpers();
     private final Set<Allocation> open = ConcurrentHashMap.newKeySet();
-    private final AtomicLong residentBytes = new AtomicLong();
     private final AtomicInteger lastingArrays = new AtomicInteger();
     private volatile boolean closed;
 
@@ -70,11 +69,22 @@ public final class DeviceLink implements AutoCloseable {
         return timeoutNanos;
     }
 
-    /** Leases all of these buffers or none. They are not zeroed: the caller lets nobody read what it has not written. */
+    /**
+     * Leases all of these buffers or none, for a launch or a transfer. They are not zeroed: the caller lets nobody read
+     * what it has not written.
+     */
     public static Buffer[] lease(BlockPool pool, Operation operation, @Nullable Claim claim, long... sizes) {
+        return lease(pool, operation, claim, Tenure.COMMAND, sizes);
+    }
+
+    private static Buffer[] lease(
+            BlockPool pool, Operation operation, @Nullable Claim claim, Tenure unlessClaimed, long... sizes) {
+        long timeoutNanos = operation.limit(pool.timeoutNanos());
         Buffer[] buffers;
         try {
-            buffers = pool.acquire(sizes, claim, operation.limit(pool.timeoutNanos()));
+            buffers = claim == null
+                    ? pool.acquire(sizes, unlessClaimed, timeoutNanos)
+                    : pool.acquire(sizes, claim, timeoutNanos);
         } catch (RuntimeException e) {
             throw operation.explain(e);
         }
@@ -124,7 +134,11 @@ public final class DeviceLink implements AutoCloseable {
     public Allocation allocate(long bytes, boolean pinned, Operation operation, @Nullable Claim claim) {
         boolean staged = pinned && !isJvm();
         Buffer buffer = lease(
-                staged ? memory.pinned() : memory.device(), operation, staged ? null : claim, Math.max(bytes, 1))[0];
+                staged ? memory.pinned() : memory.device(),
+                operation,
+                staged ? null : claim,
+                Tenure.APPLICATION,
+                Math.max(bytes, 1))[0];
         Allocation allocation = new Allocation(this, buffer, bytes, staged, claim == null);
         if (claim != null) {
             buffer.watchForLeak();
@@ -145,17 +159,11 @@ public final class DeviceLink implements AutoCloseable {
     }
 
     private void count(Allocation allocation, int change) {
-        residentBytes.addAndGet(allocation.isPinned() ? 0 : change * allocation.bytes());
         lastingArrays.addAndGet(allocation.isLasting() ? change : 0);
     }
 
     boolean isOpen(Allocation allocation) {
         return open.contains(allocation);
-    }
-
-    /** What the open arrays take of the device's memory. */
-    public long residentBytes() {
-        return residentBytes.get();
     }
 
     public boolean hasLastingArrays() {

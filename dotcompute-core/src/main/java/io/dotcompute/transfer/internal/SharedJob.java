@@ -27,7 +27,7 @@ public abstract class SharedJob {
         return failure.get() != null;
     }
 
-    /** Asks for so many helpers. Only the caller does, at most once. */
+    /** Asks for so many helpers. Only the caller does, at most once, and then it must reach {@link #run}. */
     public final void recruit(long count) {
         vacancies.set((int) Math.min(count, Helpers.count()));
         if (vacancies() > 0) {

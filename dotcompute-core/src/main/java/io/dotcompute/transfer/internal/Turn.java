@@ -78,7 +78,17 @@ public final class Turn extends Counted implements Retainable {
         }
     }
 
+    /** Waits until the arrays are free. In a scope's body, the scope lends out its memory meanwhile. */
     public void await(Operation operation, long timeoutNanos) {
+        ScopeThreads.Lender lender = isReady() ? null : ScopeThreads.current();
+        if (lender == null) {
+            awaitWithoutLending(operation, timeoutNanos);
+        } else {
+            lender.await(this, operation);
+        }
+    }
+
+    public void awaitWithoutLending(Operation operation, long timeoutNanos) {
         if (!comesWithin(operation, timeoutNanos)) {
             throw operation.explain(overdue(operation, timeoutNanos));
         }
@@ -87,6 +97,12 @@ public final class Turn extends Counted implements Retainable {
     public boolean comesWithin(Operation operation, long nanos) {
         if (ready == null || ready.isDone()) {
             return true;
+        }
+        for (Place place : places) {
+            if (Thread.currentThread().equals(place.line.editor)) {
+                throw new IllegalStateException(operation.name()
+                        + " cannot use a device array inside that array's own edit. Use the buffer that edit gives");
+            }
         }
         try {
             ready.get(operation.limit(nanos), TimeUnit.NANOSECONDS);
@@ -152,6 +168,9 @@ public final class Turn extends Counted implements Retainable {
         private int present;
         private boolean taken;
         private boolean closed;
+
+        /** The thread that has the array for an edit, and would wait for itself. */
+        volatile @Nullable Thread editor;
 
         Line(Runnable free) {
             this.free = free;

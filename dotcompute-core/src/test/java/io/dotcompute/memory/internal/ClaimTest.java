@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dotcompute.device.Device;
+import io.dotcompute.device.internal.Tenure;
 import io.dotcompute.error.ComputeOverloadException;
 import io.dotcompute.error.RequestTooLargeException;
 import io.dotcompute.memory.MemoryPoolManager;
@@ -128,7 +129,7 @@ class ClaimTest {
         try (Rig rig = new Rig()) {
             MemoryPoolManager memory = rig.memory(settings -> settings.maxBytes(2 * PART));
             rig.own(memory.acquire(PART));
-            assertThatThrownBy(() -> MemoryPool.of(memory).device().acquire(new long[] {PART, PART}, null, 0))
+            assertThatThrownBy(() -> MemoryPool.of(memory).device().acquire(new long[] {PART, PART}, Tenure.COMMAND, 0))
                     .isInstanceOf(ComputeOverloadException.class);
             assertThat(memory.statistics().peakLiveBytes()).isEqualTo(PART);
         }
