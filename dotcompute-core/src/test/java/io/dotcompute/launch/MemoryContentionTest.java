@@ -64,6 +64,21 @@ class MemoryContentionTest {
     }
 
     @Test
+    void aScopeThatWaitsForAnArrayToCloseLendsItsMemoryToThatArraysUser() {
+        CompletableFuture<Void> growing;
+        try (IntArray held = compute.ints(TWO_FIFTHS)) {
+            growing = waitingForMemory(() -> compute.inScope(scope -> {
+                IntArray first = scope.ints(TWO_FIFTHS);
+                first.fill(5);
+                assertThat(scope.ints(TWO_FIFTHS).get(0) + first.get(0)).isEqualTo(5);
+            }));
+            assertThat(compute.<int[]>callInScope(scope -> count(scope, held, TWO_FIFTHS)))
+                    .endsWith(TWO_FIFTHS - 1);
+        }
+        assertThat(growing).succeedsWithin(PATIENCE);
+    }
+
+    @Test
     void aScopeThatReadsAnArrayOnTheHostLendsItsMemoryToThatArraysWriter() {
         int[] keys = new int[2 * TWO_FIFTHS];
         try (IntArray shared = compute.ints(1)) {

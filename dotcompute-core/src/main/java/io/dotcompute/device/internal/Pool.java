@@ -65,6 +65,15 @@ public abstract class Pool<R, G> {
         }
     }
 
+    /** Ends a wait whose requester holds what the other waiters may need before they can let go of what it needs. */
+    protected static final class InTheWay extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private InTheWay() {
+            super(null, null, false, false);
+        }
+    }
+
     /** {@code what} names the thing lent, as in "waiting for a queue". */
     protected Pool(DeviceContext context, String what, PoolSettings settings) {
         this.context = context;
@@ -90,6 +99,11 @@ public abstract class Pool<R, G> {
      */
     protected @Nullable Tenure awaitedBy(R request) {
         return null;
+    }
+
+    /** Whether the requester holds leases that it can give up for a while, if {@link #take} throws {@link InTheWay}. */
+    protected boolean canGiveWay(R request) {
+        return false;
     }
 
     /** Outside the lock: makes what the leases still lack. If that fails, it ends them. */
@@ -261,6 +275,7 @@ public abstract class Pool<R, G> {
                 throw new ComputeOverloadException("Too many requests are waiting for " + what + figures(request));
             } else if (urgent) {
                 waiters.addFirst(waiter);
+                serve();
             } else {
                 waiters.addLast(waiter);
                 serve();
@@ -343,6 +358,14 @@ public abstract class Pool<R, G> {
             Tenure own = awaitedBy(waiter.request);
             if (own == null) {
                 return;
+            }
+            if (waiters.size() > 1
+                    && canGiveWay(waiter.request)
+                    && now - waiter.since >= tenureOf(waiter.request).patienceBehind(own, acquireNanos)) {
+                waitNanos += now - waiter.since;
+                line.remove();
+                waiter.grant.completeExceptionally(new InTheWay());
+                continue;
             }
             awaited = awaited == null || own.compareTo(awaited) < 0 ? own : awaited;
         }

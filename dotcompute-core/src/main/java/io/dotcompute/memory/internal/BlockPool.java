@@ -175,15 +175,19 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
         }
         // A claim whose own rounding is in its way has to give that up too.
         boolean couldFit = request.bytes() <= maxBytes - claim.charges();
+        long left = timeoutNanos;
         if (couldFit && holdAndWait.tryAcquire()) {
+            long start = System.nanoTime();
             try {
                 return take(request, true, timeoutNanos);
+            } catch (InTheWay e) {
+                left = Math.max(0, timeoutNanos - (System.nanoTime() - start));
             } finally {
                 holdAndWait.release();
             }
         }
         try (Parking parking = new Parking(this, claim)) {
-            return unpark(parking, request.sizes(), timeoutNanos);
+            return unpark(parking, request.sizes(), left);
         }
     }
 
@@ -214,6 +218,11 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
     @Override
     protected Tenure tenureOf(Request request) {
         return request.tenure();
+    }
+
+    @Override
+    protected boolean canGiveWay(Request request) {
+        return request.claim() != null && request.claim().bytes() > 0;
     }
 
     @Override
