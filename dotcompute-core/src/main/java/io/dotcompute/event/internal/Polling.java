@@ -20,6 +20,13 @@ final class Polling {
     private static final int MAX_SPINNERS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
     private static final AtomicInteger WAITING = new AtomicInteger();
 
+    private static final long SHORTEST_SLEEP_NANOS = 1_000;
+    private static final long LOST_SLICE_NANOS = 1_000_000;
+    private static final long BUSY_SPELL_NANOS = 20_000_000;
+
+    /** A yield on a busy core costs a whole time slice, where a sleeper gets the core back when it wakes. */
+    private static volatile long coresBusyUntil = System.nanoTime();
+
     private Polling() {}
 
     static void enter() {
@@ -37,14 +44,23 @@ final class Polling {
         if (waitedNanos >= (onHost || crowded ? CPU_SPIN_NANOS : GPU_SPIN_NANOS)) {
             LockSupport.parkNanos(Math.min(leftNanos, Math.min(waitedNanos / SLEEP_SHARE, LONGEST_SLEEP_NANOS)));
         } else if (onHost || crowded) {
-            giveWay();
+            giveWay(leftNanos);
         } else {
             Thread.onSpinWait();
         }
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
-    private static void giveWay() {
+    private static void giveWay(long leftNanos) {
+        long start = System.nanoTime();
+        if (start - coresBusyUntil < 0) {
+            LockSupport.parkNanos(Math.min(leftNanos, SHORTEST_SLEEP_NANOS));
+            return;
+        }
         Thread.yield();
+        long end = System.nanoTime();
+        if (end - start > LOST_SLICE_NANOS) {
+            coresBusyUntil = end + BUSY_SPELL_NANOS;
+        }
     }
 }
