@@ -81,11 +81,13 @@ final class JavaBuild {
 
     /**
      * The program that runs a plan. PoCL 3.1 can give wrong results, hang or abort if code is optimised before it is cut
-     * at its barriers. Groups of one item that cannot fail are spared, and those are what the algorithms use on a CPU.
+     * at its barriers. Plain barriers are spared, and so are groups of one item that cannot fail, which the algorithms use
+     * on a CPU.
      */
     BuiltProgram program(DeviceContext context, JavaKernel kernel, boolean fastMath, Grid grid, LaunchPlan plan) {
         Device device = context.device();
         if (kernel.needs(JavaKernel.Feature.WHOLE_GROUPS)
+                && !plan.hasPlainBarriers()
                 && (plan.needsStatus() || grid.itemsPerGroup() > 1)
                 && device.platform().name().equals("Portable Computing Language")) {
             return ProgramCache.of(context).get(kernel.source(), options(device, fastMath) + " -cl-opt-disable");

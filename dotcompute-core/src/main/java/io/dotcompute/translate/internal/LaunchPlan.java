@@ -20,6 +20,11 @@ public interface LaunchPlan {
     /** False when nothing can fail: the kernel then never touches the status buffer, and any buffer may be bound. */
     boolean needsStatus();
 
+    /** Whether the kernel's barriers, if it has any, are known to be of the simplest kind. */
+    default boolean hasPlainBarriers() {
+        return false;
+    }
+
     /** Returns the stage to run next, or throws the exception that an item raised. */
     int nextStage(int[] status);
 

@@ -4,6 +4,7 @@ import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.KernelCall;
+import io.dotcompute.translate.internal.analysis.BarrierShape;
 import io.dotcompute.translate.internal.analysis.Flow;
 import io.dotcompute.translate.internal.analysis.Footprint;
 import io.dotcompute.translate.internal.frontend.Assumptions;
@@ -32,7 +33,13 @@ import org.jspecify.annotations.Nullable;
 public final class CompiledKernel implements JavaKernel {
     /** One form's functions, with the places in a call's values of what they take. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Binding(EntryPoints entry, int[] inputs, int[] inputBytes, int[] arrays, GridStages stages) {}
+    record Binding(
+            EntryPoints entry,
+            int[] inputs,
+            int[] inputBytes,
+            int[] arrays,
+            GridStages stages,
+            boolean plainBarriers) {}
 
     final Flow flow;
     final Footprint footprint;
@@ -186,6 +193,7 @@ public final class CompiledKernel implements JavaKernel {
                         .mapToInt(input -> input.type().bits() / Byte.SIZE)
                         .toArray(),
                 entry.arrays().stream().mapToInt(parameters.arrays::indexOf).toArray(),
-                new GridStages(entry.form().gridBarriers(), sites));
+                new GridStages(entry.form().gridBarriers(), sites),
+                entry.form().stages().stream().allMatch(BarrierShape::isPlain));
     }
 }

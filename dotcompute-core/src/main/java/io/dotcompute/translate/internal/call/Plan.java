@@ -63,6 +63,11 @@ record Plan(
     }
 
     @Override
+    public boolean hasPlainBarriers() {
+        return binding.plainBarriers();
+    }
+
+    @Override
     public int nextStage(int[] status) {
         Status.throwIfFaulted(status, kernel.sites, grid);
         return binding.stages().next(Status.stagesAskedFor(status));

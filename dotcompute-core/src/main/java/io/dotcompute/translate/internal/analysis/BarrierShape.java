@@ -1,0 +1,56 @@
+package io.dotcompute.translate.internal.analysis;
+
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.Dominators;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Loop;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Orders;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Tells the barriers of a textbook kernel from those that a CPU driver's optimiser may get wrong. */
+public final class BarrierShape {
+    private BarrierShape() {}
+
+    /** Whether the barriers lie in one row that nothing skips, part of which one simple counted loop may repeat. */
+    public static boolean isPlain(Graph graph) {
+        List<Loop> loops = Loop.findAll(new Dominators(graph)).stream()
+                .filter(loop -> loop.has(Node::isMeeting))
+                .toList();
+        if (loops.size() > 1
+                || !loops.stream().allMatch(BarrierShape::isSimple)
+                || graph.has(node -> node.isMeeting() && !node.is(Op.BARRIER))) {
+            return false;
+        }
+        List<Block> headers = loops.stream().map(Loop::header).toList();
+        Predicate<Block> isStop = block -> headers.contains(block) || block.has(Node::isMeeting);
+        List<List<Block>> stretches = new ArrayList<>(List.of(List.of(graph.entry())));
+        graph.blocks().stream()
+                .filter(block -> block.has(Node::isMeeting))
+                .forEach(block -> stretches.add(block.successors()));
+        headers.forEach(header -> header.successors().forEach(way -> stretches.add(List.of(way))));
+        return stretches.stream().allMatch(starts -> hasOneEnd(starts, isStop));
+    }
+
+    private static boolean isSimple(Loop loop) {
+        return CountedLoop.of(loop) != null
+                && loop.header().nodes().stream()
+                        .allMatch(
+                                node -> Stream.of(Op.PHI, Op.COMPARE, Op.BRANCH).anyMatch(node::is));
+    }
+
+    /** Whether all ways from these blocks come to the same stop first, or all to the kernel's end. */
+    private static boolean hasOneEnd(List<Block> starts, Predicate<Block> isStop) {
+        List<Block> ends =
+                Orders.reachable(starts, block -> isStop.test(block) ? List.of() : block.successors(), block -> true)
+                        .stream()
+                        .filter(block ->
+                                isStop.test(block) || block.successors().isEmpty())
+                        .toList();
+        return ends.size() == 1 || ends.stream().noneMatch(isStop);
+    }
+}
