@@ -119,7 +119,9 @@ class DeviceGroupTest {
         try (ChildJvm child =
                 new ChildJvm(folder, Map.of("POCL_DEVICES", "pthread pthread"), List.of(), TwoDevices.class)) {
             assertThat(child.exitCode()).as(child::output).isZero();
-            assertThat(child.output()).contains("launches: [5, 5]", "belongs to another runtime");
+            assertThat(child.output())
+                    .contains("launches: [5, 5]", "belongs to another runtime")
+                    .containsPattern("on the device \\[(\\d+)] .* this one is on \\[(?!\\1])\\d+]");
         }
     }
 

@@ -98,6 +98,11 @@ public record DriverDevice(Driver driver, long handle, DriverPlatform platform, 
         return (facts.floatConfig() & capability) != 0;
     }
 
+    /** Tells devices of one model apart. The JVM device has no twin, and its index would load OpenCL. */
+    public String withIndex() {
+        return type() == DeviceType.JVM ? toString() : "[" + index() + "] " + this;
+    }
+
     @Override
     public String toString() {
         return name() + " (" + type() + ", " + platform.name() + ")";

@@ -331,9 +331,12 @@ public abstract class Pool<R, G> {
      * order, except that one whose {@link Tenure#patienceBehind patience} is over passes those that do not fit.
      */
     protected final void serve() {
-        if (waiters.isEmpty()) {
-            return;
+        if (!waiters.isEmpty()) {
+            serveLine();
         }
+    }
+
+    private void serveLine() {
         long now = System.nanoTime();
         Tenure awaited = null;
         for (Iterator<Waiter> line = waiters.iterator(); line.hasNext(); ) {

@@ -134,8 +134,9 @@ public final class Session extends Counted {
     public void checkOwns(Session other, String what) {
         if (other != this) {
             if (other.context != context) {
-                throw new IllegalArgumentException(what + " belongs to another context, on " + other.context.device()
-                        + ", and cannot be used in this one, on " + context.device());
+                throw new IllegalArgumentException(what + " belongs to another context, on "
+                        + other.context.device().withIndex() + ", and cannot be used in this one, on "
+                        + context.device().withIndex());
             }
             throw (other.isLost() ? other : this).lossOf(what.toLowerCase(Locale.ROOT));
         }

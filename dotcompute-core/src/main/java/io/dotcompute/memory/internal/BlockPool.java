@@ -33,9 +33,8 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
     /** The right to wait while holding memory, which only one claim has at a time. */
     private final Semaphore holdAndWait = new Semaphore(1);
 
-    /** The live bytes of each {@link Tenure}. */
-    private final long[] held = new long[Tenure.values().length];
-
+    private long scopeBytes;
+    private long applicationBytes;
     private long peakBytes;
     private long hits;
     private long misses;
@@ -95,24 +94,39 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
 
     /** The budget, less what waiting may not bring back. It is read without the lock, so it is only a guide. */
     public long roomForCommands() {
-        return maxBytes - held(Tenure.SCOPE) - held(Tenure.APPLICATION);
+        return maxBytes - scopeBytes - applicationBytes;
     }
 
-    @SuppressWarnings("EnumOrdinal") // An EnumMap would box on every lease.
-    private long held(Tenure tenure) {
-        return held[tenure.ordinal()];
-    }
-
-    @SuppressWarnings("EnumOrdinal")
     private void charge(Tenure tenure, long capacity, int count) {
         live.add(capacity, count);
-        held[tenure.ordinal()] += capacity * count;
+        if (tenure == Tenure.APPLICATION) {
+            applicationBytes += capacity * count;
+        } else if (tenure == Tenure.SCOPE) {
+            scopeBytes += capacity * count;
+        }
     }
 
     /** Leases a buffer of each size. */
     public Buffer[] acquire(long[] sizes, Tenure tenure, long timeoutNanos) {
         checkFits(sizes, 0);
-        return sizes.length == 0 ? new Buffer[0] : take(new Request(sizes, tenure, null), false, timeoutNanos);
+        Buffer[] ready = sizes.length == 0 ? new Buffer[0] : tryAcquire(sizes, tenure);
+        return ready != null ? ready : take(new Request(sizes, tenure, null), false, timeoutNanos);
+    }
+
+    /** As {@link #tryTake}, but spares the usual case its {@link Request}. */
+    private Buffer @Nullable [] tryAcquire(long[] sizes, Tenure tenure) {
+        Buffer[] buffers;
+        lock.lock();
+        try {
+            checkOpen();
+            buffers = waiting() == 0 ? reserve(sizes, tenure, context.session()) : null;
+        } finally {
+            lock.unlock();
+        }
+        if (buffers != null) {
+            furnish(buffers);
+        }
+        return buffers;
     }
 
     /** Leases a buffer of each size for a scope, whose earlier buffers may move to other native buffers meanwhile. */
@@ -132,7 +146,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
     public @Nullable Buffer tryAcquire(long bytes) {
         long[] sizes = {bytes};
         checkFits(sizes, 0);
-        Buffer[] buffers = tryTake(new Request(sizes, Tenure.COMMAND, null), false);
+        Buffer[] buffers = tryAcquire(sizes, Tenure.COMMAND);
         return buffers == null ? null : buffers[0];
     }
 
@@ -233,12 +247,15 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
         // A scope keeps what it has while it waits.
         long needed =
                 request.bytes() + (request.claim() == null ? 0 : request.claim().charges());
-        return needed <= maxBytes - held(Tenure.APPLICATION) ? Tenure.SCOPE : Tenure.APPLICATION;
+        return needed <= maxBytes - applicationBytes ? Tenure.SCOPE : Tenure.APPLICATION;
     }
 
     @Override
     protected Buffer @Nullable [] reserve(Request request, Session session) {
-        long[] sizes = request.sizes();
+        return reserve(request.sizes(), request.tenure(), session);
+    }
+
+    private Buffer @Nullable [] reserve(long[] sizes, Tenure tenure, Session session) {
         long exact = 0;
         long rounded = 0;
         for (long size : sizes) {
@@ -252,12 +269,12 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
         Buffer[] buffers = new Buffer[sizes.length];
         for (int i = 0; i < sizes.length; i++) {
             // Rounding must not be what makes a request wait.
-            long capacity = rounded <= room ? capacity(sizes[i]) : Math.max(1, sizes[i]);
+            long capacity = rounded > room ? Math.max(1, sizes[i]) : sizes.length == 1 ? rounded : capacity(sizes[i]);
             Block block = idle.take(capacity, session);
             hits += block == null ? 0 : 1;
             misses += block == null ? 1 : 0;
-            buffers[i] = new Buffer(this, session, request.tenure(), sizes[i], capacity, block);
-            charge(request.tenure(), capacity, 1);
+            buffers[i] = new Buffer(this, session, tenure, sizes[i], capacity, block);
+            charge(tenure, capacity, 1);
             lend(buffers[i]);
         }
         peakBytes = Math.max(peakBytes, live.bytes());

@@ -11,17 +11,22 @@ final class Tally {
     final long[] tierBytes = new long[3];
     final int[] tierCounts = new int[3];
 
-    void add(long capacity, int count) {
+    private long bytes;
+    private int count;
+
+    void add(long capacity, int change) {
         int tier = capacity <= LARGEST_SMALL ? 0 : capacity <= LARGEST_MEDIUM ? 1 : 2;
-        tierBytes[tier] += capacity * count;
-        tierCounts[tier] += count;
+        tierBytes[tier] += capacity * change;
+        tierCounts[tier] += change;
+        bytes += capacity * change;
+        count += change;
     }
 
     long bytes() {
-        return tierBytes[0] + tierBytes[1] + tierBytes[2];
+        return bytes;
     }
 
     int count() {
-        return tierCounts[0] + tierCounts[1] + tierCounts[2];
+        return count;
     }
 }

@@ -95,8 +95,9 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
 
     public final IllegalArgumentException foreignTo(DeviceLink link, String what) {
         return new IllegalArgumentException(what + " belongs to another runtime, on the device "
-                + owner().link().context().device() + ", and this one is on "
-                + link.context().device() + ". Use the runtime that made it, or download it and upload it here");
+                + owner().link().context().device().withIndex() + ", and this one is on "
+                + link.context().device().withIndex()
+                + ". Use the runtime that made it, or download it and upload it here");
     }
 
     final long checked(long index) {
