@@ -10,20 +10,15 @@ import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Nesting;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
-import io.dotcompute.translate.internal.ir.Orders;
 import io.dotcompute.translate.internal.ir.Proof;
 import io.dotcompute.translate.internal.ir.Relation;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.opencl.Expression.Level;
-import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Writes values as C expressions with Java's meaning. */
 final class Expressions {
-    private static final Set<Op> WRAPPING = Set.of(Op.ADD, Op.SUB, Op.MUL, Op.NEG);
-
     private final Scope scope;
     private final Nesting nesting;
 
@@ -55,7 +50,9 @@ final class Expressions {
     }
 
     Expression element(Node access) {
-        return atom(use(access.input(0)).inside(Level.ATOM) + "[" + use(access.input(1)) + "]");
+        Node index = access.input(1);
+        Expression at = NvidiaHazards.hasLargeTerm(index) ? call("dc_i2l", use(index)) : use(index);
+        return atom(use(access.input(0)).inside(Level.ATOM) + "[" + at + "]");
     }
 
     Expression compute(Node node) {
@@ -69,7 +66,10 @@ final class Expressions {
             case AND -> type == Type.BOOL ? infix(node, "&&", Level.LOGIC) : infix(node, "&", Level.BITS);
             case OR -> type == Type.BOOL ? infix(node, "||", Level.LOGIC) : infix(node, "|", Level.BITS);
             case XOR -> infix(node, "^", Level.BITS);
-            case SHR -> use(node.input(0)).infix(">>", Level.BITS, shiftCount(node));
+            case SHR ->
+                NvidiaHazards.mayReduceToNegation(node.input(0))
+                        ? call("dc_ishr", use(node.input(0)), shiftCount(node))
+                        : use(node.input(0)).infix(">>", Level.BITS, shiftCount(node));
             case SHL, USHR -> call(Helpers.name(type, node.op().toString()), use(node.input(0)), shiftCount(node));
             case FLOOR_MOD, CLAMP -> helper(node);
             case NEG -> type.isFloating() ? use(node.input(0)).prefix("-") : helper(node);
@@ -77,7 +77,7 @@ final class Expressions {
             case MIN, MAX -> type.isFloating() ? helper(node) : call(node.op().toString(), operands(node));
             case CONVERT ->
                 (node.input(0).type().isFloating() && type.isIntegral())
-                                || (node.widens() && mayHaveWrapped(node.input(0)))
+                                || (node.widens() && NvidiaHazards.mayHaveWrapped(node.input(0)))
                         ? call(
                                 Helpers.name(
                                         node.input(0).type(),
@@ -133,13 +133,11 @@ final class Expressions {
     }
 
     private Expression arithmetic(Node node, String operator, Level level) {
+        Node negated = node.type().isFloating() ? null : NvidiaHazards.negated(node);
+        if (negated != null) {
+            return call(Helpers.name(node.type(), "neg"), use(negated));
+        }
         return node.type().isFloating() || node.proof() != Proof.NONE ? infix(node, operator, level) : helper(node);
-    }
-
-    /** Whether the value is a sum or product with a step that may have overflowed. */
-    private static boolean mayHaveWrapped(Node value) {
-        return Orders.reachable(List.of(value), Node::inputs, node -> WRAPPING.contains(node.op())).stream()
-                .anyMatch(node -> node.proof() == Proof.NONE);
     }
 
     private Expression shiftCount(Node shift) {

@@ -10,11 +10,24 @@ $T dc_$Psub($T a, $T b) { return as_$T(as_$U(a) - as_$U(b)); }
 @ i l
 $T dc_$Pmul($T a, $T b) { return as_$T(as_$U(a) * as_$U(b)); }
 
+@ i
+// A zero that NVIDIA's compiler cannot see. It takes abs(INT_MIN) for positive, and (-1 >> 3) + 2 for 2.
+uint dc_zero(void) {
+#ifdef __NV_CL_C_VERSION
+  return get_work_dim() >> 2;
+#else
+  return 0;
+#endif
+}
+
 @ i l
-$T dc_$Pneg($T a) { return as_$T(0 - as_$U(a)); }
+$T dc_$Pneg($T a) { return as_$T(dc_zero() - as_$U(a)); }
 
 @ i
-// In a kernel with many live values, NVIDIA's compiler takes (long) (a + 1) for (long) a + 1, even if the sum wraps.
+int dc_ishr(int a, int by) { return a >> (by + as_int(dc_zero())); }
+
+@ i
+// NVIDIA's compiler may take (long) (a + 1) for (long) a + 1, in an index too, even if the sum wraps.
 long dc_i2l(int a) {
   long wide = a;
 #ifdef __NV_CL_C_VERSION

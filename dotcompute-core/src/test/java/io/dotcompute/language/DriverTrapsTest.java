@@ -1,0 +1,49 @@
+package io.dotcompute.language;
+
+import static io.dotcompute.language.Edges.PAIRS;
+import static io.dotcompute.language.Edges.int1;
+import static io.dotcompute.language.Edges.int2;
+import static io.dotcompute.language.Edges.long1;
+
+import io.dotcompute.Runtimes;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Integer arithmetic that NVIDIA's compiler gets wrong when it is written as it stands. */
+@ParameterizedClass
+@EnumSource
+record DriverTrapsTest(Backend backend) {
+    @Test
+    void aNegationKeepsItsSignThroughAShift() {
+        backend.checkLongs(64, i -> new long[] {(-i >> 30) + 2});
+        backend.checkLongs(64, i -> new long[] {((0 - i) >> 3) + 2});
+        backend.checkLongs(PAIRS, i -> new long[] {((int1(i) - i - int1(i)) >> 30) + 2});
+        backend.checkLongs(64, i -> new long[] {-i / 8 + 2});
+    }
+
+    @Test
+    void theLeastValueStaysNegativeWithoutItsSign() {
+        backend.checkLongs(PAIRS, i -> {
+            int own = int2(i) < 0 ? -int2(i) : int2(i);
+            return new long[] {
+                Math.abs(int1(i)) >= 0 && Math.abs(int1(i)) < i ? 7 : 3,
+                own >= 0 && own < i ? 7 : 3,
+                Math.abs(long1(i)) >= 0 && Math.abs(long1(i)) < i ? 7 : 3
+            };
+        });
+    }
+
+    @Test
+    void indicesMayBeMadeOfLargeTerms() {
+        int[] table = Runtimes.indices(16);
+        backend.checkLongs(8, i -> {
+            int sum = 0;
+            for (int k = Integer.MIN_VALUE + 1 + i; k > Integer.MIN_VALUE; k--) {
+                int at = k - Integer.MIN_VALUE;
+                sum += table[at - 1] * table[at + 1];
+            }
+            return new long[] {sum};
+        });
+    }
+}
