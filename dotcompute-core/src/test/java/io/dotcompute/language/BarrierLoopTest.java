@@ -5,6 +5,7 @@ import static io.dotcompute.kernel.WorkItem.barrier;
 import static io.dotcompute.kernel.WorkItem.localId;
 import static io.dotcompute.launch.ExecutionConfiguration.create1D;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.dotcompute.Runtimes;
 import io.dotcompute.kernel.Kernel;
@@ -67,6 +68,20 @@ record BarrierLoopTest(Runtimes runtimes) {
             sum = folded;
         }
         values[own] = sum;
+    }
+
+    @Kernel
+    static void readsPastTheEnd(int run, int[] values, int[] table) {
+        callInTheCondition(run, values);
+        values[localId(0)] = table[localId(0)];
+    }
+
+    @Test
+    void aLaterItemStillFaultsAfterTheLastBarrier() {
+        assertThatExceptionOfType(ArrayIndexOutOfBoundsException.class)
+                .isThrownBy(() -> new Kernels(runtimes, BarrierLoopTest.class)
+                        .run("readsPastTheEnd", create1D(ITEMS, ITEMS), RUN, indices(ITEMS), new int[ITEMS - 1]))
+                .withMessageContaining("item " + (ITEMS - 1));
     }
 
     @ParameterizedTest

@@ -6,11 +6,12 @@ import static io.dotcompute.language.Edges.int2;
 import static io.dotcompute.language.Edges.long1;
 
 import io.dotcompute.Runtimes;
+import io.dotcompute.kernel.FloatMath;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Integer arithmetic that NVIDIA's compiler gets wrong when it is written as it stands. */
+/** Arithmetic that a driver's compiler gets wrong when it is written as it stands. */
 @ParameterizedClass
 @EnumSource
 record DriverTrapsTest(Backend backend) {
@@ -32,6 +33,43 @@ record DriverTrapsTest(Backend backend) {
                 Math.abs(long1(i)) >= 0 && Math.abs(long1(i)) < i ? 7 : 3
             };
         });
+    }
+
+    @Test
+    void functionsOfAConstantNanGiveNan() {
+        double nan = Double.NaN;
+        backend.checkDoubles(2, i -> functionsOf(i == 0 ? Double.NaN : nan));
+        backend.checkDoubles(2, i -> functionsOf(Double.NaN));
+    }
+
+    private static double[] functionsOf(double x) {
+        float single = (float) x;
+        return new double[] {
+            Math.ceil(x),
+            Math.floor(x),
+            Math.rint(x),
+            Math.round(x),
+            Math.exp(x),
+            Math.expm1(x),
+            Math.sinh(x),
+            Math.cosh(x),
+            Math.tanh(x),
+            Math.log10(x),
+            Math.acos(x),
+            Math.pow(x, 2.5),
+            Math.pow(2.5, x),
+            Math.atan2(x, 1),
+            Math.hypot(x, 1),
+            Math.IEEEremainder(x, 3),
+            x % 3,
+            3 % x,
+            Math.round(single),
+            FloatMath.exp(single),
+            FloatMath.tanh(single),
+            FloatMath.pow(single, 2.5f),
+            FloatMath.pow(2.5f, single),
+            single % 3
+        };
     }
 
     @Test

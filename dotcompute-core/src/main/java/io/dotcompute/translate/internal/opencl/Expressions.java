@@ -163,7 +163,8 @@ final class Expressions {
         Builtin builtin = node.detail(Builtin.class);
         Expression[] operands = operands(node);
         return switch (builtin) {
-            case POW, LOG10 -> call(Helpers.name(node.type(), builtin.javaName()), operands);
+            case POW, LOG10, CEIL, FLOOR, RINT, EXP, EXPM1, SINH, COSH, TANH ->
+                call(Helpers.name(node.type(), builtin.javaName()), operands);
             case REMAINDER -> call("remainder", operands);
             case MULTIPLY_HIGH -> call("mul_hi", operands);
             case BIT_COUNT -> call("popcount", operands).cast("int");

@@ -14,17 +14,20 @@ import java.util.function.Consumer;
 /** Writes the straight-line part of each block. */
 final class Statements {
     static final Statement RETURN = new Statement.Jump("return");
+    static final Statement REGROUP = new Statement.Simple("dc_regroup()", null);
 
     private final Scope scope;
     private final Nesting nesting;
     private final FaultSites sites;
     final Expressions expressions;
+    final Tails tails;
 
     Statements(Graph graph, Scope scope, FaultSites sites) {
         this.scope = scope;
         this.sites = sites;
         nesting = new Nesting(graph, true);
         expressions = new Expressions(scope, nesting);
+        tails = new Tails(graph, scope.names);
     }
 
     /** All but the jump or branch at the end. */
@@ -43,11 +46,12 @@ final class Statements {
         switch (node.op()) {
             case PHI, BRANCH -> {}
             case JUMP -> assignPhis(node.block(), out);
-            case RETURN -> out.add(RETURN);
-            case THROW -> out.addAll(List.of(fail(node), RETURN));
+            case RETURN -> out.add(tails.exitAt(node));
+            case THROW -> out.addAll(List.of(fail(node), tails.exitAt(node)));
             case FAIL -> out.add(fail(node));
             case CHECK_INDEX, CHECK_NOT_ZERO ->
-                out.add(new Statement.If(failure(node), "", List.of(fail(node), RETURN), List.of(), node.position()));
+                out.add(new Statement.If(
+                        failure(node), "", List.of(fail(node), tails.exitAt(node)), List.of(), node.position()));
             case STORE -> line.accept(expressions.element(node) + " = " + stored(node));
             case STORE_VECTOR -> line.accept(expressions.storeVector(node));
             case NEXT_STAGE ->

@@ -57,8 +57,9 @@ final class Structure {
     }
 
     static List<Statement> of(Graph graph, Statements statements, Names names) {
-        List<Statement> body =
-                new Structure(graph, statements, names).tree(graph.entry(), new Context(null, null, null));
+        List<Statement> body = new ArrayList<>(
+                new Structure(graph, statements, names).tree(graph.entry(), new Context(null, null, null)));
+        body.addAll(statements.tails.endings());
         return !body.isEmpty() && body.get(body.size() - 1).equals(Statements.RETURN)
                 ? body.subList(0, body.size() - 1)
                 : body;
@@ -109,7 +110,7 @@ final class Structure {
             body.add(new Statement.Target(turnLabels.get(header)));
         }
         if (meets) {
-            body.add(new Statement.Simple("dc_end_of_turn()", null));
+            body.add(Statements.REGROUP);
         }
         if (!body.isEmpty()
                 && body.get(0) instanceof Statement.If first
@@ -180,7 +181,7 @@ final class Structure {
             return List.of(Statement.BREAK);
         }
         if (to.nodes().size() == 1 && to.exit().is(Op.RETURN)) {
-            return List.of(Statements.RETURN);
+            return List.of(statements.tails.exitAt(to.exit()));
         }
         return List.of(new Statement.Jump("goto "
                 + (backwards ? turnLabels : labels)

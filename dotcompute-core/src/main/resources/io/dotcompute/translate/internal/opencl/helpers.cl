@@ -1,5 +1,5 @@
 // Helpers for generated code, which gets only those it calls. Each follows a line with the variants to make of it.
-// $P is a JVM type letter, $T its type, $U the unsigned type of that width, $I the signed one, $S an address space.
+// $P is a JVM type letter, $T its type, $U the unsigned type of that width, $I the signed one, $S an address space or a function.
 
 @ i l
 $T dc_$Padd($T a, $T b) { return as_$T(as_$U(a) + as_$U(b)); }
@@ -97,6 +97,10 @@ $T dc_$Pmax($T a, $T b) {
 #endif
 }
 
+@ f d ceil floor rint exp expm1 sinh cosh tanh
+// PoCL's is undefined for a NaN that its compiler can see.
+$T dc_$P$S($T a) { return dc_on_cpu() && isnan(a) ? a : $S(a); }
+
 @ f d
 // Java's whole powers are exact wherever they can be.
 $T dc_$Ppow($T a, $T b) {
@@ -180,7 +184,9 @@ void dc_fail(global int *status, int site, long index, long length) {
 @ i
 // Whether the work-group may have items past the size that was asked for.
 int dc_overhangs(uint d, int size) {
-#ifdef __NV_CL_C_VERSION
+#if defined(DC_NO_OVERHANG)
+  return 0;
+#elif defined(__NV_CL_C_VERSION)
   return 1;
 #else
   return (uint) (get_global_id(d) - get_local_id(d) + get_local_size(d)) > (uint) size;
@@ -232,8 +238,8 @@ int dc_ballot(int vote, local int *lanes) {
 }
 
 @ i
-// PoCL 3.1 loses values that a loop carries past its last barrier, unless that ends the turn.
-void dc_end_of_turn(void) {
+// PoCL 3.1 needs a barrier at the end of a loop that has one, and where the ways out of a kernel join.
+void dc_regroup(void) {
 #if defined(__x86_64__) || defined(__aarch64__)
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
