@@ -15,6 +15,7 @@ import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.LaunchPlan;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What one context knows of one Java kernel. It must not refer to the kernel, which is its weak key. */
@@ -27,6 +28,8 @@ final class JavaBuild {
         final Cache<JavaKernel, JavaBuild> builds =
                 Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
     }
+
+    private static final long WORTH_A_BUILD_ITEMS = 1 << 20;
 
     private final Map<Long, Race> races = new ConcurrentHashMap<>();
     private volatile @Nullable Variant exact;
@@ -92,7 +95,16 @@ final class JavaBuild {
                 && device.platform().name().equals("Portable Computing Language")) {
             return ProgramCache.of(context).get(kernel.source(), options(device, fastMath) + " -cl-opt-disable");
         }
+        if (device.type() == DeviceType.CPU && !kernel.needs(JavaKernel.Feature.WHOLE_GROUPS) && isLargeAndEven(grid)) {
+            // Without the test for extra items, a CPU driver vectorizes more.
+            return ProgramCache.of(context).get(kernel.source(), options(device, fastMath) + " -D DC_NO_OVERHANG");
+        }
         return requireNonNull(variant(context, kernel, fastMath).program());
+    }
+
+    private static boolean isLargeAndEven(Grid grid) {
+        return grid.items() >= WORTH_A_BUILD_ITEMS
+                && IntStream.range(0, 3).allMatch(dimension -> grid.size(dimension) % grid.local(dimension) == 0);
     }
 
     Race race(long items, KernelRecord record) {

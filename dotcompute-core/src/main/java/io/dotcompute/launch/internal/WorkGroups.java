@@ -80,8 +80,13 @@ final class WorkGroups {
             return this;
         }
         if (device.type() == DeviceType.CPU) {
-            if (configuration.dimensions() == 1 && size[0] / device.limits().computeUnits() >= CPU_LARGE_FROM_ITEMS) {
-                local[0] = 2048;
+            boolean large = configuration.globalSize().count() / device.limits().computeUnits() >= CPU_LARGE_FROM_ITEMS;
+            if (large && configuration.dimensions() == 1) {
+                local[0] = 4096;
+            } else if (large && configuration.dimensions() == 2 && size[0] >= 256) {
+                // Long rows suit its vectors and its prefetching.
+                local[0] = 256;
+                local[1] = 8;
             }
         } else if (configuration.dimensions() > 1 && size[0] >= 32) {
             // A warp then reads one row, in one access.
