@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The quick run of random kernels. */
 @Tag("host")
@@ -32,9 +34,11 @@ class FuzzTest {
         assertThat(summary.kernels()).isEqualTo(12);
     }
 
-    @Test
-    void aKernelWhoseShufflesRemainInOneFormAloneBuilds() throws Exception {
-        assertThat(compare(280, 1, Runtimes.OPENCL.shared()).mismatches()).isEmpty();
+    /** Shuffles that remain in one form alone; checks after the last barrier, with a return of their own and a shared one. */
+    @ParameterizedTest
+    @ValueSource(longs = {280, 96, 6696})
+    void driverAgreesOnRareShapes(long seed) throws Exception {
+        assertThat(compare(seed, 1, Runtimes.OPENCL.shared()).mismatches()).isEmpty();
     }
 
     private Campaign.Summary compare(long firstSeed, int count, ComputeRuntime device) throws Exception {

@@ -167,6 +167,10 @@ final class Structure {
     }
 
     private List<Statement> goTo(Block from, Block to, Context context) {
+        Statement leaving = statements.tails.exitAt(from.exit());
+        if (Tails.onlyReturns(to) && !leaving.equals(Statements.RETURN)) {
+            return List.of(leaving);
+        }
         boolean backwards = dominators.rank(to) <= dominators.rank(from);
         if (!backwards && !followers.contains(to)) {
             return tree(to, context);
@@ -180,8 +184,8 @@ final class Structure {
         if (to == context.afterLoop) {
             return List.of(Statement.BREAK);
         }
-        if (to.nodes().size() == 1 && to.exit().is(Op.RETURN)) {
-            return List.of(statements.tails.exitAt(to.exit()));
+        if (Tails.onlyReturns(to)) {
+            return List.of(Statements.RETURN);
         }
         return List.of(new Statement.Jump("goto "
                 + (backwards ? turnLabels : labels)

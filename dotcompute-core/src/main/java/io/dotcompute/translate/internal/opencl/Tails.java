@@ -35,12 +35,17 @@ final class Tails {
                 block -> true);
         for (Block head : dominators.order()) {
             if (!beforeMeetings.contains(head) && beforeMeetings.containsAll(waysInto(head, dominators))) {
-                Set<Block> tail = Orders.reachable(List.of(head), Block::successors, block -> true);
+                Set<Block> tail = Orders.reachable(List.of(head), Block::successors, block -> !onlyReturns(block));
                 if (tail.stream().allMatch(block -> dominators.dominates(head, block))) {
                     join(tail, names);
                 }
             }
         }
+    }
+
+    /** Tails may share such a block. */
+    static boolean onlyReturns(Block block) {
+        return block.nodes().size() == 1 && block.exit().is(Op.RETURN);
     }
 
     private static List<Block> waysInto(Block block, Dominators dominators) {
@@ -55,7 +60,10 @@ final class Tails {
             for (Node node : block.nodes()) {
                 if (node.isMeeting()) {
                     leaving.clear();
-                } else if (node.op().isCheck() || node.is(Op.THROW) || node.is(Op.RETURN)) {
+                } else if (node.op().isCheck()
+                        || node.is(Op.THROW)
+                        || node.is(Op.RETURN)
+                        || (node == block.exit() && block.successors().stream().anyMatch(Tails::onlyReturns))) {
                     leaving.add(node);
                 }
             }
@@ -67,7 +75,7 @@ final class Tails {
         }
     }
 
-    /** How an item leaves the kernel at a return, a throw or a failed check. */
+    /** How an item leaves the kernel at a return, a throw, a failed check, or a jump to a bare return. */
     Statement exitAt(Node node) {
         return exits.getOrDefault(node, Statements.RETURN);
     }
