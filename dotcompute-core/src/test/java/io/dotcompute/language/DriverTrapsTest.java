@@ -42,6 +42,34 @@ record DriverTrapsTest(Backend backend) {
         backend.checkDoubles(2, i -> functionsOf(Double.NaN));
     }
 
+    @Test
+    void functionsOfAConstantInfinityOrHugeNumberGiveTheirLimits() {
+        backend.checkDoubles(2, i -> limitsAt(Double.POSITIVE_INFINITY));
+        backend.checkDoubles(2, i -> limitsAt(-1e300));
+    }
+
+    private static double[] limitsAt(double x) {
+        float single = (float) Math.max(x, -1e30);
+        return new double[] {
+            Math.ceil(x),
+            Math.floor(x),
+            Math.rint(x),
+            Math.round(x),
+            Math.exp(x),
+            Math.expm1(x),
+            Math.sinh(x),
+            Math.cosh(x),
+            Math.tanh(x),
+            Math.pow(2.5, x),
+            x % 3,
+            Math.round(single),
+            FloatMath.exp(single),
+            FloatMath.cosh(single),
+            FloatMath.pow(2.5f, single),
+            single % 3
+        };
+    }
+
     private static double[] functionsOf(double x) {
         float single = (float) x;
         return new double[] {

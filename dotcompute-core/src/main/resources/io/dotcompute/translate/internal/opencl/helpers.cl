@@ -97,7 +97,11 @@ $T dc_$Pmax($T a, $T b) {
 #endif
 }
 
-@ f d ceil floor rint exp expm1 sinh cosh tanh
+@ f d ceil floor rint
+// PoCL's is undefined for a NaN or a huge number that its compiler can see. From these sizes on, all numbers are whole.
+$T dc_$P$S($T a) { return dc_on_cpu() && !(fabs(a) < (sizeof(a) == 4 ? 0x1p23f : 0x1p52f)) ? a : $S(a); }
+
+@ f d exp expm1 sinh cosh tanh
 // PoCL's is undefined for a NaN that its compiler can see.
 $T dc_$P$S($T a) { return dc_on_cpu() && isnan(a) ? a : $S(a); }
 
@@ -105,7 +109,7 @@ $T dc_$P$S($T a) { return dc_on_cpu() && isnan(a) ? a : $S(a); }
 // Java's whole powers are exact wherever they can be.
 $T dc_$Ppow($T a, $T b) {
 #ifndef DC_FAST_MATH
-  if (b == rint(b) && a == rint(a) && fabs(b) < 1024) {
+  if (b == dc_$Print(b) && a == dc_$Print(a) && fabs(b) < 1024) {
     $T power = 1, square = a;
     bool exact = true;
     for (int n = (int) fabs(b); n != 0 && exact; n >>= 1) {
@@ -125,7 +129,7 @@ $T dc_$Ppow($T a, $T b) {
 $T dc_$Plog10($T a) {
   $T result = log10(a);
 #ifndef DC_FAST_MATH
-  $T whole = rint(result);
+  $T whole = dc_$Print(result);
   if (result != whole && fabs(result - whole) < 0x1p-16f && dc_$Ppow(10, whole) == a) return whole;
 #endif
   return result;
