@@ -34,9 +34,9 @@ class FuzzTest {
         assertThat(summary.kernels()).isEqualTo(12);
     }
 
-    /** Shuffles that remain in one form alone; checks after the last barrier, with a return of their own and a shared one. */
+    /** Shuffles that remain in one form alone; then three shapes of checks after the last barrier. */
     @ParameterizedTest
-    @ValueSource(longs = {280, 96, 6696})
+    @ValueSource(longs = {280, 96, 6696, 9299})
     void driverAgreesOnRareShapes(long seed) throws Exception {
         assertThat(compare(seed, 1, Runtimes.OPENCL.shared()).mismatches()).isEmpty();
     }

@@ -9,10 +9,11 @@ import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Orders;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Tells the barriers of a textbook kernel from those that a CPU driver's optimiser may get wrong. */
+/** How a kernel's barriers lie, which decides what a CPU driver may get wrong. */
 public final class BarrierShape {
     private BarrierShape() {}
 
@@ -34,6 +35,31 @@ public final class BarrierShape {
                 .forEach(block -> stretches.add(block.successors()));
         headers.forEach(header -> header.successors().forEach(way -> stretches.add(List.of(way))));
         return stretches.stream().allMatch(starts -> hasOneEnd(starts, isStop));
+    }
+
+    /** The blocks with no meeting after them that are entered only from blocks with one. */
+    public static List<Block> tailHeads(Graph graph, Dominators dominators) {
+        Set<Block> beforeMeetings = Orders.reachable(
+                graph.blocks().stream()
+                        .filter(block -> block.has(Node::isMeeting))
+                        .flatMap(block -> block.predecessors().stream())
+                        .toList(),
+                Block::predecessors,
+                block -> true);
+        return dominators.order().stream()
+                .filter(head -> !beforeMeetings.contains(head)
+                        && head.predecessors().stream()
+                                .allMatch(from -> beforeMeetings.contains(from) || dominators.dominates(head, from)))
+                .toList();
+    }
+
+    /** All that follows a head, itself first, but for bare returns. */
+    public static Set<Block> tailFrom(Block head) {
+        return Orders.reachable(List.of(head), Block::successors, block -> !onlyReturns(block));
+    }
+
+    public static boolean onlyReturns(Block block) {
+        return block.nodes().size() == 1 && block.exit().is(Op.RETURN);
     }
 
     private static boolean isSimple(Loop loop) {

@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.opencl;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.translate.internal.analysis.BarrierShape;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Dominators;
 import io.dotcompute.translate.internal.ir.Graph;
@@ -168,7 +169,7 @@ final class Structure {
 
     private List<Statement> goTo(Block from, Block to, Context context) {
         Statement leaving = statements.tails.exitAt(from.exit());
-        if (Tails.onlyReturns(to) && !leaving.equals(Statements.RETURN)) {
+        if (BarrierShape.onlyReturns(to) && !leaving.equals(Statements.RETURN)) {
             return List.of(leaving);
         }
         boolean backwards = dominators.rank(to) <= dominators.rank(from);
@@ -184,7 +185,7 @@ final class Structure {
         if (to == context.afterLoop) {
             return List.of(Statement.BREAK);
         }
-        if (Tails.onlyReturns(to)) {
+        if (BarrierShape.onlyReturns(to)) {
             return List.of(Statements.RETURN);
         }
         return List.of(new Statement.Jump("goto "

@@ -6,7 +6,6 @@ import io.dotcompute.translate.internal.ir.Dominators;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
-import io.dotcompute.translate.internal.ir.Orders;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -22,36 +21,11 @@ final class Tails {
     private final List<Statement> endings = new ArrayList<>();
 
     Tails(Graph graph, Names names) {
-        if (BarrierShape.isPlain(graph)) {
-            return;
+        if (!BarrierShape.isPlain(graph)) {
+            // The passes have seen to it that tails share only bare returns.
+            BarrierShape.tailHeads(graph, new Dominators(graph))
+                    .forEach(head -> join(BarrierShape.tailFrom(head), names));
         }
-        Dominators dominators = new Dominators(graph);
-        Set<Block> beforeMeetings = Orders.reachable(
-                graph.blocks().stream()
-                        .filter(block -> block.has(Node::isMeeting))
-                        .flatMap(block -> block.predecessors().stream())
-                        .toList(),
-                Block::predecessors,
-                block -> true);
-        for (Block head : dominators.order()) {
-            if (!beforeMeetings.contains(head) && beforeMeetings.containsAll(waysInto(head, dominators))) {
-                Set<Block> tail = Orders.reachable(List.of(head), Block::successors, block -> !onlyReturns(block));
-                if (tail.stream().allMatch(block -> dominators.dominates(head, block))) {
-                    join(tail, names);
-                }
-            }
-        }
-    }
-
-    /** Tails may share such a block. */
-    static boolean onlyReturns(Block block) {
-        return block.nodes().size() == 1 && block.exit().is(Op.RETURN);
-    }
-
-    private static List<Block> waysInto(Block block, Dominators dominators) {
-        return block.predecessors().stream()
-                .filter(from -> !dominators.dominates(block, from))
-                .toList();
     }
 
     private void join(Set<Block> tail, Names names) {
@@ -63,7 +37,7 @@ final class Tails {
                 } else if (node.op().isCheck()
                         || node.is(Op.THROW)
                         || node.is(Op.RETURN)
-                        || (node == block.exit() && block.successors().stream().anyMatch(Tails::onlyReturns))) {
+                        || (node == block.exit() && block.successors().stream().anyMatch(BarrierShape::onlyReturns))) {
                     leaving.add(node);
                 }
             }

@@ -50,7 +50,10 @@ public final class Pipeline {
                     "have a grid barrier this deep in loops and branches",
                     "Put it at the top level of the kernel, or directly in a loop's body");
         }
-        List<Graph> safe = stages.graphs().stream().map(GroupSafety::run).toList();
+        List<Graph> safe = stages.graphs().stream()
+                .map(GroupSafety::run)
+                .map(TailCopies::run)
+                .toList();
         safe.forEach(Verifier::verify);
         return new Form(safe, stages.cuts(), clamps);
     }
