@@ -9,9 +9,7 @@ public interface KernelHandle {
      * A name that no other kernel of its compiler has: the class, or the file without its extension, then a dot and the
      * bare name. Source text gets {@code source-} and a hash in place of a file.
      */
-    default String fullName() {
-        return name();
-    }
+    String fullName();
 
     /** The most items in one work-group of this kernel on its device. */
     int maxWorkGroupSize();

@@ -102,6 +102,11 @@ public final class Rig implements AutoCloseable {
         }
 
         @Override
+        public String fullName() {
+            return built.name();
+        }
+
+        @Override
         public int maxWorkGroupSize() {
             return (int) built.info().maxWorkGroupSize();
         }
