@@ -27,6 +27,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Barriers and local memory. */
@@ -181,6 +183,38 @@ record BarrierTest(Runtimes runtimes) {
                 + (best[next] == null ? 0 : best[next].score() * best[next].index());
     }
 
+    @Kernel
+    static void sharedBytes(double[] out) {
+        byte[] shared = LocalMemory.sharedBytes();
+        shared[localId(0)]--;
+        barrier();
+        out[localId(0)] = shared.length * 100_000.0 + shared[1 - localId(0)];
+    }
+
+    @Kernel
+    static void sharedChars(double[] out) {
+        char[] shared = LocalMemory.sharedChars();
+        shared[localId(0)]--;
+        barrier();
+        out[localId(0)] = shared.length * 100_000.0 + shared[1 - localId(0)];
+    }
+
+    @Kernel
+    static void sharedShorts(double[] out) {
+        short[] shared = LocalMemory.sharedShorts();
+        shared[localId(0)]--;
+        barrier();
+        out[localId(0)] = shared.length * 100_000.0 + shared[1 - localId(0)];
+    }
+
+    @Kernel
+    static void sharedDoubles(double[] out) {
+        double[] shared = LocalMemory.sharedDoubles();
+        shared[localId(0)]--;
+        barrier();
+        out[localId(0)] = shared.length * 100_000.0 + shared[1 - localId(0)];
+    }
+
     private void run(String kernel, ExecutionConfiguration configuration, Object... arguments) {
         new Kernels(runtimes, getClass()).run(kernel, configuration, arguments);
     }
@@ -266,6 +300,14 @@ record BarrierTest(Runtimes runtimes) {
                 .isEqualTo(IntStream.range(0, 64)
                         .mapToDouble(i -> (i + 1) % 8 == i / 8 ? 0x1p40 - 1 + 65_535 - 10 + 0.25 + 10 + 50 : 0)
                         .toArray());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"sharedBytes, 16, -1", "sharedChars, 8, 65535", "sharedShorts, 8, -1", "sharedDoubles, 2, -1"})
+    void theSharedArrayHasTheLengthAndSignOfItsType(String kernel, int length, int zeroLessOne) {
+        double[] out = new double[2];
+        run(kernel, create1D(2, 2).withSharedMemoryBytes(16), out);
+        assertThat(out).containsOnly(length * 100_000.0 + zeroLessOne);
     }
 
     @Test

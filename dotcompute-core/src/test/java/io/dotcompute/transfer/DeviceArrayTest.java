@@ -10,9 +10,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.Runtimes;
 import io.dotcompute.error.RequestTooLargeException;
+import io.dotcompute.kernel.ByteArray;
+import io.dotcompute.kernel.CharArray;
 import io.dotcompute.kernel.DoubleArray;
 import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.IntArray;
+import io.dotcompute.kernel.LongArray;
+import io.dotcompute.kernel.ShortArray;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
@@ -56,6 +60,21 @@ class DeviceArrayTest {
         doubles.fill(-1.5);
         doubles.set(1, 7);
         assertThat(doubles.download()).containsExactly(-1.5, 7, -1.5);
+    }
+
+    @Test
+    void pinnedArraysOfEveryTypeCarryTheHostsEditsThroughALaunch() {
+        ByteArray bytes = compute.pinnedBytes(3);
+        CharArray chars = compute.pinnedChars(3);
+        ShortArray shorts = compute.pinnedShorts(3);
+        LongArray longs = compute.pinnedLongs(3);
+        DoubleArray sums = compute.pinnedDoubles(3);
+        bytes.edit(elements -> elements.put(0, (byte) -2));
+        chars.edit(elements -> elements.put(1, '\uffff'));
+        shorts.edit(elements -> elements.put(2, (short) -300));
+        longs.edit(elements -> elements.put(2, 1L << 40));
+        compute.forEach(3, i -> sums.set(i, (double) (longs.get(i) + bytes.get(i) + chars.get(i) + shorts.get(i))));
+        assertThat(sums.download()).containsExactly(-2, 65_535, 0x1p40 - 300);
     }
 
     @Test
