@@ -57,8 +57,11 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
     /**
      * A runtime that sends each launch to the least busy of its members that is up. A launch on device arrays goes to the
      * member that has them. New arrays, and scopes, go to the first member that has arrays open; if none has, arrays go
-     * to the first that is up. The group's device, context, pools and placement are its first member's, its statistics
-     * and listeners are those of all, and it knows their kernels' names. The caller closes the members after the group.
+     * to the first that is up, and scopes to the least busy, with OpenCL devices before the JVM. The group's device,
+     * context, pools and placement are its first member's, its statistics and listeners are those of all, and it knows
+     * their kernels' names. The caller closes the members after the group.
+     *
+     * @throws IllegalArgumentException if there are no members
      */
     static ComputeRuntime group(List<ComputeRuntime> members) {
         return DefaultRuntime.group(members);
@@ -101,8 +104,8 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
     /**
      * Runs a small kernel, without waiting for the pools. A group is up if any member is.
      *
-     * @throws io.dotcompute.error.ComputeException if the device is lost, gives a wrong result, or does not answer in time although it has
-     *     no other work
+     * @throws io.dotcompute.error.ComputeException if the device is lost, gives a wrong result, or does not answer in
+     *     time although it has no other work
      */
     ProbeResult probe(Duration timeout);
 

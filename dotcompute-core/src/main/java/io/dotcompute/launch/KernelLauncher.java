@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An asynchronous launch reads its captured values and takes its place in the order of its device arrays before it
  * returns. Leave its Java arrays alone until the future is done. Every failure arrives through the future, which one of
- * the context's completion threads completes: do not block there. Cancelling the future, or completing it yourself (as
+ * the context's completer threads completes: do not block there. Cancelling the future, or completing it yourself (as
  * {@code orTimeout} does), stops the launch. The JVM device stops between items: if one runs on for seconds,
  * {@code cancel} returns false, and the future fails when that item has ended.
  */
@@ -62,6 +62,7 @@ public interface KernelLauncher {
     /** As {@link #execute(String, ExecutionConfiguration, Object...)}, without waiting. */
     CompletableFuture<Void> executeAsync(String kernel, ExecutionConfiguration configuration, Object... arguments);
 
+    /** As {@link #execute(KernelHandle, ExecutionConfiguration, Object...)}, without waiting. */
     CompletableFuture<Void> executeAsync(
             KernelHandle kernel, ExecutionConfiguration configuration, Object... arguments);
 

@@ -22,6 +22,9 @@ public interface Resident<T extends AutoCloseable> extends AutoCloseable {
     /**
      * Loads a new value, and closes the old one after its last lease. Both take memory meanwhile. If the loader throws,
      * the old value stays. The loader is kept, and called again after a device loss.
+     *
+     * @throws io.dotcompute.error.ComputeTimeoutException if another thread's loading takes too long
+     * @throws IllegalStateException after close
      */
     void replace(Supplier<? extends T> loader);
 
@@ -29,7 +32,7 @@ public interface Resident<T extends AutoCloseable> extends AutoCloseable {
     @Override
     void close();
 
-    /** One request's use of the value. */
+    /** One request's use of the value. The request closes it, from any thread; only the first close counts. */
     interface Lease<T> extends AutoCloseable {
         /**
          * The value, which the caller must not close.

@@ -12,9 +12,9 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Lends a context's memory within a budget, and keeps what comes back for the next borrower. When it is full it frees
- * idle buffers, then makes borrowers wait, then throws. They are served in order, except that one that fits passes a larger one
- * which might otherwise wait for it. It outlives a lost device. Safe from many threads. Only
- * DotCompute implements this interface.
+ * idle buffers, then makes borrowers wait, then throws. They are served in order, except that one that fits passes a
+ * larger one which might otherwise wait for it. It outlives a lost device. Safe from many threads. Only DotCompute
+ * implements this interface.
  */
 public interface MemoryPoolManager extends AutoCloseable {
     static Builder builder(Context context) {

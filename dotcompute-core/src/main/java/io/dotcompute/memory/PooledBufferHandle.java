@@ -1,7 +1,8 @@
 package io.dotcompute.memory;
 
 /**
- * A lease on a buffer. Two handles are equal when they are the same lease. Only DotCompute implements this interface.
+ * A lease on a buffer. The borrower closes it, from any thread; only the first close counts. Two handles are equal when
+ * they are the same lease. Only DotCompute implements this interface.
  */
 public interface PooledBufferHandle extends AutoCloseable {
     /**

@@ -15,6 +15,7 @@ public interface Program extends AutoCloseable {
      * The kernel of a bare or a full name.
      *
      * @throws IllegalArgumentException if there is no such kernel; the message lists those there are
+     * @throws IllegalStateException after close
      */
     KernelHandle kernel(String name);
 

@@ -1,6 +1,9 @@
 package io.dotcompute.queue;
 
-/** A lease on a pooled queue. Only DotCompute implements this interface. */
+/**
+ * A lease on a pooled queue. The borrower closes it, from any thread; only the first close counts. Only DotCompute
+ * implements this interface.
+ */
 public interface QueueHandle extends AutoCloseable {
     /**
      * The queue, which is valid until this handle is closed.

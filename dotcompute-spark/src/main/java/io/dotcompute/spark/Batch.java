@@ -2,7 +2,7 @@ package io.dotcompute.spark;
 
 /**
  * Some rows of a partition, as one Java array for each column. Element {@code i} of every array belongs to the same row.
- * Only DotCompute implements this interface.
+ * It is for one thread, and valid only during {@link SparkKernel.Body#bind}. Only DotCompute implements this interface.
  *
  * <p>A type is {@code float[].class} for a column of numbers and {@code float[][].class} for a column of arrays, or the
  * same of {@code boolean}, {@code byte}, {@code short}, {@code int}, {@code long} or {@code double}. Within a batch, the
@@ -10,6 +10,9 @@ package io.dotcompute.spark;
  * or in an input's array, is in no batch, and its outputs are null.
  *
  * <p>Outputs start as zeros. Each replaces the column of its name, or else is added after the last.
+ *
+ * <p>A wrong column, type or length throws {@link IllegalArgumentException} on the driver. On an executor, a request
+ * that differs from the driver's throws {@link IllegalStateException}.
  */
 public interface Batch {
     /** The values of a top-level column, widened to this type if that loses nothing. Changes to them are dropped. */
