@@ -6,6 +6,7 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
@@ -16,17 +17,22 @@ import org.jspecify.annotations.Nullable;
 /** A hand-written kernel on resident data. Its arguments are set once, so a call is an enqueue and a finish. */
 final class RawKernel implements Runnable, AutoCloseable {
     private static final int TUNING_RUNS = 3;
+    // Among them are the ones that DotCompute picks on a GPU and on a CPU.
+    private static final long[][] GROUPS_1D = {{128}, {256}, {4096}};
+    private static final long[][] GROUPS_2D = {{16, 16}, {32, 8}, {256, 8}};
 
     private final cl_command_queue queue;
     private final cl_kernel kernel;
     private final List<cl_mem> buffers = new ArrayList<>();
     private final long[] global;
+    private final long largestGroup;
     private long @Nullable [] local;
 
     /** Each array among the arguments is uploaded. The last is the output. */
     RawKernel(RawOpenCl openCl, String name, ExecutionConfiguration items, Object... arguments) {
         this.queue = openCl.queue;
         this.kernel = openCl.newKernel(name);
+        this.largestGroup = openCl.largestGroup(kernel);
         this.global = sizes(items.globalSize(), items.dimensions());
         this.local =
                 items.localSize().map(group -> sizes(group, items.dimensions())).orElse(null);
@@ -51,11 +57,10 @@ final class RawKernel implements Runnable, AutoCloseable {
         if (local != null) {
             return;
         }
-        long[][] usual = global.length == 1 ? new long[][] {{128}, {256}} : new long[][] {{16, 16}, {32, 8}};
         long[] best = null;
         long bestNanos = fastestRun();
-        for (long[] candidate : usual) {
-            if (IntStream.range(0, global.length).allMatch(d -> global[d] % candidate[d] == 0)) {
+        for (long[] candidate : global.length == 1 ? GROUPS_1D : GROUPS_2D) {
+            if (fits(candidate)) {
                 local = candidate;
                 long nanos = fastestRun();
                 if (nanos < bestNanos) {
@@ -65,6 +70,11 @@ final class RawKernel implements Runnable, AutoCloseable {
             }
         }
         local = best;
+    }
+
+    private boolean fits(long[] group) {
+        return LongStream.of(group).reduce(1, Math::multiplyExact) <= largestGroup
+                && IntStream.range(0, global.length).allMatch(d -> global[d] % group[d] == 0);
     }
 
     private long fastestRun() {

@@ -95,6 +95,13 @@ final class RawOpenCl implements AutoCloseable {
         return kernel;
     }
 
+    long largestGroup(cl_kernel kernel) {
+        long[] items = new long[1];
+        check(CL.clGetKernelWorkGroupInfo(
+                kernel, deviceId, CL.CL_KERNEL_WORK_GROUP_SIZE, Sizeof.size_t, Pointer.to(items), null));
+        return items[0];
+    }
+
     /** A buffer of 4-byte elements. */
     cl_mem newBuffer(long flags, int elements, @Nullable Pointer contents) {
         int[] status = new int[1];

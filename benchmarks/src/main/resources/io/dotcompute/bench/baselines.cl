@@ -19,7 +19,9 @@ kernel void matmul(int n, global const float *restrict a, global const float *re
 
 kernel __attribute__((reqd_work_group_size(TILE, TILE, 1)))
 void tiled_matmul(int n, global const float *restrict a, global const float *restrict b, global float *restrict c) {
-    local float tile_a[TILE][TILE], tile_b[TILE][TILE];
+    // The alignment lets a GPU read four elements of a row at once.
+    local float tile_a[TILE][TILE] __attribute__((aligned(16)));
+    local float tile_b[TILE][TILE] __attribute__((aligned(16)));
     int x = get_local_id(0), y = get_local_id(1);
     int column = get_global_id(0), row = get_global_id(1);
     float sum = 0;
@@ -27,6 +29,7 @@ void tiled_matmul(int n, global const float *restrict a, global const float *res
         tile_a[y][x] = a[row * n + start + x];
         tile_b[y][x] = b[(start + y) * n + column];
         barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
         for (int k = 0; k < TILE; k++) {
             sum += tile_a[y][k] * tile_b[k][x];
         }
