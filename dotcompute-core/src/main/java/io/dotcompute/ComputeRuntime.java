@@ -228,7 +228,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
         }
 
         /** As {@link ComputeRuntime#addLaunchListener}. Each call adds one. */
-        public Builder listener(LaunchListener listener) {
+        public Builder launchListener(LaunchListener listener) {
             listeners.add(requireNonNull(listener, "listener"));
             return this;
         }

@@ -16,7 +16,7 @@ final class Metered implements AutoCloseable {
         compute = ComputeRuntime.builder()
                 .streamPool(bench.compute.streamPool())
                 .memoryPool(bench.compute.memoryPool())
-                .listener(LaunchMeters.listener(meters))
+                .launchListener(LaunchMeters.listener(meters))
                 .build();
     }
 
