@@ -149,13 +149,11 @@ public final class DeviceSelector {
     }
 
     private static String noDriver(@Nullable Throwable loadFailure) {
-        return "no OpenCL device was found"
-                + (loadFailure == null
-                        ? ""
-                        : " ("
-                                + String.valueOf(loadFailure.getMessage())
-                                        .lines()
-                                        .findFirst()
-                                        .orElse("") + ")");
+        return "no OpenCL device was found" + (loadFailure == null ? "" : " (" + summary(loadFailure) + ")");
+    }
+
+    /** JNA names the library on one line and the cause on the next, and then lists the class path. */
+    private static String summary(Throwable loadFailure) {
+        return String.valueOf(loadFailure.getMessage()).lines().limit(2).collect(Collectors.joining(" "));
     }
 }

@@ -48,6 +48,14 @@ class DeviceSelectorTest {
     }
 
     @Test
+    void theFallbackSaysWhyTheLoaderFailed() {
+        Throwable failure = new UnsatisfiedLinkError("Unable to load library 'cl':\ncl: wrong ELF class\nNot in a.jar");
+
+        assertThat(DeviceSelector.auto().select(List.of(JVM), failure).reason())
+                .isEqualTo("no OpenCL device was found (Unable to load library 'cl': cl: wrong ELF class)");
+    }
+
+    @Test
     void aNameMatchesInAnyCaseOnDeviceVendorOrPlatform() {
         assertThat(choice(DeviceSelector.auto().name(" t4 "))).isSameAs(SMALL);
         assertThat(choice(DeviceSelector.auto().name("OF IRIS"))).isSameAs(INTEGRATED);
