@@ -50,10 +50,13 @@ final class AlgorithmRows {
         float[] actual = new float[1];
         Contest contest = new Contest(bench, Figures.count(n));
         contest.warmUpJit();
-        contest.add(
-                Contest.OURS,
-                () -> actual[0] = algorithms.sum(values),
-                () -> WrongResult.unlessClose(expected, actual, SUM_TOLERANCE));
+        contest.addRerun(Contest.OURS, () -> actual[0] = algorithms.sum(values), work -> {
+            WrongResult.unlessClose(expected, actual, SUM_TOLERANCE);
+            float[] ones = sparseOnes(host);
+            values.upload(ones);
+            work.run();
+            WrongResult.unlessClose(new float[] {runningTotals(ones)[n - 1]}, actual, 0);
+        });
         if (bench.hasOpenCl()) {
             enterCopy(bench, contest, host);
         }
@@ -61,6 +64,23 @@ final class AlgorithmRows {
         // A copy reads and writes each byte, and a sum only reads it.
         return (Double.isNaN(times.of(COPY)) ? times : times.with(AT_COPY_BANDWIDTH, times.of(COPY) / 2))
                 .speedAtLeast(0.85, AT_COPY_BANDWIDTH);
+    }
+
+    /** Their sums are exact in any order, so they show a lost block that the tolerance would let pass. */
+    private static float[] sparseOnes(float[] uniform) {
+        float[] ones = new float[uniform.length];
+        Loops.forEach(ones.length, i -> ones[i] = uniform[i] < 0.125f ? 1 : 0);
+        return ones;
+    }
+
+    private static float[] runningTotals(float[] values) {
+        float[] totals = new float[values.length];
+        double total = 0;
+        for (int i = 0; i < values.length; i++) {
+            total += values[i];
+            totals[i] = (float) total;
+        }
+        return totals;
     }
 
     private static void enterCopy(Bench bench, Contest contest, float[] host) {
@@ -85,12 +105,6 @@ final class AlgorithmRows {
     private static Outcome scan(Bench bench) {
         int n = length(bench);
         float[] host = Loops.randomFloats(n, 0, 1, 1);
-        float[] expected = new float[n];
-        double total = 0;
-        for (int i = 0; i < n; i++) {
-            total += host[i];
-            expected[i] = (float) total;
-        }
         FloatArray values = bench.upload(host);
         Algorithms algorithms = Algorithms.on(bench.compute);
         Contest contest = new Contest(bench, Figures.count(n));
@@ -99,7 +113,11 @@ final class AlgorithmRows {
         contest.addRerun(Contest.OURS, () -> algorithms.inclusiveScan(values), work -> {
             values.upload(host);
             work.run();
-            WrongResult.unlessClose(expected, values.download(), SUM_TOLERANCE);
+            WrongResult.unlessClose(runningTotals(host), values.download(), SUM_TOLERANCE);
+            float[] ones = sparseOnes(host);
+            values.upload(ones);
+            work.run();
+            WrongResult.unlessClose(runningTotals(ones), values.download(), 0);
         });
         return withTorch(bench, contest.run(), "cumsum").timeAtMost(1.5, Torch.NAME);
     }

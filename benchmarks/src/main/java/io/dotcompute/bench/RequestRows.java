@@ -2,6 +2,7 @@ package io.dotcompute.bench;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.launch.TransferStatistics;
 import java.nio.FloatBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -71,12 +72,14 @@ final class RequestRows {
         Contest contest = new Contest(bench, Figures.count(n));
         contest.addRerun(Contest.OURS, () -> Saxpy.launch(compute, Saxpy.A, x, y, n), work -> {
             y.edit(elements -> elements.put(0, hostY));
-            long before = compute.transferStatistics().downloadedBytes();
+            TransferStatistics moved = compute.transferStatistics();
+            long uploaded = moved.uploadedBytes();
+            long downloaded = moved.downloadedBytes();
             work.run();
-            WrongResult.unless(
-                    bench.device.limits().unifiedMemory()
-                            || compute.transferStatistics().downloadedBytes() - before >= 4L * n,
-                    "the launch left its result on the device");
+            if (bench.hasOpenCl()) {
+                WrongResult.unless(moved.uploadedBytes() - uploaded >= 8L * n, "an input stayed on the device");
+                WrongResult.unless(moved.downloadedBytes() - downloaded >= 4L * n, "the result stayed on the device");
+            }
             y.edit(elements -> elements.get(0, actual));
             WrongResult.unlessClose(expected, actual, 0);
         });

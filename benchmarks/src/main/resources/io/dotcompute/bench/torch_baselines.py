@@ -56,7 +56,7 @@ def main(name, length, side, seconds):
     }
     ordered, indices = torch.sort(keys)
     right = {
-        "cumsum": abs(sums[-1].item() / values.double().sum().item() - 1) < 1e-3,
+        "cumsum": torch.allclose(sums.double(), values.double().cumsum(0), rtol=1e-3),
         "sort": bool((ordered[:-1] <= ordered[1:]).all()) and torch.equal(keys[indices], ordered),
         # TF32 would be off by about 1e-2.
         "matmul": (c.double() - a.double() @ b.double()).abs().max().item() < 2e-3,
