@@ -34,9 +34,9 @@ class FuzzTest {
         assertThat(summary.kernels()).isEqualTo(12);
     }
 
-    /** Shuffles that remain in one form alone; then three shapes of checks after the last barrier. */
+    /** Shuffles that remain in one form alone, three shapes of checks after the last barrier, and one in a branch. */
     @ParameterizedTest
-    @ValueSource(longs = {280, 96, 6696, 9299})
+    @ValueSource(longs = {280, 96, 6696, 9299, 5128})
     void driverAgreesOnRareShapes(long seed) throws Exception {
         assertThat(compare(seed, 1, Runtimes.OPENCL.shared()).mismatches()).isEmpty();
     }

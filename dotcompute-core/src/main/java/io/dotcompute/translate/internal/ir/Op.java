@@ -75,6 +75,8 @@ public enum Op {
     /** ; Integer, the stage that follows this one, or -1. */
     NEXT_STAGE(Kind.EFFECT),
     GRID_BARRIER(Kind.EFFECT),
+    /** Where the whole group passes, and only a CPU driver needs a barrier. It orders no memory. */
+    REGROUP(Kind.EFFECT),
 
     /** ; the {@link Fault} if only some items reach it, as for the rest of this kind. */
     BARRIER(Kind.MEETING),

@@ -57,6 +57,7 @@ final class Statements {
             case NEXT_STAGE ->
                 line.accept(scope.status() + "[" + Status.slotOfStage(node.detail(Integer.class)) + "] = 1");
             case BARRIER -> line.accept("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
+            case REGROUP -> out.add(REGROUP);
             case LANE_BARRIER -> line.accept("dc_lane_barrier()");
             default -> {
                 String value = expressions.compute(node).text();

@@ -88,7 +88,7 @@ final class GroupSafety {
     }
 
     /** Writes as branches the checks that an item must not simply return from. */
-    private static void exposeChecks(Graph graph) {
+    static void exposeChecks(Graph graph) {
         Set<Block> returning = leadingTo(graph, node -> node.is(Op.RETURN));
         for (Node check : graph.nodes().stream()
                 .filter(node -> node.op().isCheck() && (!returning.contains(node.block()) || meetingFollows(node)))

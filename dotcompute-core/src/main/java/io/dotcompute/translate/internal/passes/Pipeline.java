@@ -52,6 +52,7 @@ public final class Pipeline {
         }
         List<Graph> safe = stages.graphs().stream()
                 .map(GroupSafety::run)
+                .map(Rejoins::run)
                 .map(TailCopies::run)
                 .toList();
         safe.forEach(Verifier::verify);

@@ -80,6 +80,7 @@ final class SimulatedItem {
         switch (node.op()) {
             case JUMP -> enter(block.successor(0));
             case BRANCH -> enter(block.successor(input(node, 0) != 0 ? 0 : 1));
+            case REGROUP -> {}
             case NEXT_STAGE -> device.askForStage(node.detail(Integer.class));
             case LANE -> set(node, values[code.slotOf(node.input(0)) + node.detail(Integer.class)]);
             case LOAD -> set(node, load(node, 0));
