@@ -59,6 +59,7 @@ class OclgrindTest {
         assertThat(reportOn(
                         BarrierTest.class,
                         BarrierLoopTest.class,
+                        BarrierBranchTest.class,
                         BarrierFaultTest.class,
                         GridBarrierTest.class,
                         SubGroupTest.class,
