@@ -242,7 +242,7 @@ int dc_ballot(int vote, local int *lanes) {
 }
 
 @ i
-// PoCL 3.1 needs a barrier at the end of a loop that has one, and where the ways out of a kernel join.
+// PoCL 3.1 needs a barrier at the end of a loop that has one, and where the ways out of a kernel or a branch join.
 void dc_regroup(void) {
 #if defined(__x86_64__) || defined(__aarch64__)
   barrier(CLK_LOCAL_MEM_FENCE);
