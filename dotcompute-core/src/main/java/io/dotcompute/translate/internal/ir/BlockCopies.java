@@ -28,6 +28,17 @@ public final class BlockCopies {
         });
     }
 
+    /** Turns the edges from these blocks to the originals, which must have no phis, to the copies. */
+    public void enterFrom(Collection<Block> sources) {
+        for (Block source : sources) {
+            for (Block next : List.copyOf(source.successors())) {
+                if (blocks.containsKey(next)) {
+                    source.redirect(next, of(next));
+                }
+            }
+        }
+    }
+
     public Block of(Block block) {
         return blocks.getOrDefault(block, block);
     }

@@ -70,13 +70,7 @@ final class Rejoins {
     /** Gives the arm its own copy of the way to the next point, with one edge to that point. */
     private void rejoin(Set<Block> arm, BlockCopies shared, Block point) {
         Builder join = new Builder(graph, new Block());
-        for (Block block : arm) {
-            for (Block next : List.copyOf(block.successors())) {
-                if (shared.of(next) != next) {
-                    block.redirect(next, shared.of(next));
-                }
-            }
-        }
+        shared.enterFrom(arm);
         for (Block block : List.copyOf(point.predecessors())) {
             if (arm.contains(block) || shared.blocks().contains(block)) {
                 block.redirect(point, join.block());

@@ -39,13 +39,6 @@ final class TailCopies {
         Set<Block> own = Orders.reachable(List.of(head), Block::successors, block -> dominators.dominates(head, block));
         Set<Block> shared = Orders.reachable(List.of(head), Block::successors, block -> true);
         shared.removeAll(own);
-        BlockCopies copies = new BlockCopies(shared);
-        for (Block block : own) {
-            for (Block next : List.copyOf(block.successors())) {
-                if (shared.contains(next)) {
-                    block.redirect(next, copies.of(next));
-                }
-            }
-        }
+        new BlockCopies(shared).enterFrom(own);
     }
 }
