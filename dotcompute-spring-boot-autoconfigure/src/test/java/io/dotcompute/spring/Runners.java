@@ -1,6 +1,9 @@
 package io.dotcompute.spring;
 
 import io.dotcompute.ComputeRuntime;
+import io.dotcompute.device.Context;
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.error.ComputeException;
 import io.dotcompute.spring.autoconfigure.DotComputeAutoConfiguration;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -15,6 +18,10 @@ public final class Runners {
                 .withConfiguration(AutoConfigurations.of(DotComputeAutoConfiguration.class))
                 .withConfiguration(AutoConfigurations.of(moreAutoConfigurations))
                 .withPropertyValues("dotcompute.fallback=fail");
+    }
+
+    public static void loseDevice(Context context) {
+        DeviceContext.of(context).session().lose(new ComputeException("unplugged"));
     }
 
     /** Launches the kernel {@code Runners.squares}. More items than 4 go past the array's end. */

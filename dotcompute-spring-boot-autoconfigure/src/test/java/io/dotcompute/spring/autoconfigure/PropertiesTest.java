@@ -157,4 +157,39 @@ class PropertiesTest {
                     Awaitility.await().until(() -> memory.statistics().idleBytes() == 0);
                 });
     }
+
+    @Test
+    void idleQueuesExpireDownToTheMinimum() {
+        runner.withPropertyValues("dotcompute.queue.min-size=1", "dotcompute.queue.idle-timeout=10ms")
+                .run(context -> {
+                    StreamPool queues = context.getBean(StreamPool.class);
+                    try (QueueHandle first = queues.acquire();
+                            QueueHandle second = queues.acquire()) {
+                        assertThat(queues.statistics().activeQueues()).isEqualTo(2);
+                    }
+                    Awaitility.await().until(() -> queues.statistics().pooledQueues() == 1);
+                });
+    }
+
+    @Test
+    void memoryPastTheIdleSizeIsReleased() {
+        runner.withPropertyValues("dotcompute.memory.max-idle-size=4KB").run(context -> {
+            MemoryPoolManager memory = context.getBean(MemoryPoolManager.class);
+            try (PooledBufferHandle first = memory.acquire(4096);
+                    PooledBufferHandle second = memory.acquire(4096)) {
+                assertThat(memory.statistics().liveBytes()).isEqualTo(8192);
+            }
+            assertThat(memory.statistics().idleBytes()).isEqualTo(4096);
+        });
+    }
+
+    @Test
+    void bufferHeldPastTheLeakThresholdIsLoggedWithItsBorrower(CapturedOutput log) {
+        runner.withPropertyValues("dotcompute.memory.leak-threshold=10ms").run(context -> {
+            try (PooledBufferHandle buffer =
+                    context.getBean(MemoryPoolManager.class).acquire(1)) {
+                Awaitility.await().untilAsserted(() -> assertThat(log).contains("bufferHeldPastTheLeakThreshold"));
+            }
+        });
+    }
 }
