@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class RawKernel implements Runnable, AutoCloseable {
     private static final int TUNING_RUNS = 3;
     // Among them are the ones that DotCompute picks on a GPU and on a CPU.
-    private static final long[][] GROUPS_1D = {{128}, {256}, {4096}};
-    private static final long[][] GROUPS_2D = {{16, 16}, {32, 8}, {256, 8}};
+    private static final long[][] GROUPS_1D = {{128}, {256}, {512}, {4096}};
+    private static final long[][] GROUPS_2D = {{16, 16}, {32, 4}, {32, 8}, {64, 4}, {128, 2}, {256, 8}};
 
     private final cl_command_queue queue;
     private final cl_kernel kernel;

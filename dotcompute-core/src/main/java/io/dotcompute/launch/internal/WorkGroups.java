@@ -15,6 +15,8 @@ final class WorkGroups {
     /** A CPU driver pays for each group, so a launch with this many items for each core gets larger ones. */
     private static final int CPU_LARGE_FROM_ITEMS = 1 << 16;
 
+    private static final int GPU_GROUPS_PER_UNIT = 4;
+
     private final String kernel;
     private final Device device;
     private final int most;
@@ -88,11 +90,16 @@ final class WorkGroups {
                 local[0] = 256;
                 local[1] = 8;
             }
-        } else if (configuration.dimensions() > 1 && size[0] >= 32) {
-            // A warp then reads one row, in one access.
-            local[0] = 32;
-            local[1] = configuration.dimensions() == 2 ? 8 : 4;
+        } else if (configuration.dimensions() == 1) {
+            // A few large groups would leave some compute units idle, and others with twice the work.
+            if (size[0] / local[0] < GPU_GROUPS_PER_UNIT * device.limits().computeUnits()) {
+                local[0] /= 2;
+            }
+        } else if (size[0] >= 32) {
+            // A warp then reads one row, in one access, and longer rows suit the memory better still.
+            local[0] = configuration.dimensions() == 2 && size[0] >= 256 ? 64 : 32;
             local[2] = configuration.dimensions() == 2 ? 1 : 2;
+            local[1] = 256 / (local[0] * local[2]);
         }
         for (int d = 2; d > 0; d--) {
             while (local[d] >= 2L * size[d]) {
