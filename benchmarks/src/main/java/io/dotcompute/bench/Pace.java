@@ -14,6 +14,7 @@ enum Pace {
     Pace(int iterationMillis, int rounds, int jitMillis) {
         this.iterationMillis = iterationMillis;
         this.rounds = rounds;
-        this.jitMillis = jitMillis;
+        // With few cores, the JIT's threads wait for their turn behind the work.
+        this.jitMillis = jitMillis * Math.max(1, 8 / Runtime.getRuntime().availableProcessors());
     }
 }
