@@ -106,6 +106,9 @@ public interface Driver {
 
     int eventStatus(long event);
 
+    /** Blocks, with no time-out, until a flushed command has ended either way. It may also return sooner. */
+    void awaitEnd(long event);
+
     /** Queued, submitted, started and ended, in nanoseconds, for a complete event of a profiling queue. */
     long[] eventTimes(long event);
 

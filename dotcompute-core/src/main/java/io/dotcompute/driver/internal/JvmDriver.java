@@ -210,6 +210,11 @@ public final class JvmDriver implements Driver {
     }
 
     @Override
+    public void awaitEnd(long event) {
+        // Commands run on the callers' own threads, so there is no worker to leave a core to.
+    }
+
+    @Override
     public long[] eventTimes(long event) {
         return queues.times(event);
     }

@@ -97,6 +97,8 @@ final class NativeCommands {
 
     static native int clFlush(long queue);
 
+    static native int clWaitForEvents(int count, long[] events);
+
     static native int clGetEventInfo(long event, int parameter, long bytes, int[] value, long sizeOut);
 
     static native int clGetEventProfilingInfo(long event, int parameter, long bytes, long[] value, long sizeOut);

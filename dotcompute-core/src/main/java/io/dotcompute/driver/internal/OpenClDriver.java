@@ -301,6 +301,11 @@ public final class OpenClDriver implements Driver {
     }
 
     @Override
+    public void awaitEnd(long event) {
+        check("clWaitForEvents", NativeCommands.clWaitForEvents(1, new long[] {event}));
+    }
+
+    @Override
     public long[] eventTimes(long event) {
         long[] times = new long[4];
         long[] time = new long[1];

@@ -299,6 +299,7 @@ public class DeviceEvent extends Counted implements Event {
     private boolean pollUntilDone(long timeoutNanos) {
         DeviceType type = session.context().device().type();
         long start = System.nanoTime();
+        Waker waker = null;
         do {
             long waited = System.nanoTime() - start;
             if (waited >= timeoutNanos) {
@@ -307,7 +308,10 @@ public class DeviceEvent extends Counted implements Event {
             if (Thread.currentThread().isInterrupted()) {
                 throw Waits.interrupted(name);
             }
-            Polling.pause(type, waited, timeoutNanos - waited);
+            if (waker == null && Polling.hindersDevice(type, waited)) {
+                waker = Waker.start(this);
+            }
+            Polling.pause(type, waited, timeoutNanos - waited, waker);
         } while (!isDone());
         return true;
     }

@@ -3,10 +3,12 @@ package io.dotcompute.event.internal;
 import io.dotcompute.device.DeviceType;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The pace at which one wait asks the driver. OpenCL's own waits have no time-out and cannot be interrupted, and its
- * callbacks are not reliable. So a wait spins at first, and then sleeps for a small share of the time that it has taken.
+ * callbacks are not reliable. So a wait spins at first, and then sleeps for a small share of the time that it has taken,
+ * or until its {@link Waker} returns.
  */
 final class Polling {
     /** A sleep overshoots by some 60 microseconds, which stops mattering at about this length. */
@@ -17,6 +19,13 @@ final class Polling {
 
     private static final long LONGEST_SLEEP_NANOS = 2_000_000;
     private static final int SLEEP_SHARE = 32;
+
+    /** Where cores are to spare, more polls are worth the earlier answer. */
+    private static final int GPU_SLEEP_SHARE = 128;
+
+    /** A waker does not see the loss of a device. */
+    private static final long SLEEP_WITH_WAKER_NANOS = 20_000_000;
+
     private static final int MAX_SPINNERS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
     private static final AtomicInteger WAITING = new AtomicInteger();
 
@@ -37,13 +46,22 @@ final class Polling {
         WAITING.decrementAndGet();
     }
 
+    /** Whether further polls would take the cores from the command, so that a {@link Waker} should stand in. */
+    static boolean hindersDevice(DeviceType type, long waitedNanos) {
+        return type == DeviceType.CPU && waitedNanos >= CPU_SPIN_NANOS;
+    }
+
     /** Passes the time until the next poll. */
-    static void pause(DeviceType type, long waitedNanos, long leftNanos) {
+    static void pause(DeviceType type, long waitedNanos, long leftNanos, @Nullable Waker waker) {
         boolean onHost = type == DeviceType.CPU || type == DeviceType.JVM;
         boolean crowded = WAITING.get() > MAX_SPINNERS;
-        if (waitedNanos >= (onHost || crowded ? CPU_SPIN_NANOS : GPU_SPIN_NANOS)) {
-            LockSupport.parkNanos(Math.min(leftNanos, Math.min(waitedNanos / SLEEP_SHARE, LONGEST_SLEEP_NANOS)));
-        } else if (onHost || crowded) {
+        boolean sharesCores = onHost || crowded;
+        if (waker != null && waker.isPending()) {
+            LockSupport.parkNanos(Math.min(leftNanos, SLEEP_WITH_WAKER_NANOS));
+        } else if (waitedNanos >= (sharesCores ? CPU_SPIN_NANOS : GPU_SPIN_NANOS)) {
+            long share = waitedNanos / (sharesCores ? SLEEP_SHARE : GPU_SLEEP_SHARE);
+            LockSupport.parkNanos(Math.min(leftNanos, Math.min(share, LONGEST_SLEEP_NANOS)));
+        } else if (sharesCores) {
             giveWay(leftNanos);
         } else {
             Thread.onSpinWait();
