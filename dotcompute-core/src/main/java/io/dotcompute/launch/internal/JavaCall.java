@@ -117,6 +117,6 @@ final class JavaCall extends Call {
         if (kernel.needs(Feature.WHOLE_GROUPS)) {
             return groups.whole("has barriers or local memory").grid();
         }
-        return (ignoresGroups() ? groups.tuned() : groups).grid();
+        return (ignoresGroups() ? groups.tuned(kernel.hasLoop()) : groups).grid();
     }
 }

@@ -77,7 +77,7 @@ final class WorkGroups {
     }
 
     /** For a kernel that cannot tell how it is grouped. Shapes stay few, since PoCL compiles again for each. */
-    WorkGroups tuned() {
+    WorkGroups tuned(boolean hasLoop) {
         if (!isOurs()) {
             return this;
         }
@@ -96,10 +96,12 @@ final class WorkGroups {
                 local[0] /= 2;
             }
         } else if (size[0] >= 32) {
-            // A warp then reads one row, in one access, and longer rows suit the memory better still.
-            local[0] = configuration.dimensions() == 2 && size[0] >= 256 ? 64 : 32;
-            local[2] = configuration.dimensions() == 2 ? 1 : 2;
-            local[1] = 256 / (local[0] * local[2]);
+            // A warp then reads one row, in one access. Brief items need large groups, since starting one takes time,
+            // and long items spread better in small ones.
+            boolean flat = configuration.dimensions() == 2;
+            local[0] = flat && !hasLoop && size[0] >= 64 ? 64 : 32;
+            local[1] = flat && !hasLoop ? 256 / local[0] : 4;
+            local[2] = flat ? 1 : 2;
         }
         for (int d = 2; d > 0; d--) {
             while (local[d] >= 2L * size[d]) {

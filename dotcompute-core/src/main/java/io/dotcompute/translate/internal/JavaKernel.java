@@ -18,6 +18,8 @@ public interface JavaKernel {
 
     boolean needs(Feature feature);
 
+    boolean hasLoop();
+
     /** The local memory that a work-group needs besides what the launch sizes. */
     long localMemoryBytes();
 

@@ -28,8 +28,13 @@ class WorkGroupsTest {
             new DeviceFacts("GPU", "", "OpenCL 3.0", "1", DeviceType.GPU, LIMITS, Set.of(), 0, 0));
 
     private static List<Integer> onGpu(int mostItems, ExecutionConfiguration configuration) {
-        Grid grid =
-                new WorkGroups("kernel", GPU, mostItems, configuration).tuned().grid();
+        return onGpu(mostItems, configuration, false);
+    }
+
+    private static List<Integer> onGpu(int mostItems, ExecutionConfiguration configuration, boolean hasLoop) {
+        Grid grid = new WorkGroups("kernel", GPU, mostItems, configuration)
+                .tuned(hasLoop)
+                .grid();
         return List.of(grid.localX(), grid.localY(), grid.localZ());
     }
 
@@ -42,9 +47,14 @@ class WorkGroupsTest {
     @Test
     void aGpusGroupsFollowTheRows() {
         assertThat(onGpu(256, create2D(1920, 1080))).containsExactly(64, 4, 1);
-        assertThat(onGpu(256, create2D(96, 1080))).containsExactly(32, 8, 1);
+        assertThat(onGpu(256, create2D(48, 1080))).containsExactly(32, 8, 1);
         assertThat(onGpu(256, create2D(1920, 2))).containsExactly(128, 2, 1);
         assertThat(onGpu(256, create3D(512, 512, 512))).containsExactly(32, 4, 2);
+    }
+
+    @Test
+    void aKernelWithALoopGetsSmallerGroupsInTwoDimensions() {
+        assertThat(onGpu(256, create2D(1920, 1080), true)).containsExactly(32, 4, 1);
     }
 
     @Test

@@ -44,4 +44,8 @@ public final class Flow {
                         node.op().accessesMemory() && node.input(0).target().space() == Memory.Space.GLOBAL)
                 .toList();
     }
+
+    public boolean hasLoop() {
+        return !loops.isEmpty();
+    }
 }

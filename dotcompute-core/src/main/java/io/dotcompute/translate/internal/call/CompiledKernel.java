@@ -110,6 +110,11 @@ public final class CompiledKernel implements JavaKernel {
     }
 
     @Override
+    public boolean hasLoop() {
+        return flow.hasLoop();
+    }
+
+    @Override
     public long localMemoryBytes() {
         return Stream.of(fast, checked)
                 .flatMap(binding -> binding.entry.form().stages().stream())
