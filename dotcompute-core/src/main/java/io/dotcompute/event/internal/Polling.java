@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * or until its {@link Waker} returns.
  */
 final class Polling {
-    /** A sleep overshoots by some 60 microseconds, which stops mattering at about this length. */
-    private static final long GPU_SPIN_NANOS = 2_000_000;
+    /** A sleep overshoots by some 80 microseconds, which is a hundredth of a wait of this length. */
+    private static final long GPU_SPIN_NANOS = 8_000_000;
 
     /** Short, since the kernel needs the core. */
     private static final long CPU_SPIN_NANOS = 100_000;
