@@ -93,7 +93,7 @@ final class WorkGroups {
         } else if (configuration.dimensions() == 1) {
             // A few large groups would leave some compute units idle, and others with twice the work.
             if (size[0] / local[0] < GPU_GROUPS_PER_UNIT * device.limits().computeUnits()) {
-                local[0] /= 2;
+                local[0] = 128;
             }
         } else if (size[0] >= 32) {
             // A warp then reads one row, in one access. Brief items need large groups, since starting one takes time,

@@ -61,5 +61,7 @@ class WorkGroupsTest {
     void aGivenSizeStandsAndOursShrinksToTheKernelsLimit() {
         assertThat(onGpu(256, create1D(10_000, 250))).containsExactly(250, 1, 1);
         assertThat(onGpu(32, create2D(1920, 1080))).containsExactly(8, 4, 1);
+        assertThat(onGpu(32, create1D(10_000))).containsExactly(32, 1, 1);
+        assertThat(onGpu(1, create1D(10_000))).containsExactly(1, 1, 1);
     }
 }
