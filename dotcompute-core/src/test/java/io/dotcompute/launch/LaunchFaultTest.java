@@ -272,15 +272,16 @@ class LaunchFaultTest {
         ComputeRuntime compute = runtime(settings -> settings.maxQueues(1));
         IntArray array = compute.ints(256);
         compute.execute("increment", ITEMS, array);
+        eventually(() -> assertThat(rig.driver.live()).doesNotContainKey("Event"));
         List<String> calls = new CopyOnWriteArrayList<>();
         rig.driver.failWhen(call -> {
             calls.add(call);
             return null;
         });
         compute.execute("increment", ITEMS, array);
-        assertThat(calls)
-                .filteredOn(call -> !call.equals("eventStatus"))
-                .containsExactly("launch", "flush", "releaseEvent");
+        eventually(() -> assertThat(calls)
+                .filteredOn(call -> !call.equals("eventStatus") && !call.equals("awaitEnd"))
+                .containsExactly("launch", "flush", "releaseEvent"));
     }
 
     @ParameterizedTest

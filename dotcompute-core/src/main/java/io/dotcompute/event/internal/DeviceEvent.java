@@ -59,6 +59,7 @@ public class DeviceEvent extends Counted implements Event {
     private volatile boolean decidedOnHost;
     private volatile @Nullable RuntimeException verdict;
     private volatile boolean watched;
+    private volatile boolean hadWaker;
     private volatile boolean retired;
     private volatile @Nullable Outcome outcome;
 
@@ -308,7 +309,9 @@ public class DeviceEvent extends Counted implements Event {
             if (Thread.currentThread().isInterrupted()) {
                 throw Waits.interrupted(name);
             }
-            if (waker == null && Polling.hindersDevice(type, waited)) {
+            // Only once, or repeated brief waits for one event would take every waker.
+            if (Polling.hindersDevice(type, waited) && !hadWaker) {
+                hadWaker = true;
                 waker = Waker.start(this);
             }
             Polling.pause(type, waited, timeoutNanos - waited, waker);

@@ -9,7 +9,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Blocks in the driver's own wait in a caller's stead, and then wakes the caller. It only saves polls: the caller still
- * keeps its time-out and asks for the outcome, so nothing depends on that wait ever returning.
+ * keeps its time-out and asks for the outcome. If that wait never returns, it keeps this thread, the event and the driver's
+ * context, which must not be released under it.
  */
 final class Waker implements Runnable {
     static final int MOST_THREADS = 4;
@@ -38,7 +39,9 @@ final class Waker implements Runnable {
     }
 
     private static Thread newThread(Runnable task) {
-        Thread thread = new Thread(task, "dotcompute-waker");
+        // It outlives the request that starts it, so it takes none of that thread's state.
+        Thread thread = new Thread(null, task, "dotcompute-waker", 0, false);
+        thread.setContextClassLoader(null);
         thread.setDaemon(true);
         return thread;
     }

@@ -19,6 +19,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.jocl.CL;
 import org.junit.jupiter.api.Test;
@@ -65,10 +66,31 @@ class WakerTest {
     }
 
     @Test
-    void aWaitThatWasHandedOverKeepsItsTimeOut() throws Exception {
+    void aWakerUnparksItsCallerAtTheEnd() throws Exception {
         try (Rig rig = rig(DeviceType.CPU)) {
-            assertThatThrownBy(() -> rig.gate().await(Duration.ofMillis(200)))
-                    .isInstanceOf(ComputeTimeoutException.class);
+            UserEvent gate = rig.gate();
+            Thread caller = new Thread(() -> {
+                Waker waker = Waker.start(DeviceEvent.of(gate));
+                while (waker.isPending()) {
+                    LockSupport.park();
+                }
+            });
+            caller.setDaemon(true);
+            caller.start();
+            eventually(() -> assertThat(caller.getState()).isEqualTo(Thread.State.WAITING));
+            gate.complete();
+            eventually(() -> assertThat(caller.isAlive()).isFalse());
+        }
+    }
+
+    @Test
+    void waitsForOneEventKeepTheirTimeOutsAndTakeOneWaker() throws Exception {
+        try (Rig rig = rig(DeviceType.CPU)) {
+            UserEvent gate = rig.gate();
+            for (int i = 0; i < 3; i++) {
+                assertThatThrownBy(() -> gate.await(Duration.ofMillis(100)))
+                        .isInstanceOf(ComputeTimeoutException.class);
+            }
             eventually(() -> assertThat(rig.driver.calls(DRIVERS_WAIT)).isOne());
         }
     }
@@ -76,13 +98,14 @@ class WakerTest {
     @Test
     void moreCallersThanWakersAllReturn() throws Exception {
         try (Rig rig = rig(DeviceType.CPU)) {
-            UserEvent gate = rig.gate();
-            List<CompletableFuture<Void>> waits = Stream.generate(() -> awaitElsewhere(gate))
-                    .limit(3L * Waker.MOST_THREADS)
-                    .toList();
-            assertThatThrownBy(() -> gate.await(Duration.ofMillis(200))).isInstanceOf(ComputeTimeoutException.class);
+            List<UserEvent> gates =
+                    Stream.generate(rig::gate).limit(3L * Waker.MOST_THREADS).toList();
+            List<CompletableFuture<Void>> waits =
+                    gates.stream().map(WakerTest::awaitElsewhere).toList();
+            assertThatThrownBy(() -> rig.gate().await(Duration.ofMillis(200)))
+                    .isInstanceOf(ComputeTimeoutException.class);
             eventually(() -> assertThat(rig.driver.calls(DRIVERS_WAIT)).isBetween(1L, (long) Waker.MOST_THREADS));
-            gate.complete();
+            gates.forEach(UserEvent::complete);
             assertThat(waits).allSatisfy(wait -> assertThat(wait).succeedsWithin(PATIENCE));
         }
     }
