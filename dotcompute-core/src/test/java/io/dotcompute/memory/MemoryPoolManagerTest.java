@@ -234,6 +234,36 @@ class MemoryPoolManagerTest {
     }
 
     @Test
+    void aReusedBufferIsWatchedAndRevokedLikeANewOneAndSweepsSpareThoseNotLongIdle() {
+        MemoryPoolManager pool = rig.memory(settings -> settings.leakThreshold(Duration.ofMillis(20)));
+        pool.acquire(4096).close();
+        pool.acquire(80).close();
+        try (Warnings warnings = new Warnings()) {
+            PooledBufferHandle reused = pool.acquire(79);
+            eventually(() -> assertThat(warnings.containing("79 bytes")).hasSize(1));
+            assertThat(pool.statistics())
+                    .extracting(MemoryStatistics::poolHits, MemoryStatistics::idleBytes)
+                    .containsExactly(1L, 4096L);
+            pool.close();
+            assertThatIllegalStateException().isThrownBy(reused::buffer);
+        }
+    }
+
+    @Test
+    void anIdleBufferDoesNotLetARequestPassOneThatWaits() {
+        MemoryPoolManager pool = rig.memory(settings -> settings.maxBytes(4096));
+        pool.acquire(64).close();
+        PooledBufferHandle half = pool.acquire(2048);
+        List<CompletableFuture<Void>> line = new ArrayList<>();
+        for (long size : new long[] {4096, 64}) {
+            line.add(CompletableFuture.runAsync(() -> pool.acquire(size).close(), task -> new Thread(task).start()));
+            eventually(() -> assertThat(pool.statistics().pendingAcquires()).isEqualTo(line.size()));
+        }
+        half.close();
+        assertThat(line).allSatisfy(request -> assertThat(request).succeedsWithin(PATIENCE));
+    }
+
+    @Test
     void closingDrainsWorkAndReleasesEverything() {
         MemoryPoolManager pool = rig.memory();
         pool.acquire(100).close();

@@ -7,12 +7,14 @@ import org.jspecify.annotations.Nullable;
 public abstract class Lease extends Counted implements Retainable {
     private static final AtomicIntegerFieldUpdater<Lease> STAGE =
             AtomicIntegerFieldUpdater.newUpdater(Lease.class, "stage");
+    private static final AtomicIntegerFieldUpdater<Lease> REVOCABLE =
+            AtomicIntegerFieldUpdater.newUpdater(Lease.class, "revocable");
     private static final int OPEN = 0;
     private static final int ENDING = 1;
     private static final int ENDED = 2;
 
     private volatile int stage;
-    volatile boolean revocable;
+    private volatile int revocable;
     volatile @Nullable Borrowing borrowing;
 
     /** The neighbours in the pool's list, under its lock. */
@@ -56,9 +58,21 @@ public abstract class Lease extends Counted implements Retainable {
         return new IllegalStateException(describe() + " was used after it, or its pool, was closed");
     }
 
+    final boolean isRevocable() {
+        return revocable != 0;
+    }
+
+    final void makeRevocable() {
+        revocable = 1;
+    }
+
+    final void makeRevocableUnderLock() {
+        REVOCABLE.lazySet(this, 1);
+    }
+
     /** Keeps a closing pool from ending this lease, since code that we cannot stop has its native handle. */
     protected final void makeIrrevocable() {
-        revocable = false;
+        revocable = 0;
     }
 
     @Override

@@ -12,7 +12,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -26,8 +25,9 @@ import org.slf4j.LoggerFactory;
  *
  * @param <R> what a borrower asks for
  * @param <G> the leases that it gets
+ * @param <L> one of those
  */
-public abstract class Pool<R, G> {
+public abstract class Pool<R, G, L extends Lease> {
     private static final Logger LOG = LoggerFactory.getLogger(Pool.class);
     private static final long SHORTEST_SWEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
     private static final long LONGEST_SWEEP_NANOS = TimeUnit.SECONDS.toNanos(5);
@@ -48,6 +48,7 @@ public abstract class Pool<R, G> {
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private final Consumer<Context> listener = this::contextChanged;
     private @Nullable Future<?> sweeps;
+    private long idleStamp = System.nanoTime();
     private long closeBy;
     private volatile boolean closed;
 
@@ -112,6 +113,12 @@ public abstract class Pool<R, G> {
     /** Outside the lock: ends the leases of a grant that nobody will receive. */
     protected abstract void abandon(G grant);
 
+    /** Under the lock: updates the counts for a lease that is back, and says whether it leaves anything to destroy. */
+    protected abstract boolean shelve(L lease);
+
+    /** Outside the lock: destroys what the lease has displaced. */
+    protected abstract void clearDisplaced(L lease);
+
     /** Under the lock: the figures for a message. */
     protected abstract String counts(@Nullable R request);
 
@@ -124,13 +131,30 @@ public abstract class Pool<R, G> {
         for (long limit : new long[] {idleNanos, leakNanos}) {
             period = limit == 0 ? period : Math.min(period, Math.max(SHORTEST_SWEEP_NANOS, limit / 4));
         }
+        long sweepNanos = period;
+        expectSweepIn(sweepNanos);
         sweeps = context.repeat(
                 () -> {
+                    expectSweepIn(sweepNanos);
                     tidy();
                     warnOfLeaks();
                 },
-                period);
+                sweepNanos);
         context.addListener(listener);
+    }
+
+    private void expectSweepIn(long nanos) {
+        lock.lock();
+        try {
+            idleStamp = System.nanoTime() + nanos;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Under the lock: the time of the next sweep, and later than the stamp before. The clock would cost a fifth of a loan. */
+    protected final long idleStamp() {
+        return ++idleStamp;
     }
 
     public final long timeoutNanos() {
@@ -387,24 +411,20 @@ public abstract class Pool<R, G> {
         }
     }
 
-    /**
-     * Takes back a lease. Under the lock, {@code shelve} updates the counts and says whether there is anything to release,
-     * which {@code destroy} then does outside it.
-     */
-    protected final void takeBack(Lease lease, BooleanSupplier shelve, Runnable destroy) {
+    protected final void takeBack(L lease) {
         boolean surplus;
         boolean last;
         lock.lock();
         try {
             leases.remove(lease);
-            surplus = shelve.getAsBoolean();
+            surplus = shelve(lease);
             serve();
             last = closed && leases.isEmpty();
         } finally {
             lock.unlock();
         }
         if (surplus) {
-            destroy.run();
+            clearDisplaced(lease);
         }
         if (last) {
             drained.complete(null);
@@ -421,11 +441,17 @@ public abstract class Pool<R, G> {
     /** Marks a lease as an application's, which closing the pool ends. The runtime ends its own. */
     protected final void handOut(Lease lease, @Nullable Throwable borrower) {
         watchForLeak(lease, borrower);
-        lease.revocable = true;
+        lease.makeRevocable();
         if (closed) {
             lease.end();
             checkOpen();
         }
+    }
+
+    /** As {@link #handOut}, but under the lock of an open pool, for a lease that lacks nothing. It spares a memory fence. */
+    protected final void handOutAtOnce(Lease lease, @Nullable Throwable borrower) {
+        watchForLeak(lease, borrower);
+        lease.makeRevocableUnderLock();
     }
 
     protected static void watchForLeak(Lease lease, @Nullable Throwable borrower) {
@@ -507,7 +533,7 @@ public abstract class Pool<R, G> {
             sweeps.cancel(false);
         }
         tidy();
-        lent().stream().filter(lease -> lease.revocable).forEach(Lease::end);
+        lent().stream().filter(Lease::isRevocable).forEach(Lease::end);
         if (empty) {
             drained.complete(null);
         }

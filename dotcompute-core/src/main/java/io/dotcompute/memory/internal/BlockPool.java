@@ -18,7 +18,7 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** One budget of memory, on the device or pinned. A request for several buffers gets all or none, so it never holds and waits. */
-public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
+public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     /** Drivers round tiny buffers up, so bytes alone are no bound. */
     private static final int MAX_IDLE_BLOCKS = 4096;
 
@@ -151,9 +151,32 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
     }
 
     Buffer acquireForApplication(long bytes) {
-        Buffer buffer = acquire(new long[] {bytes}, Tenure.APPLICATION, timeoutNanos())[0];
-        handOut(buffer, borrower());
+        Throwable borrower = borrower();
+        Buffer buffer = bytes > 0 && bytes <= maxBytes && bytes <= largestBlock ? reuse(bytes, borrower) : null;
+        if (buffer == null) {
+            buffer = acquire(new long[] {bytes}, Tenure.APPLICATION, timeoutNanos())[0];
+            handOut(buffer, borrower);
+        }
         return buffer;
+    }
+
+    /** The usual case in one step: an idle block needs no driver call, and displaces no other. */
+    private @Nullable Buffer reuse(long bytes, @Nullable Throwable borrower) {
+        long capacity = capacity(bytes);
+        lock.lock();
+        try {
+            checkOpen();
+            Session session = context.session();
+            Block block = waiting() == 0 && capacity <= maxBytes - live.bytes() ? idle.take(capacity, session) : null;
+            if (block == null) {
+                return null;
+            }
+            Buffer buffer = lease(session, Tenure.APPLICATION, bytes, capacity, block);
+            handOutAtOnce(buffer, borrower);
+            return buffer;
+        } finally {
+            lock.unlock();
+        }
     }
 
     void watch(Buffer buffer) {
@@ -270,18 +293,22 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
         for (int i = 0; i < sizes.length; i++) {
             // Rounding must not be what makes a request wait.
             long capacity = rounded > room ? Math.max(1, sizes[i]) : sizes.length == 1 ? rounded : capacity(sizes[i]);
-            Block block = idle.take(capacity, session);
-            hits += block == null ? 0 : 1;
-            misses += block == null ? 1 : 0;
-            buffers[i] = new Buffer(this, session, tenure, sizes[i], capacity, block);
-            charge(tenure, capacity, 1);
-            lend(buffers[i]);
+            buffers[i] = lease(session, tenure, sizes[i], capacity, idle.take(capacity, session));
         }
-        peakBytes = Math.max(peakBytes, live.bytes());
         if (idle.tally.bytes() > maxBytes - live.bytes()) {
             buffers[0].displaced = idle.shrinkTo(maxBytes - live.bytes(), MAX_IDLE_BLOCKS);
         }
         return buffers;
+    }
+
+    private Buffer lease(Session session, Tenure tenure, long size, long capacity, @Nullable Block block) {
+        hits += block == null ? 0 : 1;
+        misses += block == null ? 1 : 0;
+        Buffer buffer = new Buffer(this, session, tenure, size, capacity, block);
+        charge(tenure, capacity, 1);
+        peakBytes = Math.max(peakBytes, live.bytes());
+        lend(buffer);
+        return buffer;
     }
 
     private long capacity(long size) {
@@ -303,7 +330,8 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
         }
     }
 
-    private static void clearDisplaced(Buffer buffer) {
+    @Override
+    protected void clearDisplaced(Buffer buffer) {
         if (!buffer.displaced.isEmpty()) {
             buffer.displaced.forEach(Block::destroy);
             buffer.displaced = List.of();
@@ -341,7 +369,12 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
         if (buffer.claim != null) {
             buffer.claim.remove(buffer);
         }
-        takeBack(buffer, () -> shelve(buffer, true), () -> clearDisplaced(buffer));
+        takeBack(buffer);
+    }
+
+    @Override
+    protected boolean shelve(Buffer buffer) {
+        return shelve(buffer, true);
     }
 
     /** Takes a buffer off the budget while its lease goes on. */
@@ -375,7 +408,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[]> {
                 || SizeClasses.roundUp(charge) != charge) {
             buffer.displaced = List.of(block);
         } else {
-            idle.put(block);
+            idle.put(block, idleStamp());
             buffer.displaced = idle.shrinkTo(maxIdleBytes, MAX_IDLE_BLOCKS);
         }
         return !buffer.displaced.isEmpty();

@@ -16,14 +16,14 @@ final class Shelf {
             new ArrayList<>(Collections.nCopies(SizeClasses.COUNT, null));
     final Tally tally = new Tally();
 
-    void put(Block block) {
+    void put(Block block, long idleSince) {
         int index = SizeClasses.index(block.capacity);
         ArrayDeque<Block> blocks = classes.get(index);
         if (blocks == null) {
             blocks = new ArrayDeque<>();
             classes.set(index, blocks);
         }
-        block.idleSince = System.nanoTime();
+        block.idleSince = idleSince;
         blocks.addFirst(block);
         tally.add(block.capacity, 1);
     }

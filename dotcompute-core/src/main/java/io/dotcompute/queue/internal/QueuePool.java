@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The queues of a {@link StreamPool}. */
-public final class QueuePool extends Pool<QueueProperties, QueueLease> implements StreamPool {
+public final class QueuePool extends Pool<QueueProperties, QueueLease, QueueLease> implements StreamPool {
     private final QueueProperties properties;
     private final int minQueues;
     private final int maxQueues;
@@ -169,30 +169,35 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease> implement
     }
 
     void giveBack(QueueLease lease) {
-        takeBack(
-                lease,
-                () -> {
-                    active--;
-                    NativeQueue queue = lease.queue;
-                    if (queue == null) {
-                        return false;
-                    }
-                    lease.queue = null;
-                    if (shelve(queue)) {
-                        recycles++;
-                        return false;
-                    }
-                    lease.displaced = queue;
-                    return true;
-                },
-                lease::clearDisplaced);
+        takeBack(lease);
     }
 
-    private boolean shelve(NativeQueue queue) {
+    @Override
+    protected boolean shelve(QueueLease lease) {
+        active--;
+        NativeQueue queue = lease.queue;
+        if (queue == null) {
+            return false;
+        }
+        lease.queue = null;
+        if (keep(queue)) {
+            recycles++;
+            return false;
+        }
+        lease.displaced = queue;
+        return true;
+    }
+
+    @Override
+    protected void clearDisplaced(QueueLease lease) {
+        lease.clearDisplaced();
+    }
+
+    private boolean keep(NativeQueue queue) {
         if (isClosed() || queue.session.isLost() || active + idle.size() >= maxQueues) {
             return false;
         }
-        queue.idleSince = System.nanoTime();
+        queue.idleSince = idleStamp();
         idle.addFirst(queue);
         return true;
     }
@@ -228,7 +233,7 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease> implement
             boolean kept;
             lock.lock();
             try {
-                kept = shelve(queue);
+                kept = keep(queue);
             } finally {
                 lock.unlock();
             }
