@@ -37,6 +37,9 @@ final class GroupProcess {
     public static void main(String[] args) {
         Options options = Options.parse(args);
         Bench bench = new Bench(options);
+        if (bench.pace != Pace.UNTIMED) {
+            SteadyHeap.touch();
+        }
         for (Row row : options.rows()) {
             Outcome outcome;
             try {
@@ -72,13 +75,11 @@ final class GroupProcess {
     private Process start(List<Row> rows) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:MaxRAMPercentage=50",
-                // Soon all touched, as in a service that has run for a while. Until then, allocating means page faults.
-                "-Xmn256m",
                 "--enable-native-access=ALL-UNNAMED",
                 "-D" + EXPECTED_DEVICE + "=" + identity(device),
                 "-Djmh.ignoreLock=true",
                 "-Djmh.blackhole.autoDetect=false"));
+        command.addAll(SteadyHeap.FLAGS);
         command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), GroupProcess.class.getName()));
         command.addAll(options.argumentsFor(rows));
