@@ -7,9 +7,12 @@ final class SteadyHeap {
     private static final int YOUNG_MEBIBYTES = 256;
     private static final int SCRAP_BYTES = 4096;
 
-    /** The heap starts at its full size, since one that grows moves the young generation to untouched pages. */
-    static final List<String> FLAGS =
-            List.of("-XX:InitialRAMPercentage=50", "-XX:MaxRAMPercentage=50", "-Xmn" + YOUNG_MEBIBYTES + "m");
+    /** The heap keeps its full size, since one that grows moves the young generation to untouched pages. */
+    static final List<String> FLAGS = List.of(
+            "-XX:InitialRAMPercentage=50",
+            "-XX:MaxRAMPercentage=50",
+            "-XX:MaxHeapFreeRatio=100",
+            "-Xmn" + YOUNG_MEBIBYTES + "m");
 
     @SuppressWarnings("UnusedVariable") // Keeps the JIT from removing the allocations.
     private static volatile byte[] scrap = {};
