@@ -8,7 +8,6 @@ import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Relation;
 import io.dotcompute.translate.internal.ir.Type;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 
@@ -30,21 +29,28 @@ final class LoopGuard {
         Node bound = small(atFirstTurn(counted.bound()), 1L << 61);
         Node step = wide(atFirstTurn(counted.step()));
         requireBetween(step, 1, Integer.MAX_VALUE);
-        Node distance = builder.binary(
-                Op.SUB,
-                counted.rises() ? builder.binary(Op.SUB, bound, first) : builder.binary(Op.SUB, first, bound),
-                counted.includesBound() ? 0 : 1);
-        requireBetween(distance, 0, Integer.MAX_VALUE);
-        laterTurns = wide(builder.binary(Op.DIV, builder.convert(distance, Type.INT), builder.convert(step, Type.INT)));
-        if (counted.counter().type() == Type.INT) {
-            // The counter passes the bound by up to a step, and the last test may add one more.
-            Node overshoot = builder.binary(Op.MUL, step, 2);
-            require(
-                    counted.rises()
-                            ? builder.compare(builder.binary(Op.ADD, bound, overshoot), Relation.LE, Integer.MAX_VALUE)
-                            : builder.compare(
-                                    builder.binary(Op.SUB, bound, overshoot), Relation.GE, Integer.MIN_VALUE));
+        int gap = counted.includesBound() ? 0 : 1;
+        Node span = counted.rises() ? builder.binary(Op.SUB, bound, first) : builder.binary(Op.SUB, first, bound);
+        Node distance = builder.binary(Op.SUB, span, gap);
+        boolean stepsInTest = counted.update().block() == loop.header();
+        // A negative distance means no turns, and so no covered check. Only the test's own step could go wrong.
+        if (stepsInTest) {
+            require(builder.compare(distance, Relation.GE, 0));
         }
+        require(builder.compare(distance, Relation.LE, Integer.MAX_VALUE));
+        laterTurns = step.isConstant(1)
+                ? distance
+                : wide(builder.binary(Op.DIV, builder.convert(distance, Type.INT), builder.convert(step, Type.INT)));
+        if (counted.counter().type() == Type.INT) {
+            requireNoWrap(bound, builder.binary(Op.SUB, builder.binary(Op.MUL, step, stepsInTest ? 2 : 1), gap));
+        }
+    }
+
+    private void requireNoWrap(Node bound, Node overshoot) {
+        require(
+                counted.rises()
+                        ? builder.compare(builder.binary(Op.ADD, bound, overshoot), Relation.LE, Integer.MAX_VALUE)
+                        : builder.compare(builder.binary(Op.SUB, bound, overshoot), Relation.GE, Integer.MIN_VALUE));
     }
 
     Node test() {
@@ -64,10 +70,21 @@ final class LoopGuard {
             require(builder.compare(first, Relation.NE, 0));
             return;
         }
-        for (Node index : List.of(wide(first), atLastTurn(check.input(0)))) {
-            require(builder.compare(index, Relation.GE, 0));
-            require(builder.compare(index, Relation.LT, wide(atFirstTurn(check.input(1)))));
+        Node change = change(check.input(0));
+        Node last = atLastTurn(check.input(0), change);
+        Node length = wide(atFirstTurn(check.input(1)));
+        // Where the direction is known, each end of the way can only cross one end of the array.
+        if (!change.isConstant() || change.bits() >= 0) {
+            requireInside(wide(first), last, length);
         }
+        if (!change.isConstant() || change.bits() < 0) {
+            requireInside(last, wide(first), length);
+        }
+    }
+
+    private void requireInside(Node lowest, Node highest, Node length) {
+        require(builder.compare(lowest, Relation.GE, 0));
+        require(builder.compare(highest, Relation.LT, length));
     }
 
     void require(Node condition) {
@@ -108,8 +125,8 @@ final class LoopGuard {
     }
 
     /** As a long that has not wrapped. If this and the first value fit the type, so does every one between. */
-    private Node atLastTurn(Node value) {
-        Node travel = builder.binary(Op.MUL, small(change(value), Integer.MAX_VALUE), laterTurns);
+    private Node atLastTurn(Node value, Node change) {
+        Node travel = builder.binary(Op.MUL, small(change, Integer.MAX_VALUE), laterTurns);
         return builder.binary(Op.ADD, small(atFirstTurn(value), 1L << 61), travel);
     }
 
@@ -124,8 +141,9 @@ final class LoopGuard {
             return builder.binary(update.op(), zero, atFirstTurn(update.input(1)));
         }
         if (value.widens()) {
-            requireBetween(atLastTurn(value.input(0)), Integer.MIN_VALUE, Integer.MAX_VALUE);
-            return wide(change(value.input(0)));
+            Node change = change(value.input(0));
+            requireBetween(atLastTurn(value.input(0), change), Integer.MIN_VALUE, Integer.MAX_VALUE);
+            return wide(change);
         }
         if (value.is(Op.ADD) || value.is(Op.SUB)) {
             return builder.binary(value.op(), change(value.input(0)), change(value.input(1)));
