@@ -26,12 +26,14 @@ final class Contest {
     private final List<Side> sides = new ArrayList<>();
     private int threads = 1;
     private int iterationMillis;
+    private int mostRounds;
     private boolean warmsUpJit;
 
     Contest(Bench bench, String size) {
         this.bench = bench;
         this.size = size;
         this.iterationMillis = bench.pace.iterationMillis;
+        this.mostRounds = bench.pace.rounds;
     }
 
     /**
@@ -56,9 +58,10 @@ final class Contest {
         warmsUpJit = true;
     }
 
-    /** For a row that is one of many alike. */
-    void halveIterations() {
+    /** For sides that must be told apart by a tenth, though work on all cores varies by a third between iterations. */
+    void sampleOften() {
         iterationMillis /= 2;
+        mostRounds *= 5;
     }
 
     Times run() {
@@ -84,8 +87,8 @@ final class Contest {
         long start = System.nanoTime();
         side.work().run();
         double callMillis = (System.nanoTime() - start) / 1e6;
-        double affordable = SLOW_SIDE_SHARES * bench.pace.rounds * iterationMillis / callMillis;
-        return (int) Math.max(1, Math.min(affordable, bench.pace.rounds));
+        double affordable = SLOW_SIDE_SHARES * mostRounds * iterationMillis / callMillis;
+        return (int) Math.max(1, Math.min(affordable, mostRounds));
     }
 
     private Map<String, Double> time(Map<Side, Integer> rounds) {
@@ -96,7 +99,7 @@ final class Contest {
             sides.stream().filter(side -> requireNonNull(rounds.get(side)) > 1).forEach(warmUp::add);
         }
         List<Side> turns = new ArrayList<>();
-        for (int round = 0; round < bench.pace.rounds; round++) {
+        for (int round = 0; round < mostRounds; round++) {
             for (Map.Entry<Side, Integer> side : rounds.entrySet()) {
                 if (round < side.getValue()) {
                     turns.add(side.getKey());

@@ -70,7 +70,7 @@ final class PlacementRows {
             Runtimes runtimes = bench.shared(Runtimes.class, () -> new Runtimes(bench));
             Requests requests = Requests.changing(n, 0);
             Contest contest = new Contest(bench, Figures.count(n));
-            contest.halveIterations();
+            contest.sampleOften();
             if (bench.isFirstTime(name)) {
                 contest.warmUpJit();
             }
