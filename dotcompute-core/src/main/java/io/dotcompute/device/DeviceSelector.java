@@ -62,7 +62,10 @@ public final class DeviceSelector {
         return new DeviceSelector(type, name == null || name.isBlank() ? null : name.strip(), index, fallback);
     }
 
-    /** A place, from 0, among the devices that fit the type and name, in the order of {@link Device#all()}. */
+    /**
+     * A place, from 0, among the devices that fit the type and name, in the order of {@link Device#all()}. With neither,
+     * it counts only OpenCL devices.
+     */
     public DeviceSelector index(@Nullable Integer index) {
         return new DeviceSelector(type, name, index, fallback);
     }
@@ -114,7 +117,8 @@ public final class DeviceSelector {
             return false;
         }
         if (name == null) {
-            return true;
+            // The JVM moves up into the place of a device whose driver is gone.
+            return !(hasOnlyIndex() && device.type() == DeviceType.JVM);
         }
         String wanted = name.toLowerCase(Locale.ROOT);
         // A JVM made by a chip's vendor must not pass for that vendor's missing GPU.
@@ -126,6 +130,10 @@ public final class DeviceSelector {
                         device.platform().name(),
                         device.platform().vendor());
         return texts.anyMatch(text -> text.toLowerCase(Locale.ROOT).contains(wanted));
+    }
+
+    private boolean hasOnlyIndex() {
+        return index != null && type == null && name == null;
     }
 
     private String criteria() {
@@ -142,7 +150,8 @@ public final class DeviceSelector {
                 .mapToObj(i -> "[" + i + "] " + devices.get(i))
                 .toList();
         boolean noDriver = devices.stream().allMatch(device -> device.type() == DeviceType.JVM);
-        String message = (criteria().isEmpty() ? "An OpenCL device is required" : "No device has " + criteria())
+        String none = hasOnlyIndex() ? "No OpenCL device has " : "No device has ";
+        String message = (criteria().isEmpty() ? "An OpenCL device is required" : none + criteria())
                 + (noDriver ? ": " + noDriver(loadFailure) + ". " + REMEDY : "")
                 + ". Devices found: " + String.join(", ", found);
         return new DeviceNotFoundException(message, found, noDriver, loadFailure);

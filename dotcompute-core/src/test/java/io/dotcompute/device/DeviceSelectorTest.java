@@ -70,6 +70,18 @@ class DeviceSelectorTest {
     }
 
     @Test
+    void anIndexAloneNeverGivesTheJvm() {
+        assertThatThrownBy(() -> DeviceSelector.auto().index(0).select(List.of(JVM), null))
+                .isInstanceOf(DeviceNotFoundException.class)
+                .hasMessageContainingAll("index 0", "no OpenCL device was found");
+        assertThatThrownBy(() -> choice(DeviceSelector.auto().index(ALL.indexOf(JVM))))
+                .isInstanceOf(DeviceNotFoundException.class)
+                .hasMessageContaining("No OpenCL device has index 4");
+        assertThat(choice(DeviceSelector.auto().type(DeviceType.JVM).index(0))).isSameAs(JVM);
+        assertThat(choice(DeviceSelector.auto().name("jvm").index(0))).isSameAs(JVM);
+    }
+
+    @Test
     void anAbsentDeviceFailsAndListsThoseFound() {
         for (DeviceSelector selector : List.of(
                 DeviceSelector.auto().type(DeviceType.ACCELERATOR),
