@@ -32,6 +32,7 @@ import io.dotcompute.queue.StreamPool;
 import io.dotcompute.transfer.internal.HostData;
 import io.dotcompute.transfer.internal.Operation;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -44,6 +45,7 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayMake
     private final List<ComputeRuntime> members;
     private final Parts parts;
     private final Engine first;
+    private final List<LaunchListener> listeners = new ArrayList<>();
     private final AtomicBoolean closing = new AtomicBoolean();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
@@ -152,7 +154,21 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayMake
 
     @Override
     public void addLaunchListener(LaunchListener listener) {
-        site().engines().forEach(engine -> engine.addListener(listener));
+        requireNonNull(listener, "listener");
+        synchronized (listeners) {
+            if (!closing.get()) {
+                listeners.add(listener);
+                site().engines().forEach(engine -> engine.addListener(listener));
+            }
+        }
+    }
+
+    /** A group's engines outlive it. */
+    private void removeListeners() {
+        synchronized (listeners) {
+            site().engines().forEach(engine -> listeners.forEach(engine::removeListener));
+            listeners.clear();
+        }
     }
 
     @Override
@@ -199,11 +215,20 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayMake
 
     private void finishClosing() {
         try {
-            parts.close();
+            closeParts();
             closed.complete(null);
         } catch (RuntimeException | Error e) {
             closed.completeExceptionally(e);
             throw e;
+        }
+    }
+
+    private void closeParts() {
+        try {
+            parts.close();
+        } finally {
+            // Only now, since a scope in flight may still launch.
+            removeListeners();
         }
     }
 

@@ -14,6 +14,7 @@ import io.dotcompute.error.DeviceLostException;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.KernelStatistics;
+import io.dotcompute.launch.LaunchListener;
 import io.dotcompute.launch.ProbeResult;
 import io.dotcompute.rig.ChildJvm;
 import io.dotcompute.rig.Rig;
@@ -21,6 +22,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -57,6 +59,22 @@ class DeviceGroupTest {
             runtime.execute("increment", ITEMS, values);
         }
         assertThat(values).containsOnly(times);
+    }
+
+    @Test
+    void aGroupsListenersEndWithItAndItsMembersKeepTheirOwn() {
+        AtomicInteger heard = new AtomicInteger();
+        LaunchListener listener = name -> (device, failure) -> heard.incrementAndGet();
+        one.addLaunchListener(listener);
+        group.addLaunchListener(listener);
+        one.compiler().compileSource(Runtimes.SOURCE);
+        launch(one, 1);
+        assertThat(heard.getAndSet(0)).isEqualTo(2);
+
+        group.close();
+        group.addLaunchListener(listener);
+        launch(one, 1);
+        assertThat(heard).hasValue(1);
     }
 
     @Test

@@ -17,6 +17,7 @@ import io.dotcompute.transfer.internal.DeviceLink;
 import io.dotcompute.transfer.internal.Operation;
 import io.dotcompute.translate.internal.JavaKernel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -92,6 +93,15 @@ public final class Engine implements Site, AutoCloseable {
         requireNonNull(listener, "The listener is null");
         listeners.updateAndGet(
                 old -> Stream.concat(Stream.of(old), Stream.of(listener)).toArray(LaunchListener[]::new));
+    }
+
+    /** Undoes one {@link #addListener}. */
+    public void removeListener(LaunchListener listener) {
+        listeners.updateAndGet(old -> {
+            List<LaunchListener> kept = new ArrayList<>(List.of(old));
+            kept.remove(listener);
+            return kept.toArray(LaunchListener[]::new);
+        });
     }
 
     LaunchListener[] listeners() {
