@@ -70,7 +70,7 @@ public interface Context extends AutoCloseable {
             this.device = device;
         }
 
-        /** The delay before the first rebuild (100 ms), which doubles after each failure up to the longest (30 s). */
+        /** The delay before the first rebuild (100 ms), which doubles after each failure. None exceeds the longest (30 s). */
         public Builder rebuildBackoff(Duration first, Duration longest) {
             this.firstDelay = Settings.positive("The first rebuild delay", first);
             this.longestDelay = Settings.positive("The longest rebuild delay", longest);

@@ -109,6 +109,26 @@ class DeviceLossTest {
     }
 
     @Test
+    void theLongestDelayAlsoLimitsTheFirst() {
+        try (Context context = Context.builder(rig.driver.device())
+                        .rebuildBackoff(Duration.ofDays(1), Duration.ofMillis(2))
+                        .build();
+                MemoryPoolManager pool = MemoryPoolManager.builder(context).build()) {
+            rig.driver.loseDevice();
+            assertThatThrownBy(() -> pool.acquire(1)).isInstanceOf(DeviceLostException.class);
+            rig.driver.heal();
+            eventually(() -> assertThat(context.state()).isEqualTo(Context.State.READY));
+        }
+    }
+
+    @Test
+    void aNullListenerIsRefused() {
+        assertThatThrownBy(() -> rig.context.addListener(null))
+                .isInstanceOf(NullPointerException.class)
+                .hasMessageContaining("listener");
+    }
+
+    @Test
     void anAmbiguousCodeMeansALossOnlyIfTheDeviceStopsAnswering() {
         CommandQueue queue = rig.queue(QueueProperties.inOrder());
         rig.driver.failNext("barrier", 1, CL.CL_OUT_OF_RESOURCES);

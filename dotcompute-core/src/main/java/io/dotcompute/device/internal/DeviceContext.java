@@ -1,5 +1,7 @@
 package io.dotcompute.device.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dotcompute.device.Context;
 import io.dotcompute.device.DeviceType;
 import io.dotcompute.driver.internal.Jocl;
@@ -47,7 +49,7 @@ public final class DeviceContext implements Context {
 
     public DeviceContext(DriverDevice device, long firstDelayNanos, long longestDelayNanos) {
         this.device = device;
-        this.firstDelayNanos = firstDelayNanos;
+        this.firstDelayNanos = Math.min(firstDelayNanos, longestDelayNanos);
         this.longestDelayNanos = longestDelayNanos;
         this.session = new Session(this, device);
     }
@@ -193,7 +195,7 @@ public final class DeviceContext implements Context {
 
     @Override
     public void addListener(Consumer<Context> listener) {
-        listeners.add(listener);
+        listeners.add(requireNonNull(listener, "listener"));
     }
 
     public void removeListener(Consumer<Context> listener) {
