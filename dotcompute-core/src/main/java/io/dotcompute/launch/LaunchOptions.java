@@ -2,6 +2,7 @@ package io.dotcompute.launch;
 
 import io.dotcompute.device.internal.Settings;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -58,5 +59,23 @@ public final class LaunchOptions {
 
     public boolean fastMath() {
         return fastMath;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof LaunchOptions that
+                && Objects.equals(name, that.name)
+                && Objects.equals(deadline, that.deadline)
+                && fastMath == that.fastMath;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(name, deadline, fastMath);
+    }
+
+    @Override
+    public String toString() {
+        return "LaunchOptions[name=" + name + ", deadline=" + deadline + ", fastMath=" + fastMath + "]";
     }
 }
