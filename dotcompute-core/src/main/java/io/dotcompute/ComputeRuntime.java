@@ -106,6 +106,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
      *
      * @throws io.dotcompute.error.ComputeException if the device is lost, gives a wrong result, or does not answer in
      *     time although it has no other work
+     * @throws IllegalArgumentException if the time-out is not positive
      */
     ProbeResult probe(Duration timeout);
 
@@ -204,6 +205,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
 
         /** As {@link MemoryPoolManager.Builder#maxPinnedBytes}. */
         public Builder maxPinnedBytes(long bytes) {
+            Settings.maxPinnedBytes(bytes);
             memorySettings.add(memory -> memory.maxPinnedBytes(bytes));
             return this;
         }
@@ -217,7 +219,6 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
         /** How long closing waits for work in flight (30 s). The runtime and each pool that it made wait in turn. */
         public Builder closeTimeout(Duration timeout) {
             this.closeTimeout = Settings.notNegative("closeTimeout", timeout);
-
             return this;
         }
 

@@ -74,6 +74,9 @@ class ComputeRuntimeTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> ComputeRuntime.builder().kernelTimeout(Duration.ZERO))
                 .withMessageContaining("kernelTimeout");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> ComputeRuntime.builder().maxPinnedBytes(-1))
+                .withMessageContaining("maxPinnedBytes");
     }
 
     @Test

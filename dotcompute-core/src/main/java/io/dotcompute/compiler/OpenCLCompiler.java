@@ -94,7 +94,7 @@ public interface OpenCLCompiler extends AutoCloseable {
 
     /**
      * A new compiler, with no kernels yet, that owns a context and pools on another of the {@link #devices()}. The
-     * caller closes it. This one does not change.
+     * pools have the default settings, whatever this one's have. The caller closes it. This one does not change.
      *
      * @throws io.dotcompute.error.DeviceNotFoundException if there is no such device; the message lists those there are
      */

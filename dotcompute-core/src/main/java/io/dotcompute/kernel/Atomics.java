@@ -8,7 +8,7 @@ import java.lang.invoke.VarHandle;
 /**
  * Updates that many items may make to one element of an array or of local memory. Each returns the element's earlier
  * value, and orders nothing else. Floats are compared by their bits, and the rounding of a float sum depends on the
- * order in which items arrive.
+ * order in which items arrive. Outside a kernel, those on device arrays throw {@link IllegalStateException}.
  */
 public final class Atomics {
     private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);

@@ -88,8 +88,7 @@ public interface MemoryPoolManager extends AutoCloseable {
 
         /** The budget for staging and pinned arrays: at least 4 KiB, by default an eighth of the host's memory up to 4 GiB. */
         public Builder maxPinnedBytes(long bytes) {
-            this.maxPinnedBytes =
-                    Math.min(Settings.atLeast("maxPinnedBytes", 4096, bytes), JvmDevice.hostMemoryBytes());
+            this.maxPinnedBytes = Math.min(Settings.maxPinnedBytes(bytes), JvmDevice.hostMemoryBytes());
             return this;
         }
 

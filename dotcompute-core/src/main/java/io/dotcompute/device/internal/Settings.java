@@ -20,6 +20,10 @@ public final class Settings {
         return value;
     }
 
+    public static long maxPinnedBytes(long bytes) {
+        return atLeast("maxPinnedBytes", 4096, bytes);
+    }
+
     public static long atLeast(String name, long least, long value) {
         if (value < least) {
             throw new IllegalArgumentException(name + " must be at least " + least + ", but is " + value);

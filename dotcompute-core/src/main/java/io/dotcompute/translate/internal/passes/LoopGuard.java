@@ -42,6 +42,7 @@ final class LoopGuard {
                 ? distance
                 : wide(builder.binary(Op.DIV, builder.convert(distance, Type.INT), builder.convert(step, Type.INT)));
         if (counted.counter().type() == Type.INT) {
+            // The counter ends up to a step past its last turn, and a test that steps takes it one further.
             requireNoWrap(bound, builder.binary(Op.SUB, builder.binary(Op.MUL, step, stepsInTest ? 2 : 1), gap));
         }
     }
