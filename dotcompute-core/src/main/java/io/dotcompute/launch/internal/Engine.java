@@ -90,7 +90,6 @@ public final class Engine implements Site, AutoCloseable {
     }
 
     public void addListener(LaunchListener listener) {
-        requireNonNull(listener, "The listener is null");
         listeners.updateAndGet(
                 old -> Stream.concat(Stream.of(old), Stream.of(listener)).toArray(LaunchListener[]::new));
     }
