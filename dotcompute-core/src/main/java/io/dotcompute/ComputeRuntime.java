@@ -3,8 +3,8 @@ package io.dotcompute;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.compiler.OpenCLCompiler;
+import io.dotcompute.compiler.internal.CloseableStack;
 import io.dotcompute.compiler.internal.DeviceCompiler;
-import io.dotcompute.compiler.internal.Parts;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.DeviceSelector;
@@ -21,7 +21,7 @@ import io.dotcompute.launch.internal.Engine;
 import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.queue.QueueProperties;
 import io.dotcompute.queue.StreamPool;
-import io.dotcompute.transfer.internal.DeviceLink;
+import io.dotcompute.transfer.internal.DeviceResources;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  * Runs kernels on a device. One runtime serves a whole application: it is safe from many threads. Only DotCompute
  * implements this interface.
  *
- * <p>Its context, pools and compiler are only lent: whoever made them closes them. After {@link #close()}, new work
- * throws {@link IllegalStateException}.
+ * <p>Its context, pools and compiler are only lent: whoever made them closes them. After {@resources #close()}, new work
+ * throws {@resources IllegalStateException}.
  *
  * <pre>{@code
  * try (ComputeRuntime compute = ComputeRuntime.create()) {
@@ -49,7 +49,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
         return builder().build();
     }
 
-    /** Settings that start as those of {@link #create()}. */
+    /** Settings that start as those of {@resources #create()}. */
     static Builder builder() {
         return new Builder();
     }
@@ -117,13 +117,13 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
     @Override
     void close();
 
-    /** As {@link #close()}, without blocking. */
+    /** As {@resources #close()}, without blocking. */
     CompletableFuture<Void> closeAsync();
 
     /**
      * The settings of a runtime. For one thread. It makes the parts that it is not given; those that it is given must
      * belong together, keep their own settings, and are closed by the caller. Defaults are in brackets, and a value out
-     * of range throws {@link IllegalArgumentException}.
+     * of range throws {@resources IllegalArgumentException}.
      */
     final class Builder {
         private @Nullable Supplier<Device> device;
@@ -146,7 +146,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
             return this;
         }
 
-        /** Chooses the device when the runtime is built ({@link DeviceSelector#auto()}). */
+        /** Chooses the device when the runtime is built ({@resources DeviceSelector#auto()}). */
         public Builder device(DeviceSelector selector) {
             requireNonNull(selector, "selector");
             this.device = () -> selector.select().device();
@@ -196,14 +196,14 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
             return this;
         }
 
-        /** As {@link MemoryPoolManager.Builder#maxBytes}. */
+        /** As {@resources MemoryPoolManager.Builder#maxBytes}. */
         public Builder maxMemoryBytes(long bytes) {
             Settings.atLeast("maxMemoryBytes", 1, bytes);
             memorySettings.add(memory -> memory.maxBytes(bytes));
             return this;
         }
 
-        /** As {@link MemoryPoolManager.Builder#maxPinnedBytes}. */
+        /** As {@resources MemoryPoolManager.Builder#maxPinnedBytes}. */
         public Builder maxPinnedBytes(long bytes) {
             Settings.maxPinnedBytes(bytes);
             memorySettings.add(memory -> memory.maxPinnedBytes(bytes));
@@ -222,13 +222,13 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
             return this;
         }
 
-        /** Where Java kernels run ({@link Placement#DEVICE}). */
+        /** Where Java kernels run ({@resources Placement#DEVICE}). */
         public Builder placement(Placement placement) {
             this.placement = requireNonNull(placement, "placement");
             return this;
         }
 
-        /** As {@link ComputeRuntime#addLaunchListener}. Each call adds one. */
+        /** As {@resources ComputeRuntime#addLaunchListener}. Each call adds one. */
         public Builder launchListener(LaunchListener listener) {
             listeners.add(requireNonNull(listener, "listener"));
             return this;
@@ -254,22 +254,22 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
                     device != null && (compiler != null || streamPool != null || memoryPool != null || context != null),
                     "device has",
                     "Context");
-            Parts parts = new Parts();
+            CloseableStack parts = new CloseableStack();
             return parts.build(() -> {
                 DeviceCompiler used = compiler != null ? DeviceCompiler.of(compiler) : newCompiler(parts);
-                DeviceLink link = used.link();
-                checkSame("Context", context, link.context());
-                checkSame("StreamPool", streamPool, link.queues());
-                checkSame("MemoryPoolManager", memoryPool, link.memory());
+                DeviceResources resources = used.resources();
+                checkSame("Context", context, resources.context());
+                checkSame("StreamPool", streamPool, resources.queues());
+                checkSame("MemoryPoolManager", memoryPool, resources.memory());
                 Engine engine = parts.own(
-                        new Engine(link.queues(), link.memory(), kernelTimeout, closeTimeout, placement),
+                        new Engine(resources.queues(), resources.memory(), kernelTimeout, closeTimeout, placement),
                         Engine::close);
                 listeners.forEach(engine::addListener);
                 return new DefaultRuntime(engine, used, List.of(), parts);
             });
         }
 
-        private DeviceCompiler newCompiler(Parts parts) {
+        private DeviceCompiler newCompiler(CloseableStack parts) {
             Context used = context != null
                     ? context
                     : streamPool != null

@@ -3,11 +3,11 @@ package io.dotcompute;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.compiler.OpenCLCompiler;
+import io.dotcompute.compiler.internal.CloseableStack;
 import io.dotcompute.compiler.internal.DeviceCompiler;
-import io.dotcompute.compiler.internal.Parts;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
-import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.Internals;
 import io.dotcompute.error.ComputeException;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.internal.ElementType;
@@ -18,19 +18,19 @@ import io.dotcompute.launch.Placement;
 import io.dotcompute.launch.ProbeResult;
 import io.dotcompute.launch.Resident;
 import io.dotcompute.launch.TransferStatistics;
-import io.dotcompute.launch.internal.ArrayMaker;
+import io.dotcompute.launch.internal.ArrayFactory;
 import io.dotcompute.launch.internal.Engine;
 import io.dotcompute.launch.internal.EngineGroup;
 import io.dotcompute.launch.internal.KernelCatalog;
+import io.dotcompute.launch.internal.KernelStatsRegistry;
+import io.dotcompute.launch.internal.LaunchTarget;
 import io.dotcompute.launch.internal.Launcher;
-import io.dotcompute.launch.internal.Ledger;
 import io.dotcompute.launch.internal.ResidentValue;
-import io.dotcompute.launch.internal.Site;
 import io.dotcompute.launch.internal.TransferTotals;
 import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.queue.StreamPool;
+import io.dotcompute.transfer.internal.CancellationToken;
 import io.dotcompute.transfer.internal.HostData;
-import io.dotcompute.transfer.internal.Operation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,21 +40,21 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** A runtime on one engine, or on a group of them. */
-final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayMaker {
+final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayFactory {
     private final DeviceCompiler compiler;
     private final List<ComputeRuntime> members;
-    private final Parts parts;
+    private final CloseableStack parts;
     private final Engine first;
     private final List<LaunchListener> listeners = new ArrayList<>();
     private final AtomicBoolean closing = new AtomicBoolean();
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
 
-    DefaultRuntime(Site site, DeviceCompiler compiler, List<ComputeRuntime> members, Parts parts) {
-        super(site, compiler.catalog(), LaunchOptions.defaults());
+    DefaultRuntime(LaunchTarget target, DeviceCompiler compiler, List<ComputeRuntime> members, CloseableStack parts) {
+        super(target, compiler.catalog(), LaunchOptions.defaults());
         this.compiler = compiler;
         this.members = members;
         this.parts = parts;
-        this.first = site.engines().get(0);
+        this.first = target.engines().get(0);
         compiler.attach(this);
     }
 
@@ -62,19 +62,19 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayMake
         List<DefaultRuntime> members = runtimes.stream()
                 .flatMap(runtime -> runtime.members().stream())
                 .distinct()
-                .map(member -> Own.cast(member, DefaultRuntime.class, "ComputeRuntime"))
+                .map(member -> Internals.unwrap(member, DefaultRuntime.class, "ComputeRuntime"))
                 .toList();
         if (members.isEmpty()) {
             throw new IllegalArgumentException("A group needs at least one runtime");
         }
-        EngineGroup site =
+        EngineGroup target =
                 new EngineGroup(members.stream().map(member -> member.first).toList());
         KernelCatalog catalog = new KernelCatalog(
                 members.stream().map(member -> member.compiler.catalog()).toList());
-        Parts parts = new Parts();
+        CloseableStack parts = new CloseableStack();
         return new DefaultRuntime(
-                site,
-                parts.own(new DeviceCompiler(site, catalog, List.of()), DeviceCompiler::close),
+                target,
+                parts.own(new DeviceCompiler(target, catalog, List.of()), DeviceCompiler::close),
                 List.copyOf(members),
                 parts);
     }
@@ -91,17 +91,17 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayMake
 
     @Override
     public Context context() {
-        return first.link().context();
+        return first.resources().context();
     }
 
     @Override
     public StreamPool streamPool() {
-        return first.link().queues();
+        return first.resources().queues();
     }
 
     @Override
     public MemoryPoolManager memoryPool() {
-        return first.link().memory();
+        return first.resources().memory();
     }
 
     @Override
@@ -116,39 +116,41 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayMake
 
     @Override
     public DeviceArray zeros(ElementType type, long length, boolean pinned) {
-        return site().home()
-                .link()
-                .zeros(type, length, pinned, new Operation("A new array", Operation.NO_DEADLINE), null);
+        return target().primaryEngine()
+                .resources()
+                .zeros(type, length, pinned, new CancellationToken("A new array", CancellationToken.NO_DEADLINE), null);
     }
 
     @Override
     public DeviceArray copyOf(HostData values) {
-        return site().home().link().copyOf(values, new Operation("An upload", Operation.NO_DEADLINE), null);
+        return target().primaryEngine()
+                .resources()
+                .copyOf(values, new CancellationToken("An upload", CancellationToken.NO_DEADLINE), null);
     }
 
     @Override
     public <T extends AutoCloseable> Resident<T> resident(Supplier<? extends T> loader) {
-        return new ResidentValue<>(loader, this::losses, first.link().timeoutNanos());
+        return new ResidentValue<>(loader, this::losses, first.resources().timeoutNanos());
     }
 
     private long losses() {
         long losses = 0;
-        for (Engine engine : site().engines()) {
-            losses += engine.link().context().losses();
+        for (Engine engine : target().engines()) {
+            losses += engine.resources().context().losses();
         }
         return losses;
     }
 
     @Override
     public List<KernelStatistics> kernelStatistics() {
-        return Ledger.merge(
-                site().engines().stream().map(Engine::ledger).distinct().toList());
+        return KernelStatsRegistry.merge(
+                target().engines().stream().map(Engine::stats).distinct().toList());
     }
 
     @Override
     public TransferStatistics transferStatistics() {
-        return new TransferTotals(site().engines().stream()
-                .map(engine -> engine.link().counters())
+        return new TransferTotals(target().engines().stream()
+                .map(engine -> engine.resources().counters())
                 .toList());
     }
 
@@ -158,7 +160,7 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayMake
         synchronized (listeners) {
             if (!closing.get()) {
                 listeners.add(listener);
-                site().engines().forEach(engine -> engine.addListener(listener));
+                target().engines().forEach(engine -> engine.addListener(listener));
             }
         }
     }
@@ -166,17 +168,17 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayMake
     /** A group's engines outlive it. */
     private void removeListeners() {
         synchronized (listeners) {
-            site().engines().forEach(engine -> listeners.forEach(engine::removeListener));
+            target().engines().forEach(engine -> listeners.forEach(engine::removeListener));
             listeners.clear();
         }
     }
 
     @Override
     public ProbeResult probe(Duration timeout) {
-        site().home();
+        target().primaryEngine();
         RuntimeException failure = null;
         boolean busy = false;
-        for (Engine engine : site().engines()) {
+        for (Engine engine : target().engines()) {
             try {
                 if (engine.probe(timeout) == ProbeResult.UP) {
                     return ProbeResult.UP;
@@ -208,7 +210,7 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayMake
     }
 
     private boolean beginClosing() {
-        site().shutDown();
+        target().shutDown();
         compiler.detach(this);
         return closing.compareAndSet(false, true);
     }

@@ -24,7 +24,7 @@ import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.memory.internal.MemoryPool;
 import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.queue.QueueProperties;
-import io.dotcompute.queue.internal.Sequence;
+import io.dotcompute.queue.internal.CommandList;
 import io.dotcompute.rig.Rig;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
@@ -109,7 +109,7 @@ class DriverFactsTest {
     void pinnedMemoryIsInNativeOrder() {
         DeviceBuffer buffer = rig.own(memory.acquire(4)).buffer();
         try (Buffer pinned = MemoryPool.of(memory).pinned().tryAcquire(4);
-                Sequence commands = Sequence.on(queue)) {
+                CommandList commands = CommandList.on(queue)) {
             pinned.willBeOverwritten();
             pinned.host().putInt(0, 0x01020304);
             commands.write("write", Buffer.of(buffer), 0, pinned, 0, 4).submit().await(PATIENCE);

@@ -12,7 +12,7 @@ import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.queue.QueueHandle;
 import io.dotcompute.queue.QueueProperties;
 import io.dotcompute.queue.StreamPool;
-import io.dotcompute.queue.internal.Sequence;
+import io.dotcompute.queue.internal.CommandList;
 import io.dotcompute.rig.Rig;
 import java.io.IOException;
 import java.util.List;
@@ -136,7 +136,7 @@ class ProfilerTest {
             assertThat(real.enabled()).isTrue();
             Buffer buffer = Buffer.of(rig.own(rig.memory().acquire(2048)).buffer());
             try (QueueHandle lease = queues.acquire();
-                    Sequence commands = Sequence.on(lease.queue())) {
+                    CommandList commands = CommandList.on(lease.queue())) {
                 commands.fill("first", buffer, 0, 1024, 1, 1)
                         .copy("second", buffer, 0, buffer, 1024, 512)
                         .submit()

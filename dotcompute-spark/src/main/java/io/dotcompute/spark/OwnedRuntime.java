@@ -1,7 +1,7 @@
 package io.dotcompute.spark;
 
 import io.dotcompute.ComputeRuntime;
-import io.dotcompute.compiler.internal.Parts;
+import io.dotcompute.compiler.internal.CloseableStack;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
 import io.dotcompute.event.CommandSummary;
@@ -18,7 +18,7 @@ final class OwnedRuntime {
     // A worker gives an executor ten seconds to end, and the runtime and each pool wait in turn.
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
-    private final Parts parts = new Parts();
+    private final CloseableStack parts = new CloseableStack();
     private final Context context;
     private final ComputeRuntime runtime;
 

@@ -75,7 +75,7 @@ public final class SparkKernel {
         RuntimeSettings settings = RuntimeSettings.of(SettingValues.of(rows.sparkSession()));
         boolean caseSensitive = Boolean.parseBoolean(
                 rows.sparkSession().conf().get("spark.sql.caseSensitive").strip());
-        Layout layout = Rehearsal.check(body, rows.schema(), caseSensitive);
+        Layout layout = DriverSideValidation.check(body, rows.schema(), caseSensitive);
         ExecutorRuntimes.closeWith(rows.sparkSession().sparkContext());
         return RowMapping.apply(
                 rows, new PartitionKernel(body, layout, settings, batchBytes, fastMath), layout.result());

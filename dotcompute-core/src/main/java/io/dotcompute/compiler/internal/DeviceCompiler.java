@@ -6,7 +6,7 @@ import io.dotcompute.compiler.OpenCLCompiler;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.internal.DeviceContext;
-import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.Internals;
 import io.dotcompute.error.DeviceNotFoundException;
 import io.dotcompute.error.KernelBuildException;
 import io.dotcompute.error.KernelTranslationException;
@@ -15,11 +15,11 @@ import io.dotcompute.launch.LaunchOptions;
 import io.dotcompute.launch.Placement;
 import io.dotcompute.launch.internal.Engine;
 import io.dotcompute.launch.internal.KernelCatalog;
+import io.dotcompute.launch.internal.LaunchTarget;
 import io.dotcompute.launch.internal.Launcher;
 import io.dotcompute.launch.internal.MethodKernel;
 import io.dotcompute.launch.internal.NamedKernel;
 import io.dotcompute.launch.internal.Signature;
-import io.dotcompute.launch.internal.Site;
 import io.dotcompute.launch.internal.SourceKernel;
 import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.program.KernelHandle;
@@ -28,7 +28,7 @@ import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.BuiltProgram;
 import io.dotcompute.program.internal.ProgramCache;
 import io.dotcompute.queue.StreamPool;
-import io.dotcompute.transfer.internal.DeviceLink;
+import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JavaKernels;
 import java.lang.reflect.Method;
@@ -54,10 +54,10 @@ public final class DeviceCompiler implements OpenCLCompiler {
     private final AtomicBoolean closed = new AtomicBoolean();
 
     /** Closing runs the closers in order. */
-    public DeviceCompiler(Site site, KernelCatalog catalog, List<Runnable> closers) {
+    public DeviceCompiler(LaunchTarget target, KernelCatalog catalog, List<Runnable> closers) {
         this.catalog = catalog;
         this.programs = new Programs(catalog);
-        this.own = new Launcher(site, catalog, LaunchOptions.defaults());
+        this.own = new Launcher(target, catalog, LaunchOptions.defaults());
         this.launcher = new AtomicReference<>(own);
         this.closers = closers;
     }
@@ -73,15 +73,15 @@ public final class DeviceCompiler implements OpenCLCompiler {
     }
 
     public static DeviceCompiler of(OpenCLCompiler compiler) {
-        return Own.cast(compiler, DeviceCompiler.class, "OpenCLCompiler");
+        return Internals.unwrap(compiler, DeviceCompiler.class, "OpenCLCompiler");
     }
 
     public KernelCatalog catalog() {
         return catalog;
     }
 
-    public DeviceLink link() {
-        return own.site().home().link();
+    public DeviceResources resources() {
+        return own.target().primaryEngine().resources();
     }
 
     /** Of several runtimes on one compiler, the first gets its launches. */
@@ -102,7 +102,7 @@ public final class DeviceCompiler implements OpenCLCompiler {
 
     @Override
     public Device device() {
-        return own.site().engines().get(0).link().context().device();
+        return own.target().engines().get(0).resources().context().device();
     }
 
     @Override
@@ -136,7 +136,7 @@ public final class DeviceCompiler implements OpenCLCompiler {
     }
 
     private Program compile(Class<?> type, List<Method> methods) {
-        DeviceContext context = launcher().site().home().link().context();
+        DeviceContext context = launcher().target().primaryEngine().resources().context();
         Set<String> names = new HashSet<>();
         for (Method method : methods) {
             if (!names.add(method.getName())) {
@@ -154,7 +154,7 @@ public final class DeviceCompiler implements OpenCLCompiler {
     }
 
     private void prepare(JavaKernel kernel) {
-        launcher().site().engines().stream().filter(Engine::isUp).forEach(engine -> engine.prepare(kernel));
+        launcher().target().engines().stream().filter(Engine::isUp).forEach(engine -> engine.prepare(kernel));
     }
 
     @Override
@@ -177,12 +177,12 @@ public final class DeviceCompiler implements OpenCLCompiler {
     }
 
     private Program compile(String source, @Nullable String file, String[] options) {
-        DeviceLink link = launcher().site().home().link();
+        DeviceResources resources = launcher().target().primaryEngine().resources();
         String joined = Stream.of(options)
                 .map(String::strip)
                 .filter(option -> !option.isEmpty())
                 .collect(Collectors.joining(" "));
-        BuiltProgram built = link.isJvm() ? null : build(link, source, joined, file);
+        BuiltProgram built = resources.isJvm() ? null : build(resources, source, joined, file);
         List<String> kernels = built == null
                 ? SourceText.kernelNames(source)
                 : built.kernels().stream().map(BuiltKernel::name).toList();
@@ -195,13 +195,13 @@ public final class DeviceCompiler implements OpenCLCompiler {
                 List.of(stem),
                 name -> kernels.stream()
                         .<NamedKernel>map(
-                                kernel -> new SourceKernel(name, kernel, link.context(), source, joined, built))
+                                kernel -> new SourceKernel(name, kernel, resources.context(), source, joined, built))
                         .toList());
     }
 
-    private static BuiltProgram build(DeviceLink link, String source, String options, @Nullable String file) {
+    private static BuiltProgram build(DeviceResources resources, String source, String options, @Nullable String file) {
         try {
-            return ProgramCache.of(link.context()).get(source, options);
+            return ProgramCache.of(resources.context()).get(source, options);
         } catch (KernelBuildException e) {
             if (file == null) {
                 throw e;
@@ -238,7 +238,7 @@ public final class DeviceCompiler implements OpenCLCompiler {
             throw new DeviceNotFoundException(
                     "There is no device " + index + ". The devices are " + found, found, devices.size() == 1, null);
         }
-        Parts parts = new Parts();
+        CloseableStack parts = new CloseableStack();
         return parts.build(() -> {
             Context context = parts.own(Context.create(devices.get(index)), Context::close);
             MemoryPoolManager memory =

@@ -55,7 +55,7 @@ public final class DeviceContext implements Context {
     }
 
     public static DeviceContext of(Context context) {
-        return Own.cast(context, DeviceContext.class, "Context");
+        return Internals.unwrap(context, DeviceContext.class, "Context");
     }
 
     /** The present session. It throws while the device is lost, and after close. */
@@ -103,7 +103,7 @@ public final class DeviceContext implements Context {
             lock.unlock();
         }
         LOG.error("{} was lost; its context will be rebuilt", device, cause);
-        lost.drop();
+        lost.release();
         Future<?> unused = schedule(() -> announceAndRetry(firstDelayNanos), 0);
     }
 
@@ -136,7 +136,7 @@ public final class DeviceContext implements Context {
         lock.lock();
         try {
             if (closed) {
-                fresh.drop();
+                fresh.release();
                 return;
             }
             failedRebuilds.set(0);
@@ -151,7 +151,7 @@ public final class DeviceContext implements Context {
     private Session workingSession() {
         Session fresh = new Session(this, device);
         if (!fresh.responds()) {
-            fresh.drop();
+            fresh.release();
             throw new ComputeException("The new context runs no commands");
         }
         return fresh;
@@ -239,7 +239,7 @@ public final class DeviceContext implements Context {
         }
         threads.close();
         if (last != null) {
-            last.drop();
+            last.release();
         }
     }
 

@@ -12,7 +12,7 @@ import org.jocl.CL;
 /** A device with the driver that reaches it. */
 public record DriverDevice(Driver driver, long handle, DriverPlatform platform, DeviceFacts facts) implements Device {
     public static DriverDevice of(Device device) {
-        return Own.cast(device, DriverDevice.class, "Device");
+        return Internals.unwrap(device, DriverDevice.class, "Device");
     }
 
     @Override

@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** A borrower's hold on something. What was borrowed is disposed of once the lease has ended and no command uses it. */
-public abstract class Lease extends Counted implements Retainable {
+public abstract class Lease extends RefCounted implements Retainable {
     private static final AtomicIntegerFieldUpdater<Lease> STAGE =
             AtomicIntegerFieldUpdater.newUpdater(Lease.class, "stage");
     private static final AtomicIntegerFieldUpdater<Lease> REVOCABLE =
@@ -39,7 +39,7 @@ public abstract class Lease extends Counted implements Retainable {
                 beforeEnd();
             } finally {
                 STAGE.lazySet(this, ENDED);
-                drop();
+                release();
             }
         }
     }
@@ -77,13 +77,13 @@ public abstract class Lease extends Counted implements Retainable {
 
     @Override
     public void retain() {
-        if (isEnded() || !tryHold()) {
+        if (isEnded() || !tryRetain()) {
             throw closed();
         }
     }
 
     @Override
     public final void release(boolean succeeded) {
-        drop();
+        release();
     }
 }

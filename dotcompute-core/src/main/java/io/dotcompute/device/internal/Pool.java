@@ -44,7 +44,7 @@ public abstract class Pool<R, G, L extends Lease> {
     private final long closeNanos;
     private final int maxWaiters;
     private final Deque<Waiter> waiters = new ArrayDeque<>();
-    private final Leases leases = new Leases();
+    private final LeaseList leases = new LeaseList();
     private final CompletableFuture<Void> drained = new CompletableFuture<>();
     private final Consumer<Context> listener = this::contextChanged;
     private @Nullable Future<?> sweeps;
@@ -67,10 +67,10 @@ public abstract class Pool<R, G, L extends Lease> {
     }
 
     /** Ends a wait whose requester holds what the other waiters may need before they can let go of what it needs. */
-    protected static final class InTheWay extends RuntimeException {
+    protected static final class MustSpillException extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
-        private InTheWay() {
+        private MustSpillException() {
             super(null, null, false, false);
         }
     }
@@ -90,31 +90,31 @@ public abstract class Pool<R, G, L extends Lease> {
     protected abstract @Nullable G reserve(R request, Session session);
 
     /** What will end the leases of this request. */
-    protected Tenure tenureOf(R request) {
-        return Tenure.APPLICATION;
+    protected LeaseLifetime lifetimeOf(R request) {
+        return LeaseLifetime.APPLICATION;
     }
 
     /**
      * Under the lock, for a request that has no room: the least certain kind of lease that must end first. Null says that
      * no other request could fit either.
      */
-    protected @Nullable Tenure awaitedBy(R request) {
+    protected @Nullable LeaseLifetime awaitedBy(R request) {
         return null;
     }
 
-    /** Whether the requester holds leases that it can give up for a while, if {@link #take} throws {@link InTheWay}. */
-    protected boolean canGiveWay(R request) {
+    /** Whether the requester holds leases that it can give up for a while, if {@link #take} throws {@link MustSpillException}. */
+    protected boolean canSpill(R request) {
         return false;
     }
 
     /** Outside the lock: makes what the leases still lack. If that fails, it ends them. */
-    protected abstract void furnish(G grant);
+    protected abstract void initialize(G grant);
 
     /** Outside the lock: ends the leases of a grant that nobody will receive. */
     protected abstract void abandon(G grant);
 
     /** Under the lock: updates the counts for a lease that is back, and says whether it leaves anything to destroy. */
-    protected abstract boolean shelve(L lease);
+    protected abstract boolean recycle(L lease);
 
     /** Outside the lock: destroys what the lease has displaced. */
     protected abstract void clearDisplaced(L lease);
@@ -123,7 +123,7 @@ public abstract class Pool<R, G, L extends Lease> {
     protected abstract String counts(@Nullable R request);
 
     /** Outside the lock: releases what is idle and expired, or of a lost device, or everything once closed. */
-    protected abstract void tidy();
+    protected abstract void evictIdle();
 
     /** Begins the housekeeping, once the subclass is ready. */
     protected final void start() {
@@ -136,7 +136,7 @@ public abstract class Pool<R, G, L extends Lease> {
         sweeps = context.repeat(
                 () -> {
                     expectSweepIn(sweepNanos);
-                    tidy();
+                    evictIdle();
                     warnOfLeaks();
                 },
                 sweepNanos);
@@ -198,7 +198,7 @@ public abstract class Pool<R, G, L extends Lease> {
             lock.unlock();
         }
         if (grant != null) {
-            furnish(grant);
+            initialize(grant);
         }
         return grant;
     }
@@ -228,7 +228,7 @@ public abstract class Pool<R, G, L extends Lease> {
     /** Wakes now and then, since nothing else happens when a waiter's patience ends. */
     private void awaitGrant(Waiter waiter, long timeoutNanos)
             throws InterruptedException, ExecutionException, TimeoutException {
-        long slice = Math.max(1, Tenure.briefPatience(acquireNanos));
+        long slice = Math.max(1, LeaseLifetime.briefPatience(acquireNanos));
         while (true) {
             long left = timeoutNanos - (System.nanoTime() - waiter.since);
             try {
@@ -318,7 +318,7 @@ public abstract class Pool<R, G, L extends Lease> {
             throw refusal;
         }
         G grant = waiter.grant.join();
-        furnish(grant);
+        initialize(grant);
         return grant;
     }
 
@@ -352,7 +352,7 @@ public abstract class Pool<R, G, L extends Lease> {
 
     /**
      * Under the lock: offers the present room to the waiters, or fails them if they can never have it. They are served in
-     * order, except that one whose {@link Tenure#patienceBehind patience} is over passes those that do not fit.
+     * order, except that one whose {@link LeaseLifetime#patienceBehind patience} is over passes those that do not fit.
      */
     protected final void serve() {
         if (!waiters.isEmpty()) {
@@ -362,7 +362,7 @@ public abstract class Pool<R, G, L extends Lease> {
 
     private void serveLine() {
         long now = System.nanoTime();
-        Tenure awaited = null;
+        LeaseLifetime awaited = null;
         for (Iterator<Waiter> line = waiters.iterator(); line.hasNext(); ) {
             Waiter waiter = line.next();
             if (awaited != null && !mayPass(waiter, awaited, now)) {
@@ -382,24 +382,24 @@ public abstract class Pool<R, G, L extends Lease> {
                 waiter.grant.complete(grant);
                 continue;
             }
-            Tenure own = awaitedBy(waiter.request);
+            LeaseLifetime own = awaitedBy(waiter.request);
             if (own == null) {
                 return;
             }
             if (waiters.size() > 1
-                    && canGiveWay(waiter.request)
-                    && now - waiter.since >= tenureOf(waiter.request).patienceBehind(own, acquireNanos)) {
+                    && canSpill(waiter.request)
+                    && now - waiter.since >= lifetimeOf(waiter.request).patienceBehind(own, acquireNanos)) {
                 waitNanos += now - waiter.since;
                 line.remove();
-                waiter.grant.completeExceptionally(new InTheWay());
+                waiter.grant.completeExceptionally(new MustSpillException());
                 continue;
             }
             awaited = awaited == null || own.compareTo(awaited) < 0 ? own : awaited;
         }
     }
 
-    private boolean mayPass(Waiter waiter, Tenure awaited, long now) {
-        return waiter.urgent || now - waiter.since >= tenureOf(waiter.request).patienceBehind(awaited, acquireNanos);
+    private boolean mayPass(Waiter waiter, LeaseLifetime awaited, long now) {
+        return waiter.urgent || now - waiter.since >= lifetimeOf(waiter.request).patienceBehind(awaited, acquireNanos);
     }
 
     private void serveAgain() {
@@ -417,7 +417,7 @@ public abstract class Pool<R, G, L extends Lease> {
         lock.lock();
         try {
             leases.remove(lease);
-            surplus = shelve(lease);
+            surplus = recycle(lease);
             serve();
             last = closed && leases.isEmpty();
         } finally {
@@ -485,7 +485,7 @@ public abstract class Pool<R, G, L extends Lease> {
 
     private void contextChanged(Context changed) {
         serveAgain();
-        tidy();
+        evictIdle();
     }
 
     /** Completes when everything is back and released, or with a warning after the close time-out. */
@@ -532,7 +532,7 @@ public abstract class Pool<R, G, L extends Lease> {
         if (sweeps != null) {
             sweeps.cancel(false);
         }
-        tidy();
+        evictIdle();
         lent().stream().filter(Lease::isRevocable).forEach(Lease::end);
         if (empty) {
             drained.complete(null);

@@ -14,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One driver context, from its creation to its loss or close. Every native object made in it holds it. */
-public final class Session extends Counted {
+public final class Session extends RefCounted {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
     private static final long PROBE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -63,21 +63,21 @@ public final class Session extends Counted {
 
     /** Makes a native object, which holds this session until it is given to {@link #destroy}. */
     public long create(LongSupplier creation) {
-        if (!tryHold()) {
+        if (!tryRetain()) {
             throw isLost() ? lossOf("this request") : new IllegalStateException("The context is closed");
         }
         try {
             return creation.getAsLong();
         } catch (RuntimeException e) {
             RuntimeException explained = explain(e);
-            drop();
+            release();
             throw explained;
         }
     }
 
     public void destroy(Runnable release) {
         quietly(release);
-        drop();
+        release();
     }
 
     /** Runs clean-up, whose failure nobody could act on. */
@@ -108,7 +108,7 @@ public final class Session extends Counted {
 
     /** A device that is only slow to answer counts as alive. */
     public boolean responds() {
-        if (!tryHold()) {
+        if (!tryRetain()) {
             return true;
         }
         try {
@@ -126,7 +126,7 @@ public final class Session extends Counted {
         } catch (DriverException e) {
             return false;
         } finally {
-            drop();
+            release();
         }
     }
 

@@ -1,8 +1,8 @@
 package io.dotcompute.event.internal;
 
 import io.dotcompute.device.DeviceType;
-import io.dotcompute.device.internal.Counted;
-import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.Internals;
+import io.dotcompute.device.internal.RefCounted;
 import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.device.internal.Session;
 import io.dotcompute.device.internal.Waits;
@@ -31,7 +31,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>Its creator must either see it end or call {@link #watch()}.
  */
-public class DeviceEvent extends Counted implements Event {
+public class DeviceEvent extends RefCounted implements Event {
     private static final Logger LOG = LoggerFactory.getLogger(DeviceEvent.class);
     private static final Outcome SUCCESS = new Outcome(null);
 
@@ -59,7 +59,7 @@ public class DeviceEvent extends Counted implements Event {
     private volatile boolean decidedOnHost;
     private volatile @Nullable RuntimeException verdict;
     private volatile boolean watched;
-    private volatile boolean hadWaker;
+    private volatile boolean hadWaiter;
     private volatile boolean retired;
     private volatile @Nullable Outcome outcome;
 
@@ -72,7 +72,7 @@ public class DeviceEvent extends Counted implements Event {
     }
 
     public static DeviceEvent of(Event event) {
-        return Own.cast(event, DeviceEvent.class, "Event");
+        return Internals.unwrap(event, DeviceEvent.class, "Event");
     }
 
     /** Has the command's times recorded. This comes before any other thread knows of the event. */
@@ -115,7 +115,7 @@ public class DeviceEvent extends Counted implements Event {
         return session;
     }
 
-    /** Valid between {@link #tryHold()} and {@link #drop()}. */
+    /** Valid between {@link #tryRetain()} and {@link #release()}. */
     public final long handle() {
         return handle;
     }
@@ -256,7 +256,7 @@ public class DeviceEvent extends Counted implements Event {
 
     private void retire(boolean succeeded) {
         retired = true;
-        drop();
+        release();
         for (int i = held.size() - 1; i >= 0; i--) {
             held.get(i).release(succeeded);
         }
@@ -288,11 +288,11 @@ public class DeviceEvent extends Counted implements Event {
         if (isDone()) {
             return true;
         }
-        Polling.enter();
+        PollBackoff.enter();
         try {
             return pollUntilDone(timeoutNanos);
         } finally {
-            Polling.leave();
+            PollBackoff.leave();
             watch();
         }
     }
@@ -300,7 +300,7 @@ public class DeviceEvent extends Counted implements Event {
     private boolean pollUntilDone(long timeoutNanos) {
         DeviceType type = session.context().device().type();
         long start = System.nanoTime();
-        Waker waker = null;
+        BlockingWaiter waiter = null;
         do {
             long waited = System.nanoTime() - start;
             if (waited >= timeoutNanos) {
@@ -310,11 +310,11 @@ public class DeviceEvent extends Counted implements Event {
                 throw Waits.interrupted(name);
             }
             // Only once, or repeated brief waits for one event would take every waker.
-            if (Polling.hindersDevice(type, waited) && !hadWaker) {
-                hadWaker = true;
-                waker = Waker.start(this);
+            if (PollBackoff.hindersDevice(type, waited) && !hadWaiter) {
+                hadWaiter = true;
+                waiter = BlockingWaiter.start(this);
             }
-            Polling.pause(type, waited, timeoutNanos - waited, waker);
+            PollBackoff.pause(type, waited, timeoutNanos - waited, waiter);
         } while (!isDone());
         return true;
     }

@@ -55,7 +55,7 @@ public final class EventWatcher {
             long now = System.nanoTime();
             lastChange = changed ? now : lastChange;
             if (!watched.isEmpty()) {
-                Polling.pause(type, now - lastChange, Long.MAX_VALUE, null);
+                PollBackoff.pause(type, now - lastChange, Long.MAX_VALUE, null);
             } else if (now - lastChange < IDLE_NANOS) {
                 LockSupport.parkNanos(IDLE_NANOS);
             } else {

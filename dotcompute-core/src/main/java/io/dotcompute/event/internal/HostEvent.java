@@ -17,7 +17,7 @@ public final class HostEvent extends DeviceEvent implements UserEvent {
     private final AtomicBoolean ended = new AtomicBoolean();
 
     private HostEvent(Session session, long handle, String name) {
-        super(session, handle, name, List.of(Retainable.onRelease(succeeded -> session.drop())));
+        super(session, handle, name, List.of(Retainable.onRelease(succeeded -> session.release())));
         decideOnHost();
     }
 
@@ -47,7 +47,7 @@ public final class HostEvent extends DeviceEvent implements UserEvent {
     }
 
     private void end(@Nullable RuntimeException failure) {
-        if (ended.compareAndSet(false, true) && tryHold()) {
+        if (ended.compareAndSet(false, true) && tryRetain()) {
             overrule(failure);
             try {
                 signal();
@@ -56,7 +56,7 @@ public final class HostEvent extends DeviceEvent implements UserEvent {
                     signalAgain();
                 }
             } finally {
-                drop();
+                release();
             }
         }
         awaitSeen();

@@ -19,5 +19,5 @@ public abstract sealed class Call permits JavaCall, SourceCall {
 
     /** Builds the kernel if need be, and plans the launch. */
     abstract DeviceWork onDevice(
-            DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelRecord record);
+            DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelStats record);
 }

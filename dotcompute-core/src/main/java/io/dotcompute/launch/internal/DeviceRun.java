@@ -1,9 +1,9 @@
 package io.dotcompute.launch.internal;
 
 import io.dotcompute.error.RequestTooLargeException;
-import io.dotcompute.launch.internal.Operand.Route;
+import io.dotcompute.launch.internal.ArrayBinding.Route;
 import io.dotcompute.memory.internal.Buffer;
-import io.dotcompute.transfer.internal.DeviceLink;
+import io.dotcompute.transfer.internal.DeviceResources;
 import java.util.Comparator;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -18,16 +18,16 @@ final class DeviceRun {
 
     private final Launch launch;
     private final DeviceWork work;
-    private final Operands operands;
-    private final SinglePass pass;
-    private final @Nullable Mirrors mirrors;
+    private final ArrayBindings bindings;
+    private final DeviceLaunch pass;
+    private final @Nullable ScopeBufferCache scopeBuffers;
 
-    DeviceRun(Launch launch, DeviceWork work, Call call, @Nullable Mirrors mirrors) {
+    DeviceRun(Launch launch, DeviceWork work, Call call, @Nullable ScopeBufferCache scopeBuffers) {
         this.launch = launch;
         this.work = work;
-        this.mirrors = mirrors;
-        this.operands = new Operands(call, work, mirrors);
-        this.pass = new SinglePass(launch, work, operands);
+        this.scopeBuffers = scopeBuffers;
+        this.bindings = new ArrayBindings(call, work, scopeBuffers);
+        this.pass = new DeviceLaunch(launch, work, bindings);
     }
 
     /** Returns what the kernel alone took, if the run is timed and takes one pass, or else 0. */
@@ -40,38 +40,38 @@ final class DeviceRun {
 
     private void runInBuffers(boolean timed) {
         long[] sizes = pass.sizes();
-        BatchPlan batches = sizes.length == 0 ? null : batchesFor(sizes);
+        ChunkPlan batches = sizes.length == 0 ? null : batchesFor(sizes);
         Buffer[] buffers = sizes.length == 0
                 ? NO_BUFFERS
-                : DeviceLink.lease(
-                        launch.link().memory().device(),
-                        launch.operation(),
-                        mirrors == null ? null : mirrors.claim(),
+                : DeviceResources.lease(
+                        launch.resources().memory().device(),
+                        launch.token(),
+                        scopeBuffers == null ? null : scopeBuffers.group(),
                         batches == null ? sizes : batches.sizes());
         try {
-            if (mirrors != null) {
-                mirrors.refresh(operands, launch.operation());
+            if (scopeBuffers != null) {
+                scopeBuffers.refresh(bindings, launch.token());
             }
             if (batches == null) {
                 pass.run(buffers, timed);
             } else {
-                new Batches(launch, batches, operands, buffers).run();
+                new ChunkedLaunch(launch, batches, bindings, buffers).run();
             }
         } finally {
             for (Buffer buffer : buffers) {
                 buffer.close();
             }
         }
-        operands.settle(launch.operation());
-        if (mirrors != null) {
-            mirrors.launched(operands);
+        bindings.settle(launch.token());
+        if (scopeBuffers != null) {
+            scopeBuffers.launched(bindings);
         }
     }
 
-    private @Nullable BatchPlan batchesFor(long[] sizes) {
-        DeviceLink link = launch.link();
-        long budget = link.memory().device().maxBytes();
-        long largestBuffer = link.context().device().limits().maxAllocationBytes();
+    private @Nullable ChunkPlan batchesFor(long[] sizes) {
+        DeviceResources resources = launch.resources();
+        long budget = resources.memory().device().maxBytes();
+        long largestBuffer = resources.context().device().limits().maxAllocationBytes();
         long total = 0;
         boolean allocatable = true;
         for (long size : sizes) {
@@ -79,18 +79,18 @@ final class DeviceRun {
             allocatable &= size <= largestBuffer;
         }
         // Waiting does not bring back what device arrays and handles hold, unless their owners happen to close them.
-        long room = link.memory().device().roomForCommands();
+        long room = resources.memory().device().roomForCommands();
         if (allocatable && total <= room) {
             long pinned = pass.bytesOn(Route.PINNED);
             return pinned < OVERLAP_FROM_BYTES
                     ? null
-                    : BatchPlan.overlapping(room, total / OVERLAPPED_BATCHES, work, operands.distinct(), largestBuffer);
+                    : ChunkPlan.overlapping(room, total / OVERLAPPED_BATCHES, work, bindings.distinct(), largestBuffer);
         }
-        BatchPlan plan = BatchPlan.fitting(room, work, operands.distinct(), largestBuffer);
+        ChunkPlan plan = ChunkPlan.fitting(room, work, bindings.distinct(), largestBuffer);
         if (plan != null || (allocatable && total <= budget)) {
             return plan;
         }
-        plan = room < budget ? BatchPlan.fitting(budget, work, operands.distinct(), largestBuffer) : null;
+        plan = room < budget ? ChunkPlan.fitting(budget, work, bindings.distinct(), largestBuffer) : null;
         if (plan == null) {
             throw tooLarge(total, budget, largestBuffer);
         }
@@ -107,19 +107,19 @@ final class DeviceRun {
                         ? "A kernel with grid barriers cannot run in batches"
                         : "It cannot run in batches, since no small part of that array can be proven to be all that a range of items touches";
         return new RequestTooLargeException("Kernel " + launch.name() + " needs " + total + " bytes, "
-                + blamed().map(operand ->
-                                operand.touched(work).bytes() + " of them for the array " + operand.first.name() + ", ")
+                + blamed().map(binding ->
+                                binding.touched(work).bytes() + " of them for the array " + binding.first.name() + ", ")
                         .orElse("")
                 + "but " + limit + ". " + reason + ". Raise the budget, or split the data");
     }
 
     /** The operand of which even a single item may touch the most. */
-    private Optional<Operand> blamed() {
-        return operands.distinct().stream()
-                .filter(operand -> operand.route != Route.RESIDENT)
-                .max(Comparator.comparingLong((Operand operand) -> work.staged()
-                                ? operand.bytes
-                                : operand.touched(work.plan(), 0, 1).bytes())
-                        .thenComparingLong(operand -> operand.bytes));
+    private Optional<ArrayBinding> blamed() {
+        return bindings.distinct().stream()
+                .filter(binding -> binding.route != Route.RESIDENT)
+                .max(Comparator.comparingLong((ArrayBinding binding) -> work.staged()
+                                ? binding.bytes
+                                : binding.touched(work.plan(), 0, 1).bytes())
+                        .thenComparingLong(binding -> binding.bytes));
     }
 }

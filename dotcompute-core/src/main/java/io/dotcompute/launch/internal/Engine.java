@@ -13,8 +13,8 @@ import io.dotcompute.launch.Placement;
 import io.dotcompute.launch.ProbeResult;
 import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.queue.StreamPool;
-import io.dotcompute.transfer.internal.DeviceLink;
-import io.dotcompute.transfer.internal.Operation;
+import io.dotcompute.transfer.internal.CancellationToken;
+import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.translate.internal.JavaKernel;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,19 +32,19 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Runs launches and scopes on one device, and knows how many are in flight. It does not own its pools. */
-public final class Engine implements Site, AutoCloseable {
+public final class Engine implements LaunchTarget, AutoCloseable {
     public static final Duration DEFAULT_KERNEL_TIMEOUT = Duration.ofMinutes(10);
     public static final Duration DEFAULT_CLOSE_TIMEOUT = Duration.ofSeconds(30);
 
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
-    private final DeviceLink link;
-    private final Ledger ledger;
+    private final DeviceResources resources;
+    private final KernelStatsRegistry stats;
     private final Placement placement;
     private final long closeTimeoutNanos;
-    private final AsyncWork async;
-    private final Probe probe;
-    private final CleanStatusBuffers statusBuffers;
+    private final AsyncExecutor async;
+    private final HealthProbe probe;
+    private final StatusBufferPool statusBuffers;
     private final AtomicInteger inFlight = new AtomicInteger();
     private final AtomicReference<LaunchListener[]> listeners = new AtomicReference<>(new LaunchListener[0]);
     private volatile boolean closed;
@@ -60,28 +60,28 @@ public final class Engine implements Site, AutoCloseable {
                     "The StreamPool and the MemoryPoolManager must share a context, but one has the " + queues.context()
                             + " and the other has another " + memory.context());
         }
-        this.link = new DeviceLink(queues, memory, kernelTimeout);
-        this.ledger = Ledger.of(link.context());
+        this.resources = new DeviceResources(queues, memory, kernelTimeout);
+        this.stats = KernelStatsRegistry.of(resources.context());
         this.placement = placement;
         this.closeTimeoutNanos = Waits.nanos(closeTimeout);
-        this.async = new AsyncWork(link);
-        this.statusBuffers = new CleanStatusBuffers(link.context());
-        this.probe = new Probe(link, () -> inFlight.get() > 0);
+        this.async = new AsyncExecutor(resources);
+        this.statusBuffers = new StatusBufferPool(resources.context());
+        this.probe = new HealthProbe(resources, () -> inFlight.get() > 0);
     }
 
-    public DeviceLink link() {
-        return link;
+    public DeviceResources resources() {
+        return resources;
     }
 
-    public Ledger ledger() {
-        return ledger;
+    public KernelStatsRegistry stats() {
+        return stats;
     }
 
     public Placement placement() {
         return placement;
     }
 
-    CleanStatusBuffers statusBuffers() {
+    StatusBufferPool statusBuffers() {
         return statusBuffers;
     }
 
@@ -94,7 +94,7 @@ public final class Engine implements Site, AutoCloseable {
                 old -> Stream.concat(Stream.of(old), Stream.of(listener)).toArray(LaunchListener[]::new));
     }
 
-    /** Undoes one {@link #addListener}. */
+    /** Undoes one {@resources #addListener}. */
     public void removeListener(LaunchListener listener) {
         listeners.updateAndGet(old -> {
             List<LaunchListener> kept = new ArrayList<>(List.of(old));
@@ -112,7 +112,7 @@ public final class Engine implements Site, AutoCloseable {
     }
 
     public boolean isUp() {
-        return !closed && link.context().state() == Context.State.READY;
+        return !closed && resources.context().state() == Context.State.READY;
     }
 
     private void enter() {
@@ -133,14 +133,14 @@ public final class Engine implements Site, AutoCloseable {
 
     /** Builds a kernel ahead of its first launch. */
     public void prepare(JavaKernel kernel) {
-        ledger.record(kernel.name())
-                .use(JavaBuild.of(link.context(), kernel)
-                        .variant(link.context(), kernel, false)
+        stats.record(kernel.name())
+                .use(KernelBuilds.of(resources.context(), kernel)
+                        .variant(resources.context(), kernel, false)
                         .report());
     }
 
     public ProbeResult probe(Duration timeout) {
-        return home().probe.run(Waits.nanos(Settings.positive("The time-out", timeout)));
+        return primaryEngine().probe.run(Waits.nanos(Settings.positive("The time-out", timeout)));
     }
 
     @Override
@@ -167,7 +167,7 @@ public final class Engine implements Site, AutoCloseable {
             end.accept(e);
             throw e;
         }
-        return async.launch(launch.operation(), launch.turn(), launch::run, end);
+        return async.launch(launch.token(), launch.access(), launch::run, end);
     }
 
     @Override
@@ -175,7 +175,7 @@ public final class Engine implements Site, AutoCloseable {
             KernelCatalog catalog, LaunchOptions options, Function<DeviceScope, T> body) {
         enter();
         try {
-            return new Scope(this, scopeOperation(options)).run(catalog, options, body);
+            return new Scope(this, scopeToken(options)).run(catalog, options, body);
         } finally {
             leave();
         }
@@ -185,19 +185,19 @@ public final class Engine implements Site, AutoCloseable {
     public CompletableFuture<Void> inScopeAsync(
             KernelCatalog catalog, LaunchOptions options, Consumer<DeviceScope> body) {
         enter();
-        Operation operation = scopeOperation(options);
+        CancellationToken token = scopeToken(options);
         return async.scope(
-                operation,
-                () -> new Scope(this, operation).run(catalog, options, Launcher.withoutResult(body)),
+                token,
+                () -> new Scope(this, token).run(catalog, options, Launcher.withoutResult(body)),
                 failure -> leave());
     }
 
-    private static Operation scopeOperation(LaunchOptions options) {
-        return new Operation(options.name().orElse("A scope"), Launch.allowedNanos(options));
+    private static CancellationToken scopeToken(LaunchOptions options) {
+        return new CancellationToken(options.name().orElse("A scope"), Launch.allowedNanos(options));
     }
 
     @Override
-    public Engine home() {
+    public Engine primaryEngine() {
         if (closed) {
             throw refusal();
         }
@@ -226,11 +226,11 @@ public final class Engine implements Site, AutoCloseable {
         if (inFlight.get() > 0) {
             LOG.warn(
                     "Closing the runtime on {} with {} launches or scopes still in flight",
-                    link.context().device(),
+                    resources.context().device(),
                     inFlight.get());
         }
         async.close();
-        link.close();
+        resources.close();
         statusBuffers.close();
     }
 }

@@ -17,7 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Sends each launch to the least busy device that is up, unless its arrays or its queue tie it to one. */
-public final class EngineGroup implements Site {
+public final class EngineGroup implements LaunchTarget {
     private final List<Engine> engines;
     private final AtomicInteger rotation = new AtomicInteger();
     private volatile boolean closed;
@@ -31,13 +31,13 @@ public final class EngineGroup implements Site {
         Context tie = configuration.queue().map(CommandQueue::context).orElse(null);
         for (ArrayArgument array : call.arrays()) {
             if (tie == null && array.data() instanceof ArrayView view) {
-                tie = view.owner().link().context();
+                tie = view.owner().resources().context();
             } else if (tie == null && array.data() instanceof Buffer buffer) {
                 tie = buffer.context();
             }
         }
         for (Engine engine : engines) {
-            if (engine.link().context().equals(tie)) {
+            if (engine.resources().context().equals(tie)) {
                 return engine;
             }
         }
@@ -51,7 +51,7 @@ public final class EngineGroup implements Site {
         for (int i = 0; i < engines.size(); i++) {
             Engine engine = engines.get(Math.floorMod(first + i, engines.size()));
             if (engine.isUp()
-                    && !(needsOpenCl && engine.link().isJvm())
+                    && !(needsOpenCl && engine.resources().isJvm())
                     && (best == null || engine.inFlight() < best.inFlight())) {
                 best = engine;
             }
@@ -63,10 +63,10 @@ public final class EngineGroup implements Site {
     private Engine engineForScope() {
         checkOpen();
         return engines.stream()
-                .filter(engine -> engine.isUp() && engine.link().hasLastingArrays())
+                .filter(engine -> engine.isUp() && engine.resources().hasLastingArrays())
                 .findFirst()
                 .orElseGet(() -> leastBusy(engines.stream()
-                        .anyMatch(engine -> engine.isUp() && !engine.link().isJvm())));
+                        .anyMatch(engine -> engine.isUp() && !engine.resources().isJvm())));
     }
 
     @Override
@@ -93,12 +93,12 @@ public final class EngineGroup implements Site {
 
     /** Arrays join those that there are, so that one launch can use them all. */
     @Override
-    public Engine home() {
+    public Engine primaryEngine() {
         checkOpen();
         return engines.stream()
                 .filter(Engine::isUp)
-                .min(Comparator.comparing((Engine engine) -> !engine.link().hasLastingArrays())
-                        .thenComparing(engine -> engine.link().isJvm()))
+                .min(Comparator.comparing((Engine engine) -> !engine.resources().hasLastingArrays())
+                        .thenComparing(engine -> engine.resources().isJvm()))
                 .orElse(engines.get(0));
     }
 

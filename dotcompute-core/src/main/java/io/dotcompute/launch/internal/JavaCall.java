@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.launch.ExecutionConfiguration;
-import io.dotcompute.transfer.internal.DeviceLink;
-import io.dotcompute.transfer.internal.Operation;
-import io.dotcompute.transfer.internal.Turn;
+import io.dotcompute.transfer.internal.ArrayAccess;
+import io.dotcompute.transfer.internal.CancellationToken;
+import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
@@ -24,13 +24,13 @@ import org.jspecify.annotations.Nullable;
 /** A call of a lambda or a {@code @Kernel} method. */
 final class JavaCall extends Call {
     private final KernelCall call;
-    private final @Nullable StandIns standIns;
+    private final @Nullable ArgumentAdapters adapters;
     private final Set<Object> overwritten;
 
-    JavaCall(KernelCall call, @Nullable StandIns standIns, Set<Object> overwritten) {
+    JavaCall(KernelCall call, @Nullable ArgumentAdapters adapters, Set<Object> overwritten) {
         this.overwritten = overwritten;
         this.call = call;
-        this.standIns = standIns;
+        this.adapters = adapters;
     }
 
     static JavaCall of(Serializable lambda) {
@@ -52,14 +52,14 @@ final class JavaCall extends Call {
         return overwritten.contains(array.data());
     }
 
-    JavaBuild build(DeviceContext context) {
-        return JavaBuild.of(context, call.kernel());
+    KernelBuilds build(DeviceContext context) {
+        return KernelBuilds.of(context, call.kernel());
     }
 
     @Override
     DeviceWork onDevice(
-            DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelRecord record) {
-        JavaBuild.Variant variant = build(context).variant(context, call.kernel(), fastMath);
+            DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelStats record) {
+        KernelBuilds.Variant variant = build(context).variant(context, call.kernel(), fastMath);
         record.use(variant.report());
         Grid grid = grid(context.device(), variant, configuration);
         boolean ours = ignoresGroups() && configuration.localSize().isEmpty();
@@ -76,22 +76,22 @@ final class JavaCall extends Call {
 
     /** Runs in the groups of the context's device, so that the result does not depend on the placement. */
     void runOnJvm(
-            DeviceLink link,
+            DeviceResources resources,
             ExecutionConfiguration configuration,
             boolean fastMath,
-            KernelRecord record,
-            Operation operation,
-            @Nullable Turn turn,
+            KernelStats record,
+            CancellationToken token,
+            @Nullable ArrayAccess access,
             Runnable starting) {
-        JavaBuild build = build(link.context());
-        JavaBuild.Variant variant = build.variant(link.context(), call.kernel(), fastMath);
+        KernelBuilds build = build(resources.context());
+        KernelBuilds.Variant variant = build.variant(resources.context(), call.kernel(), fastMath);
         record.use(variant.report());
-        Grid grid = grid(link.context().device(), variant, configuration);
-        JvmWork work = (standIns == null ? call : standIns.exactCall(call, operation, turn)).onJvm(grid);
+        Grid grid = grid(resources.context().device(), variant, configuration);
+        JvmWork work = (adapters == null ? call : adapters.exactCall(call, token, access)).onJvm(grid);
         starting.run();
-        build.jvmNanosPerUnit = JvmRun.run(link, work, operation, build.jvmNanosPerUnit);
-        if (standIns != null) {
-            standIns.copyBack(operation, turn);
+        build.jvmNanosPerUnit = JvmLaunch.run(resources, work, token, build.jvmNanosPerUnit);
+        if (adapters != null) {
+            adapters.copyBack(token, access);
         }
     }
 
@@ -99,7 +99,7 @@ final class JavaCall extends Call {
         return !call.kernel().needs(Feature.WHOLE_GROUPS) && !call.kernel().needs(Feature.GROUP_IDS);
     }
 
-    private Grid grid(Device device, JavaBuild.Variant variant, ExecutionConfiguration configuration) {
+    private Grid grid(Device device, KernelBuilds.Variant variant, ExecutionConfiguration configuration) {
         JavaKernel kernel = call.kernel();
         if (kernel.needs(Feature.GRID_BARRIER) && !configuration.useCooperativeGroups()) {
             throw new IllegalArgumentException(

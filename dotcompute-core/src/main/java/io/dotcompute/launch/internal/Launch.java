@@ -7,11 +7,11 @@ import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.LaunchListener;
 import io.dotcompute.launch.LaunchOptions;
 import io.dotcompute.queue.CommandQueue;
+import io.dotcompute.transfer.internal.ArrayAccess;
 import io.dotcompute.transfer.internal.ArrayView;
-import io.dotcompute.transfer.internal.Course;
-import io.dotcompute.transfer.internal.DeviceLink;
-import io.dotcompute.transfer.internal.Operation;
-import io.dotcompute.transfer.internal.Turn;
+import io.dotcompute.transfer.internal.CancellationToken;
+import io.dotcompute.transfer.internal.CommandStream;
+import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.translate.internal.ArrayArgument;
 import java.time.Duration;
 import java.util.List;
@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One launch, from its call to its end: {@link #begin}, then {@link #run} at most once, then {@link #end} exactly once. */
+/** One launch, from its call to its end: {@resources #begin}, then {@resources #run} at most once, then {@resources #end} exactly once. */
 final class Launch {
     private static final Logger LOG = LoggerFactory.getLogger(Launch.class);
-    /** So many items fill a GPU, which then computes at least {@link #GPU_LEAD} times as fast as the host. */
+    /** So many items fill a GPU, which then computes at least {@resources #GPU_LEAD} times as fast as the host. */
     private static final long WIDE_ITEMS = 1 << 14;
 
     private static final int GPU_LEAD = 8;
@@ -33,10 +33,10 @@ final class Launch {
     private final ExecutionConfiguration configuration;
     private final boolean fastMath;
     private final @Nullable Scope scope;
-    private final KernelRecord record;
-    private final Operation operation;
+    private final KernelStats record;
+    private final CancellationToken token;
     private final LaunchListener.@Nullable Ending[] endings;
-    private @Nullable Turn turn;
+    private @Nullable ArrayAccess access;
     private boolean onJvm;
     private boolean started;
 
@@ -51,12 +51,12 @@ final class Launch {
         this.configuration = configuration;
         this.fastMath = options.fastMath();
         this.scope = scope;
-        this.onJvm = engine.link().isJvm();
+        this.onJvm = engine.resources().isJvm();
         String name = options.name().orElse(call.name());
-        this.record = engine.ledger().record(name);
-        this.operation = scope == null
-                ? new Operation(name, allowedNanos(options))
-                : scope.operation().part(name, allowedNanos(options));
+        this.record = engine.stats().record(name);
+        this.token = scope == null
+                ? new CancellationToken(name, allowedNanos(options))
+                : scope.token().part(name, allowedNanos(options));
         LaunchListener[] listeners = engine.listeners();
         this.endings = new LaunchListener.Ending[listeners.length];
         for (int i = 0; i < listeners.length; i++) {
@@ -70,7 +70,7 @@ final class Launch {
 
     static long allowedNanos(LaunchOptions options) {
         Duration deadline = options.deadline().orElse(null);
-        return deadline == null ? Operation.NO_DEADLINE : Waits.nanos(deadline);
+        return deadline == null ? CancellationToken.NO_DEADLINE : Waits.nanos(deadline);
     }
 
     /** Runs all three steps on the caller's thread. */
@@ -89,27 +89,27 @@ final class Launch {
 
     /** Takes the launch's place in the order of its device arrays. */
     void begin() {
-        Turn wanted = null;
+        ArrayAccess wanted = null;
         List<ArrayArgument> arrays = call.arrays();
         for (int i = 0; i < arrays.size(); i++) {
             ArrayArgument array = arrays.get(i);
             if (array.data() instanceof DeviceArray) {
                 ArrayView view = ArrayView.of(array.data());
-                if (!view.belongsTo(link())) {
-                    throw view.foreignTo(link(), "The array " + array.name() + " of kernel " + call.name());
+                if (!view.belongsTo(resources())) {
+                    throw view.foreignTo(resources(), "The array " + array.name() + " of kernel " + call.name());
                 }
-                wanted = (wanted == null ? new Turn() : wanted).on(view.owner(), array.written());
+                wanted = (wanted == null ? new ArrayAccess() : wanted).on(view.owner(), array.written());
             }
         }
-        turn = wanted == null ? null : wanted.take();
+        access = wanted == null ? null : wanted.take();
     }
 
     void run() {
-        if (turn != null) {
+        if (access != null) {
             if (scope == null) {
-                turn.await(operation, link().timeoutNanos());
+                access.await(token, resources().timeoutNanos());
             } else {
-                scope.await(turn, operation);
+                scope.await(access, token);
             }
             for (ArrayArgument array : call.arrays()) {
                 if (array.data() instanceof ArrayView view) {
@@ -117,7 +117,7 @@ final class Launch {
                 }
             }
         }
-        operation.check();
+        token.check();
         long items = configuration.globalSize().count();
         if (items == 0) {
             return;
@@ -126,29 +126,29 @@ final class Launch {
             runOnJvm(java);
         } else if (call instanceof JavaCall java
                 && engine.isAdaptive()
-                && turn == null
+                && access == null
                 && scope == null
                 && queue() == null) {
-            race(java, items);
+            selector(java, items);
         } else {
             runOnDevice(false);
         }
     }
 
     private long runOnDevice(boolean timed) {
-        DeviceWork work = call.onDevice(link().context(), configuration, fastMath, record);
-        return new DeviceRun(this, work, call, scope == null ? null : scope.mirrors()).run(timed);
+        DeviceWork work = call.onDevice(resources().context(), configuration, fastMath, record);
+        return new DeviceRun(this, work, call, scope == null ? null : scope.scopeBuffers()).run(timed);
     }
 
     private void runOnJvm(JavaCall java) {
         onJvm = true;
         if (queue() != null) {
-            try (Course earlier = newCourse(0, 0)) {
+            try (CommandStream earlier = newStream(0, 0)) {
                 earlier.open(queue());
                 earlier.finish();
             }
         }
-        java.runOnJvm(link(), configuration, fastMath, record, operation, turn, () -> {
+        java.runOnJvm(resources(), configuration, fastMath, record, token, access, () -> {
             if (scope != null) {
                 scope.backUp(call.arrays());
             }
@@ -156,26 +156,26 @@ final class Launch {
         });
     }
 
-    private void race(JavaCall java, long items) {
-        Race race = java.build(link().context()).race(items, record);
-        boolean timed = race.isStarting();
+    private void selector(JavaCall java, long items) {
+        PlacementSelector selector = java.build(resources().context()).selector(items, record);
+        boolean timed = selector.isStarting();
         long start = System.nanoTime();
         long kernelNanos = 0;
-        if (race.chooseJvm(items)) {
+        if (selector.chooseJvm(items)) {
             runOnJvm(java);
         } else {
             kernelNanos = runOnDevice(timed);
         }
         long nanos = System.nanoTime() - start;
-        race.ran(onJvm, items, nanos);
-        if (timed && !link().context().device().limits().unifiedMemory()) {
-            race.excludeJvm(items >= WIDE_ITEMS && (kernelNanos - EMPTY_KERNEL_NANOS) * GPU_LEAD > nanos);
+        selector.ran(onJvm, items, nanos);
+        if (timed && !resources().context().device().limits().unifiedMemory()) {
+            selector.excludeJvm(items >= WIDE_ITEMS && (kernelNanos - EMPTY_KERNEL_NANOS) * GPU_LEAD > nanos);
         }
     }
 
     void end(@Nullable Throwable failure) {
-        if (turn != null) {
-            turn.drop();
+        if (access != null) {
+            access.release();
         }
         record.launches.increment();
         if (onJvm) {
@@ -190,7 +190,8 @@ final class Launch {
         for (int i = endings.length - 1; i >= 0; i--) {
             try {
                 if (endings[i] != null) {
-                    endings[i].ended(onJvm ? Device.jvm() : link().context().device(), failure);
+                    endings[i].ended(
+                            onJvm ? Device.jvm() : resources().context().device(), failure);
                 }
             } catch (RuntimeException e) {
                 LOG.warn("A launch listener failed", e);
@@ -203,29 +204,29 @@ final class Launch {
         started = true;
     }
 
-    Course newCourse(long packBytes, long streamedBytes) {
-        return new Course(link(), operation, turn, packBytes, streamedBytes);
+    CommandStream newStream(long packBytes, long streamedBytes) {
+        return new CommandStream(resources(), token, access, packBytes, streamedBytes);
     }
 
     String name() {
-        return operation.name();
+        return token.name();
     }
 
-    CleanStatusBuffers statusBuffers() {
+    StatusBufferPool statusBuffers() {
         return engine.statusBuffers();
     }
 
-    DeviceLink link() {
-        return engine.link();
+    DeviceResources resources() {
+        return engine.resources();
     }
 
-    Operation operation() {
-        return operation;
+    CancellationToken token() {
+        return token;
     }
 
     @Nullable
-    Turn turn() {
-        return turn;
+    ArrayAccess access() {
+        return access;
     }
 
     @Nullable

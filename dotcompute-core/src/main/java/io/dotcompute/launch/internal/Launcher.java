@@ -2,7 +2,7 @@ package io.dotcompute.launch.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.Internals;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.kernel.ItemKernel2D;
 import io.dotcompute.kernel.ItemKernel3D;
@@ -20,22 +20,22 @@ import org.jspecify.annotations.Nullable;
 
 /** The launch methods, on whatever site. */
 public class Launcher implements KernelLauncher {
-    private final Site site;
+    private final LaunchTarget target;
     private final KernelCatalog catalog;
     private final LaunchOptions options;
 
-    public Launcher(Site site, KernelCatalog catalog, LaunchOptions options) {
-        this.site = site;
+    public Launcher(LaunchTarget target, KernelCatalog catalog, LaunchOptions options) {
+        this.target = target;
         this.catalog = catalog;
         this.options = options;
     }
 
     public static Launcher of(KernelLauncher launcher) {
-        return Own.cast(launcher, Launcher.class, "runtime or scope");
+        return Internals.unwrap(launcher, Launcher.class, "runtime or scope");
     }
 
-    public final Site site() {
-        return site;
+    public final LaunchTarget target() {
+        return target;
     }
 
     /** Runs an {@code ItemKernel}, {@code ItemKernel2D} or {@code ItemKernel3D} in a configuration of as many dimensions. */
@@ -44,11 +44,11 @@ public class Launcher implements KernelLauncher {
     }
 
     final void run(ExecutionConfiguration configuration, Call call) {
-        site.launch(call, requireNonNull(configuration, "The configuration is null"), options);
+        target.launch(call, requireNonNull(configuration, "The configuration is null"), options);
     }
 
     private CompletableFuture<Void> runAsync(Supplier<ExecutionConfiguration> configuration, Supplier<Call> call) {
-        return neverThrowing(() -> site.launchAsync(
+        return neverThrowing(() -> target.launchAsync(
                 call.get(), requireNonNull(configuration.get(), "The configuration is null"), options));
     }
 
@@ -95,7 +95,7 @@ public class Launcher implements KernelLauncher {
             return catalog.find(name);
         } catch (IllegalArgumentException unknown) {
             // Closing takes the names away, and is then the cause to report.
-            site.home();
+            target.primaryEngine();
             throw unknown;
         }
     }
@@ -136,16 +136,16 @@ public class Launcher implements KernelLauncher {
 
     @Override
     public final <T extends @Nullable Object> T callInScope(Function<DeviceScope, T> body) {
-        return site.inScope(catalog, options, body);
+        return target.inScope(catalog, options, body);
     }
 
     @Override
     public final CompletableFuture<Void> inScopeAsync(Consumer<DeviceScope> body) {
-        return neverThrowing(() -> site.inScopeAsync(catalog, options, body));
+        return neverThrowing(() -> target.inScopeAsync(catalog, options, body));
     }
 
     @Override
     public final KernelLauncher with(LaunchOptions options) {
-        return new Launcher(site, catalog, requireNonNull(options, "The options are null"));
+        return new Launcher(target, catalog, requireNonNull(options, "The options are null"));
     }
 }

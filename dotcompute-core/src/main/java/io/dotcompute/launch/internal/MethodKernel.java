@@ -37,7 +37,8 @@ public final class MethodKernel extends NamedKernel {
 
     static Call bind(Method method, Signature signature, @Nullable Object[] arguments, Set<Object> overwritten) {
         Object[] checked = signature.check(arguments);
-        return new JavaCall(JavaKernels.call(method, checked), StandIns.among(method, signature, checked), overwritten);
+        return new JavaCall(
+                JavaKernels.call(method, checked), ArgumentAdapters.among(method, signature, checked), overwritten);
     }
 
     @Override
@@ -55,15 +56,15 @@ public final class MethodKernel extends NamedKernel {
         return signature;
     }
 
-    private Optional<JavaBuild.Variant> variant() {
+    private Optional<KernelBuilds.Variant> variant() {
         return JavaKernels.translate(method)
-                .map(kernel -> JavaBuild.of(context, kernel).variant(context, kernel, false));
+                .map(kernel -> KernelBuilds.of(context, kernel).variant(context, kernel, false));
     }
 
     @Override
     public int maxWorkGroupSize() {
         return variant()
-                .map(JavaBuild.Variant::maxWorkGroupSize)
+                .map(KernelBuilds.Variant::maxWorkGroupSize)
                 .orElse(context.device().limits().maxWorkGroupSize());
     }
 

@@ -1,6 +1,6 @@
 package io.dotcompute.launch.internal;
 
-import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.Internals;
 import io.dotcompute.program.KernelHandle;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +18,7 @@ public abstract sealed class NamedKernel implements KernelHandle permits MethodK
     }
 
     public static NamedKernel of(KernelHandle handle) {
-        return Own.cast(handle, NamedKernel.class, "KernelHandle");
+        return Internals.unwrap(handle, NamedKernel.class, "KernelHandle");
     }
 
     public final String bareName() {

@@ -49,10 +49,10 @@ public final class PrivateKernel {
     /** Reads a Java array back from a scope, and frees what the scope holds for it. */
     public static void release(DeviceScope scope, Object array) {
         scope.read(array);
-        ((Scope) Launcher.of(scope).site()).mirrors().drop(array);
+        ((Scope) Launcher.of(scope).target()).scopeBuffers().drop(array);
     }
 
-    /** As {@link KernelLauncher#execute}. */
+    /** As {@resources KernelLauncher#execute}. */
     public void execute(KernelLauncher launcher, ExecutionConfiguration configuration, Object... arguments) {
         @Nullable Object[] given = Signature.arguments(arguments);
         Launcher.of(launcher).run(configuration, MethodKernel.bind(method, signature, given, vouchedFor(given)));

@@ -2,8 +2,8 @@ package io.dotcompute.launch.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.device.internal.Counted;
 import io.dotcompute.device.internal.Lease;
+import io.dotcompute.device.internal.RefCounted;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.launch.Resident;
@@ -42,7 +42,7 @@ public final class ResidentValue<T extends AutoCloseable> implements Resident<T>
                         install(version.loader);
                     }
                 });
-            } else if (version.tryHold()) {
+            } else if (version.tryRetain()) {
                 return new Held<>(version);
             }
         }
@@ -104,7 +104,7 @@ public final class ResidentValue<T extends AutoCloseable> implements Resident<T>
         }
     }
 
-    private static final class Version<T extends AutoCloseable> extends Counted {
+    private static final class Version<T extends AutoCloseable> extends RefCounted {
         final Supplier<? extends T> loader;
         final long lossesBefore;
         final T value;
@@ -118,7 +118,7 @@ public final class ResidentValue<T extends AutoCloseable> implements Resident<T>
 
         void retire() {
             if (retired.compareAndSet(false, true)) {
-                drop();
+                release();
             }
         }
 
@@ -151,7 +151,7 @@ public final class ResidentValue<T extends AutoCloseable> implements Resident<T>
         @Override
         public void close() {
             if (closed.compareAndSet(false, true)) {
-                version.drop();
+                version.release();
             }
         }
     }

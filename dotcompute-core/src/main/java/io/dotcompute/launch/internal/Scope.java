@@ -10,11 +10,11 @@ import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.LaunchOptions;
 import io.dotcompute.memory.internal.BlockPool;
+import io.dotcompute.transfer.internal.ArrayAccess;
 import io.dotcompute.transfer.internal.ArrayView;
+import io.dotcompute.transfer.internal.CancellationToken;
+import io.dotcompute.transfer.internal.CurrentScope;
 import io.dotcompute.transfer.internal.HostData;
-import io.dotcompute.transfer.internal.Operation;
-import io.dotcompute.transfer.internal.ScopeThreads;
-import io.dotcompute.transfer.internal.Turn;
 import io.dotcompute.translate.internal.ArrayArgument;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,75 +26,75 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the launches of one scope share. Used by one thread at a time. */
-final class Scope implements Site, ScopeThreads.Lender {
+final class Scope implements LaunchTarget, CurrentScope.Lender {
     private static final long LOOK_AGAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
     private final Engine engine;
-    private final Operation operation;
-    private final Mirrors mirrors;
-    private final Backups backups = new Backups();
+    private final CancellationToken token;
+    private final ScopeBufferCache scopeBuffers;
+    private final UndoLog undoLog = new UndoLog();
     private @Nullable Throwable failedLaunch;
     private volatile boolean ended;
 
-    Scope(Engine engine, Operation operation) {
+    Scope(Engine engine, CancellationToken token) {
         this.engine = engine;
-        this.operation = operation;
-        this.mirrors = new Mirrors(engine.link(), operation);
+        this.token = token;
+        this.scopeBuffers = new ScopeBufferCache(engine.resources(), token);
     }
 
     <T extends @Nullable Object> T run(KernelCatalog catalog, LaunchOptions options, Function<DeviceScope, T> body) {
-        ScopeThreads.Lender outer = ScopeThreads.swap(this);
+        CurrentScope.Lender outer = CurrentScope.swap(this);
         try {
-            operation.write(() -> operation.onStop(backups::restore));
+            token.guardWrite(() -> token.onStop(undoLog::restore));
             T result = inScope(catalog, options, body);
             checkUsable();
-            mirrors.readAll();
-            operation.write(backups::forgetAll);
+            scopeBuffers.readAll();
+            token.guardWrite(undoLog::forgetAll);
             return result;
         } finally {
-            ScopeThreads.swap(outer);
+            CurrentScope.swap(outer);
             shutDown();
-            operation.stop();
-            mirrors.close();
+            token.stop();
+            scopeBuffers.close();
         }
     }
 
-    Operation operation() {
-        return operation;
+    CancellationToken token() {
+        return token;
     }
 
-    Mirrors mirrors() {
-        return mirrors;
+    ScopeBufferCache scopeBuffers() {
+        return scopeBuffers;
     }
 
     void backUp(List<ArrayArgument> arrays) {
-        operation.write(() -> backups.keep(arrays));
+        token.guardWrite(() -> undoLog.keep(arrays));
     }
 
     /** Whoever has the arrays may be waiting for the scope's memory, so the scope lends it out if anyone wants memory. */
     @Override
-    public void await(Turn turn, Operation launch) {
-        if (turn.isReady()) {
+    public void await(ArrayAccess access, CancellationToken launch) {
+        if (access.isReady()) {
             return;
         }
-        BlockPool memory = engine.link().memory().device();
-        long timeoutNanos = engine.link().timeoutNanos();
+        BlockPool memory = engine.resources().memory().device();
+        long timeoutNanos = engine.resources().timeoutNanos();
         long start = System.nanoTime();
-        while (!turn.comesWithin(launch, LOOK_AGAIN_NANOS)) {
+        while (!access.comesWithin(launch, LOOK_AGAIN_NANOS)) {
             launch.check();
             long left = timeoutNanos - (System.nanoTime() - start);
             if (left <= 0) {
-                throw Turn.overdue(launch, timeoutNanos);
+                throw ArrayAccess.overdue(launch, timeoutNanos);
             }
             if (memory.hasWaiters()) {
                 try {
-                    memory.whileParked(
-                            mirrors.claim(),
-                            () -> turn.awaitWithoutLending(launch, left),
-                            launch.limit(memory.timeoutNanos()));
+                    memory.whileSpilled(
+                            scopeBuffers.group(),
+                            () -> access.awaitWithoutLending(launch, left),
+                            launch.remaining(memory.timeoutNanos()));
                 } catch (RuntimeException e) {
                     spoil(e);
-                    throw launch.explain(e);
+                    throw launch.translate(e);
                 }
             }
         }
@@ -112,7 +112,7 @@ final class Scope implements Site, ScopeThreads.Lender {
             throw new ComputeException(
                     "The scope cannot go on, since one of its launches failed part-way: " + failedLaunch, failedLaunch);
         }
-        operation.check();
+        token.check();
     }
 
     @Override
@@ -147,7 +147,7 @@ final class Scope implements Site, ScopeThreads.Lender {
     }
 
     @Override
-    public Engine home() {
+    public Engine primaryEngine() {
         return engine;
     }
 
@@ -162,7 +162,7 @@ final class Scope implements Site, ScopeThreads.Lender {
     }
 
     /** The scope as one body sees it, with the arrays that this body made. */
-    private final class Level extends Launcher implements DeviceScope, ArrayMaker {
+    private final class Level extends Launcher implements DeviceScope, ArrayFactory {
         private final List<ArrayView> made = new ArrayList<>();
         private int sweepAt = 64;
         private boolean over;
@@ -173,12 +173,12 @@ final class Scope implements Site, ScopeThreads.Lender {
 
         @Override
         public DeviceArray zeros(ElementType type, long length, boolean pinned) {
-            return keep(() -> engine.link().zeros(type, length, pinned, operation, mirrors.claim()));
+            return keep(() -> engine.resources().zeros(type, length, pinned, token, scopeBuffers.group()));
         }
 
         @Override
         public DeviceArray copyOf(HostData values) {
-            return keep(() -> engine.link().copyOf(values, operation, mirrors.claim()));
+            return keep(() -> engine.resources().copyOf(values, token, scopeBuffers.group()));
         }
 
         private DeviceArray keep(Supplier<ArrayView> maker) {
@@ -203,15 +203,15 @@ final class Scope implements Site, ScopeThreads.Lender {
         @Override
         public void read(Object array) {
             checkArray(array);
-            mirrors.read(array);
-            operation.write(() -> backups.forget(array));
+            scopeBuffers.read(array);
+            token.guardWrite(() -> undoLog.forget(array));
         }
 
         @Override
         public void update(Object array) {
             checkArray(array);
-            mirrors.outdate(array);
-            operation.write(() -> backups.forget(array));
+            scopeBuffers.outdate(array);
+            token.guardWrite(() -> undoLog.forget(array));
         }
 
         private void checkArray(Object array) {
@@ -224,7 +224,7 @@ final class Scope implements Site, ScopeThreads.Lender {
 
         @Override
         public Device device() {
-            return engine.link().context().device();
+            return engine.resources().context().device();
         }
     }
 }

@@ -90,7 +90,7 @@ final class SourceCall extends Call {
 
     @Override
     DeviceWork onDevice(
-            DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelRecord record) {
+            DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelStats record) {
         Device device = context.device();
         BuiltProgram program = kernel.programOn(context);
         record.use(kernel.report());

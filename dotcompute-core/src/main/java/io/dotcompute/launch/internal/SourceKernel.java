@@ -40,7 +40,7 @@ public final class SourceKernel extends NamedKernel implements NativeKernel {
 
     private final DeviceContext context;
     private final String options;
-    private final KernelRecord.Build report;
+    private final KernelStats.Build report;
     private final @Nullable BuiltKernel built;
     private final @Nullable Signature signature;
 
@@ -55,7 +55,7 @@ public final class SourceKernel extends NamedKernel implements NativeKernel {
         super(program, name);
         this.context = context;
         this.options = options;
-        this.report = build == null ? new KernelRecord.Build(source, "", 0) : KernelRecord.Build.of(build);
+        this.report = build == null ? new KernelStats.Build(source, "", 0) : KernelStats.Build.of(build);
         this.built = build == null ? null : build.kernel(name);
         this.signature = built == null
                 ? null
@@ -65,7 +65,7 @@ public final class SourceKernel extends NamedKernel implements NativeKernel {
                                 .filter(argument -> argument.addressQualifier() != CL.CL_KERNEL_ARG_ADDRESS_LOCAL)
                                 .map(SourceKernel::parameter)
                                 .toList());
-        Ledger.of(context).record(name).use(report);
+        KernelStatsRegistry.of(context).record(name).use(report);
     }
 
     private static Parameter parameter(KernelInfo.Argument argument) {
@@ -108,7 +108,7 @@ public final class SourceKernel extends NamedKernel implements NativeKernel {
         return ProgramCache.of(other).get(source(), options);
     }
 
-    KernelRecord.Build report() {
+    KernelStats.Build report() {
         return report;
     }
 

@@ -1,10 +1,10 @@
 package io.dotcompute.memory.internal;
 
 import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.device.internal.LeaseLifetime;
 import io.dotcompute.device.internal.Pool;
 import io.dotcompute.device.internal.PoolSettings;
 import io.dotcompute.device.internal.Session;
-import io.dotcompute.device.internal.Tenure;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.error.ComputeOverloadException;
 import io.dotcompute.error.RequestTooLargeException;
@@ -27,8 +27,8 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     private final long maxBytes;
     private final long maxIdleBytes;
     private final long largestBlock;
-    private final Shelf idle = new Shelf();
-    private final Tally live = new Tally();
+    private final FreeList idle = new FreeList();
+    private final TierCounters live = new TierCounters();
 
     /** The right to wait while holding memory, which only one claim has at a time. */
     private final Semaphore holdAndWait = new Semaphore(1);
@@ -41,7 +41,8 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
 
     /** Buffers of these sizes, all or none. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Request(long[] sizes, Tenure tenure, @Nullable Claim claim) {
+    record Request(
+            long[] sizes, LeaseLifetime lifetime, @Nullable AllocationGroup group) {
         long bytes() {
             long bytes = 0;
             for (long size : sizes) {
@@ -97,48 +98,48 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
         return maxBytes - scopeBytes - applicationBytes;
     }
 
-    private void charge(Tenure tenure, long capacity, int count) {
+    private void charge(LeaseLifetime lifetime, long capacity, int count) {
         live.add(capacity, count);
-        if (tenure == Tenure.APPLICATION) {
+        if (lifetime == LeaseLifetime.APPLICATION) {
             applicationBytes += capacity * count;
-        } else if (tenure == Tenure.SCOPE) {
+        } else if (lifetime == LeaseLifetime.SCOPE) {
             scopeBytes += capacity * count;
         }
     }
 
     /** Leases a buffer of each size. */
-    public Buffer[] acquire(long[] sizes, Tenure tenure, long timeoutNanos) {
+    public Buffer[] acquire(long[] sizes, LeaseLifetime lifetime, long timeoutNanos) {
         checkFits(sizes, 0);
-        Buffer[] ready = sizes.length == 0 ? new Buffer[0] : tryAcquire(sizes, tenure);
-        return ready != null ? ready : take(new Request(sizes, tenure, null), false, timeoutNanos);
+        Buffer[] ready = sizes.length == 0 ? new Buffer[0] : tryAcquire(sizes, lifetime);
+        return ready != null ? ready : take(new Request(sizes, lifetime, null), false, timeoutNanos);
     }
 
     /** As {@link #tryTake}, but spares the usual case its {@link Request}. */
-    private Buffer @Nullable [] tryAcquire(long[] sizes, Tenure tenure) {
+    private Buffer @Nullable [] tryAcquire(long[] sizes, LeaseLifetime lifetime) {
         Buffer[] buffers;
         lock.lock();
         try {
             checkOpen();
-            buffers = waiting() == 0 ? reserve(sizes, tenure, context.session()) : null;
+            buffers = waiting() == 0 ? reserve(sizes, lifetime, context.session()) : null;
         } finally {
             lock.unlock();
         }
         if (buffers != null) {
-            furnish(buffers);
+            initialize(buffers);
         }
         return buffers;
     }
 
     /** Leases a buffer of each size for a scope, whose earlier buffers may move to other native buffers meanwhile. */
-    public Buffer[] acquire(long[] sizes, Claim claim, long timeoutNanos) {
+    public Buffer[] acquire(long[] sizes, AllocationGroup group, long timeoutNanos) {
         if (sizes.length == 0) {
             return new Buffer[0];
         }
-        long claimed = claim.bytes();
+        long claimed = group.bytes();
         checkFits(sizes, claimed);
-        Request request = new Request(sizes, Tenure.SCOPE, claim);
-        Buffer[] buffers = claimed == 0 ? take(request, false, timeoutNanos) : takeMore(request, claim, timeoutNanos);
-        claim.add(buffers);
+        Request request = new Request(sizes, LeaseLifetime.SCOPE, group);
+        Buffer[] buffers = claimed == 0 ? take(request, false, timeoutNanos) : takeMore(request, group, timeoutNanos);
+        group.add(buffers);
         return buffers;
     }
 
@@ -146,7 +147,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     public @Nullable Buffer tryAcquire(long bytes) {
         long[] sizes = {bytes};
         checkFits(sizes, 0);
-        Buffer[] buffers = tryAcquire(sizes, Tenure.COMMAND);
+        Buffer[] buffers = tryAcquire(sizes, LeaseLifetime.COMMAND);
         return buffers == null ? null : buffers[0];
     }
 
@@ -154,7 +155,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
         Throwable borrower = borrower();
         Buffer buffer = bytes > 0 && bytes <= maxBytes && bytes <= largestBlock ? reuse(bytes, borrower) : null;
         if (buffer == null) {
-            buffer = acquire(new long[] {bytes}, Tenure.APPLICATION, timeoutNanos())[0];
+            buffer = acquire(new long[] {bytes}, LeaseLifetime.APPLICATION, timeoutNanos())[0];
             handOut(buffer, borrower);
         }
         return buffer;
@@ -171,7 +172,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
             if (block == null) {
                 return null;
             }
-            Buffer buffer = lease(session, Tenure.APPLICATION, bytes, capacity, block);
+            Buffer buffer = lease(session, LeaseLifetime.APPLICATION, bytes, capacity, block);
             handOutAtOnce(buffer, borrower);
             return buffer;
         } finally {
@@ -205,46 +206,46 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
         }
     }
 
-    private Buffer[] takeMore(Request request, Claim claim, long timeoutNanos) {
+    private Buffer[] takeMore(Request request, AllocationGroup group, long timeoutNanos) {
         Buffer[] ready = tryTake(request, true);
         if (ready != null) {
             return ready;
         }
         // A claim whose own rounding is in its way has to give that up too.
-        boolean couldFit = request.bytes() <= maxBytes - claim.charges();
+        boolean couldFit = request.bytes() <= maxBytes - group.charges();
         long left = timeoutNanos;
         if (couldFit && holdAndWait.tryAcquire()) {
             long start = System.nanoTime();
             try {
                 return take(request, true, timeoutNanos);
-            } catch (InTheWay e) {
+            } catch (MustSpillException e) {
                 left = Math.max(0, timeoutNanos - (System.nanoTime() - start));
             } finally {
                 holdAndWait.release();
             }
         }
-        try (Parking parking = new Parking(this, claim)) {
-            return unpark(parking, request.sizes(), left);
+        try (HostSpill spill = new HostSpill(this, group)) {
+            return restore(spill, request.sizes(), left);
         }
     }
 
     /** Runs a wait for something else with the claim's buffers parked. If either wait fails, they stay unusable. */
-    public void whileParked(Claim claim, Runnable wait, long timeoutNanos) {
-        try (Parking parking = new Parking(this, claim)) {
+    public void whileSpilled(AllocationGroup group, Runnable wait, long timeoutNanos) {
+        try (HostSpill spill = new HostSpill(this, group)) {
             wait.run();
-            unpark(parking, new long[0], timeoutNanos);
+            restore(spill, new long[0], timeoutNanos);
         }
     }
 
     /** Takes back what is parked, together with new buffers of these sizes. */
-    private Buffer[] unpark(Parking parking, long[] sizes, long timeoutNanos) {
-        long[] both = LongStream.concat(LongStream.of(sizes), parking.sizes()).toArray();
+    private Buffer[] restore(HostSpill spill, long[] sizes, long timeoutNanos) {
+        long[] both = LongStream.concat(LongStream.of(sizes), spill.sizes()).toArray();
         if (both.length == 0) {
             return new Buffer[0];
         }
-        Buffer[] buffers = take(new Request(both, Tenure.SCOPE, null), parking.isPartial(), timeoutNanos);
+        Buffer[] buffers = take(new Request(both, LeaseLifetime.SCOPE, null), spill.isPartial(), timeoutNanos);
         try {
-            parking.restore(List.of(buffers).subList(sizes.length, buffers.length));
+            spill.restore(List.of(buffers).subList(sizes.length, buffers.length));
         } catch (RuntimeException e) {
             abandon(buffers);
             throw e;
@@ -253,32 +254,32 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     }
 
     @Override
-    protected Tenure tenureOf(Request request) {
-        return request.tenure();
+    protected LeaseLifetime lifetimeOf(Request request) {
+        return request.lifetime();
     }
 
     @Override
-    protected boolean canGiveWay(Request request) {
-        return request.claim() != null && request.claim().bytes() > 0;
+    protected boolean canSpill(Request request) {
+        return request.group() != null && request.group().bytes() > 0;
     }
 
     @Override
-    protected Tenure awaitedBy(Request request) {
+    protected LeaseLifetime awaitedBy(Request request) {
         if (request.bytes() <= roomForCommands()) {
-            return Tenure.COMMAND;
+            return LeaseLifetime.COMMAND;
         }
         // A scope keeps what it has while it waits.
         long needed =
-                request.bytes() + (request.claim() == null ? 0 : request.claim().charges());
-        return needed <= maxBytes - applicationBytes ? Tenure.SCOPE : Tenure.APPLICATION;
+                request.bytes() + (request.group() == null ? 0 : request.group().charges());
+        return needed <= maxBytes - applicationBytes ? LeaseLifetime.SCOPE : LeaseLifetime.APPLICATION;
     }
 
     @Override
     protected Buffer @Nullable [] reserve(Request request, Session session) {
-        return reserve(request.sizes(), request.tenure(), session);
+        return reserve(request.sizes(), request.lifetime(), session);
     }
 
-    private Buffer @Nullable [] reserve(long[] sizes, Tenure tenure, Session session) {
+    private Buffer @Nullable [] reserve(long[] sizes, LeaseLifetime lifetime, Session session) {
         long exact = 0;
         long rounded = 0;
         for (long size : sizes) {
@@ -293,19 +294,19 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
         for (int i = 0; i < sizes.length; i++) {
             // Rounding must not be what makes a request wait.
             long capacity = rounded > room ? Math.max(1, sizes[i]) : sizes.length == 1 ? rounded : capacity(sizes[i]);
-            buffers[i] = lease(session, tenure, sizes[i], capacity, idle.take(capacity, session));
+            buffers[i] = lease(session, lifetime, sizes[i], capacity, idle.take(capacity, session));
         }
-        if (idle.tally.bytes() > maxBytes - live.bytes()) {
+        if (idle.counters.bytes() > maxBytes - live.bytes()) {
             buffers[0].displaced = idle.shrinkTo(maxBytes - live.bytes(), MAX_IDLE_BLOCKS);
         }
         return buffers;
     }
 
-    private Buffer lease(Session session, Tenure tenure, long size, long capacity, @Nullable Block block) {
+    private Buffer lease(Session session, LeaseLifetime lifetime, long size, long capacity, @Nullable Block block) {
         hits += block == null ? 0 : 1;
         misses += block == null ? 1 : 0;
-        Buffer buffer = new Buffer(this, session, tenure, size, capacity, block);
-        charge(tenure, capacity, 1);
+        Buffer buffer = new Buffer(this, session, lifetime, size, capacity, block);
+        charge(lifetime, capacity, 1);
         peakBytes = Math.max(peakBytes, live.bytes());
         lend(buffer);
         return buffer;
@@ -316,7 +317,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     }
 
     @Override
-    protected void furnish(Buffer[] buffers) {
+    protected void initialize(Buffer[] buffers) {
         try {
             for (Buffer buffer : buffers) {
                 clearDisplaced(buffer);
@@ -366,22 +367,22 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     }
 
     void giveBack(Buffer buffer) {
-        if (buffer.claim != null) {
-            buffer.claim.remove(buffer);
+        if (buffer.group != null) {
+            buffer.group.remove(buffer);
         }
         takeBack(buffer);
     }
 
     @Override
-    protected boolean shelve(Buffer buffer) {
-        return shelve(buffer, true);
+    protected boolean recycle(Buffer buffer) {
+        return recycle(buffer, true);
     }
 
     /** Takes a buffer off the budget while its lease goes on. */
     void discharge(Buffer buffer, boolean withBlock) {
         lock.lock();
         try {
-            shelve(buffer, withBlock);
+            recycle(buffer, withBlock);
             serve();
         } finally {
             lock.unlock();
@@ -390,10 +391,10 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     }
 
     /** Leaves in {@code displaced} the blocks that must be destroyed, and says whether there are any. */
-    private boolean shelve(Buffer buffer, boolean withBlock) {
+    private boolean recycle(Buffer buffer, boolean withBlock) {
         long charge = buffer.charge;
         if (charge > 0) {
-            charge(buffer.tenure, charge, -1);
+            charge(buffer.lifetime, charge, -1);
             buffer.charge = 0;
         }
         Block block = buffer.block;
@@ -419,7 +420,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     }
 
     @Override
-    protected void tidy() {
+    protected void evictIdle() {
         long now = System.nanoTime();
         release(block -> isClosed() || block.session.isLost() || hasExpired(block.idleSince, now));
     }
@@ -441,27 +442,27 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
         return (request == null
                         ? ""
                         : "requested=" + LongStream.of(request.sizes()).sum() + ", ") + "live=" + live.bytes()
-                + ", idle=" + idle.tally.bytes() + ", max=" + maxBytes + " bytes, buffers=" + live.count();
+                + ", idle=" + idle.counters.bytes() + ", max=" + maxBytes + " bytes, buffers=" + live.count();
     }
 
     Figures figures() {
         lock.lock();
         try {
-            Tally shelved = idle.tally;
-            List<MemoryStatistics.Tier> tiers = IntStream.range(0, Tally.TIERS.size())
+            TierCounters free = idle.counters;
+            List<MemoryStatistics.Tier> tiers = IntStream.range(0, TierCounters.TIERS.size())
                     .<MemoryStatistics.Tier>mapToObj(i -> new TierFigures(
-                            Tally.TIERS.get(i),
+                            TierCounters.TIERS.get(i),
                             live.tierBytes[i],
-                            shelved.tierBytes[i],
+                            free.tierBytes[i],
                             live.tierCounts[i],
-                            shelved.tierCounts[i]))
+                            free.tierCounts[i]))
                     .toList();
             return new Figures(
                     live.bytes(),
-                    shelved.bytes(),
+                    free.bytes(),
                     peakBytes,
                     live.count(),
-                    shelved.count(),
+                    free.count(),
                     hits,
                     misses,
                     waiting(),

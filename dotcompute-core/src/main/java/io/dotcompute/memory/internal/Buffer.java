@@ -3,11 +3,11 @@ package io.dotcompute.memory.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.Context;
+import io.dotcompute.device.internal.Internals;
 import io.dotcompute.device.internal.Lease;
-import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.LeaseLifetime;
 import io.dotcompute.device.internal.RawQueues;
 import io.dotcompute.device.internal.Session;
-import io.dotcompute.device.internal.Tenure;
 import io.dotcompute.driver.internal.HostMemory;
 import io.dotcompute.driver.internal.Jocl;
 import io.dotcompute.event.internal.DeviceEvent;
@@ -25,7 +25,7 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
     private final BlockPool pool;
     private final Session session;
     private final long size;
-    final Tenure tenure;
+    final LeaseLifetime lifetime;
 
     /** The bytes that it takes of the budget: its block's capacity, or 0 while it is parked. */
     long charge;
@@ -34,12 +34,12 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
     Block block;
 
     @Nullable
-    Claim claim;
+    AllocationGroup group;
 
     /** Idle blocks that made room for this one, and must go before it is created. */
     List<Block> displaced = List.of();
 
-    volatile boolean parked;
+    volatile boolean spilled;
 
     /** Whether the previous borrower's bytes may still be there. */
     private boolean dirty = true;
@@ -49,17 +49,17 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
 
     private volatile boolean unwrapped;
 
-    Buffer(BlockPool pool, Session session, Tenure tenure, long size, long charge, @Nullable Block block) {
+    Buffer(BlockPool pool, Session session, LeaseLifetime lifetime, long size, long charge, @Nullable Block block) {
         this.pool = pool;
         this.session = session;
-        this.tenure = tenure;
+        this.lifetime = lifetime;
         this.size = size;
         this.charge = charge;
         this.block = block;
     }
 
     public static Buffer of(DeviceBuffer buffer) {
-        return Own.cast(buffer, Buffer.class, "DeviceBuffer");
+        return Internals.unwrap(buffer, Buffer.class, "DeviceBuffer");
     }
 
     public Session session() {
@@ -157,8 +157,8 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
     @Override
     public void retain() {
         super.retain();
-        if (parked) {
-            drop();
+        if (spilled) {
+            release();
             throw new IllegalStateException(
                     describe() + " cannot be used while its scope waits for memory, or after that wait failed");
         }
@@ -199,7 +199,7 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
             unwrapped = true;
             return Jocl.wrap(new cl_mem(), handle());
         } finally {
-            drop();
+            release();
         }
     }
 

@@ -2,7 +2,7 @@ package io.dotcompute.memory.internal;
 
 import io.dotcompute.device.Context;
 import io.dotcompute.device.internal.DeviceContext;
-import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.Internals;
 import io.dotcompute.device.internal.PoolSettings;
 import io.dotcompute.event.internal.EventWatcher;
 import io.dotcompute.memory.MemoryPoolManager;
@@ -48,7 +48,7 @@ public final class MemoryPool implements MemoryPoolManager {
     }
 
     public static MemoryPool of(MemoryPoolManager manager) {
-        return Own.cast(manager, MemoryPool.class, "MemoryPoolManager");
+        return Internals.unwrap(manager, MemoryPool.class, "MemoryPoolManager");
     }
 
     public BlockPool device() {

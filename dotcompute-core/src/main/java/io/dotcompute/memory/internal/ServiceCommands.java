@@ -19,7 +19,7 @@ final class ServiceCommands {
     /** Enqueues one command, given the queue, and flushes. The caller awaits or watches the event. */
     static DeviceEvent run(Session session, String name, @Nullable Retainable held, LongUnaryOperator command) {
         List<Retainable> holds = new ArrayList<>(2);
-        holds.add(Retainable.onRelease(succeeded -> session.drop()));
+        holds.add(Retainable.onRelease(succeeded -> session.release()));
         long handle;
         try {
             handle = session.create(() -> command.applyAsLong(session.serviceQueue()));

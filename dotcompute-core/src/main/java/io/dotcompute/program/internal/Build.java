@@ -1,6 +1,6 @@
 package io.dotcompute.program.internal;
 
-import io.dotcompute.device.internal.Counted;
+import io.dotcompute.device.internal.RefCounted;
 import io.dotcompute.device.internal.Session;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.driver.internal.Driver;
@@ -15,12 +15,12 @@ import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
 /** One native program with its kernel objects. The cache holds it, and so does each kernel object that is in use. */
-final class Build extends Counted {
+final class Build extends RefCounted {
     private static final long WAIT_NANOS = TimeUnit.MINUTES.toNanos(10);
 
     private final Session session;
     private final ReentrantLock lock = new ReentrantLock();
-    private final Map<String, KernelStock> kernels = new LinkedHashMap<>();
+    private final Map<String, KernelObjectPool> kernels = new LinkedHashMap<>();
     private long program;
     private String log = "";
     private long nanos;
@@ -47,7 +47,7 @@ final class Build extends Counted {
         return nanos;
     }
 
-    Map<String, KernelStock> kernels() {
+    Map<String, KernelObjectPool> kernels() {
         return kernels;
     }
 
@@ -107,14 +107,14 @@ final class Build extends Counted {
         }
         log = BuildLog.withUsersLines(driver.buildLog(program, device), key.source());
         for (String name : driver.kernelNames(program)) {
-            kernels.put(name, new KernelStock(this, name));
+            kernels.put(name, new KernelObjectPool(this, name));
         }
         nanos = System.nanoTime() - start;
     }
 
     @Override
     protected void dispose() {
-        kernels.values().forEach(KernelStock::clear);
+        kernels.values().forEach(KernelObjectPool::clear);
         if (program != 0) {
             session.destroy(() -> session.driver().releaseProgram(program));
         }

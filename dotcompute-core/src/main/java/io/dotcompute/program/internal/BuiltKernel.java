@@ -8,12 +8,12 @@ import io.dotcompute.driver.internal.KernelInfo;
 public final class BuiltKernel {
     private final BuiltProgram program;
     private final String name;
-    private volatile KernelStock stock;
+    private volatile KernelObjectPool pool;
 
-    BuiltKernel(BuiltProgram program, String name, KernelStock stock) {
+    BuiltKernel(BuiltProgram program, String name, KernelObjectPool pool) {
         this.program = program;
         this.name = name;
-        this.stock = stock;
+        this.pool = pool;
     }
 
     public BuiltProgram program() {
@@ -25,15 +25,15 @@ public final class BuiltKernel {
     }
 
     public KernelInfo info() {
-        return stock.info();
+        return pool.info();
     }
 
     /** Builds the program again first, if it was lost with the device or has left the cache. */
     public KernelInstance borrow() {
-        KernelStock known = stock;
-        if (known.build().session().isLost() || !known.build().tryHold()) {
+        KernelObjectPool known = pool;
+        if (known.build().session().isLost() || !known.build().tryRetain()) {
             known = requireNonNull(program.holdBuild().kernels().get(name));
-            stock = known;
+            pool = known;
         }
         return known.borrow();
     }

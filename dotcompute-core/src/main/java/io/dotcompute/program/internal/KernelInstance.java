@@ -16,7 +16,7 @@ public final class KernelInstance implements AutoCloseable {
     private static final int BUFFER = -1;
     private static final int LOCAL = -2;
 
-    private final KernelStock stock;
+    private final KernelObjectPool pool;
     private final long handle;
 
     /** Each argument is a kind, which for a scalar is its size, and a value. */
@@ -27,8 +27,8 @@ public final class KernelInstance implements AutoCloseable {
     private final int[] sentKinds;
     private final long[] sentValues;
 
-    KernelInstance(KernelStock stock, long handle, int arguments) {
-        this.stock = stock;
+    KernelInstance(KernelObjectPool pool, long handle, int arguments) {
+        this.pool = pool;
         this.handle = handle;
         this.kinds = new int[arguments];
         this.values = new long[arguments];
@@ -38,7 +38,7 @@ public final class KernelInstance implements AutoCloseable {
     }
 
     public Session session() {
-        return stock.build().session();
+        return pool.build().session();
     }
 
     public long handle() {
@@ -97,6 +97,6 @@ public final class KernelInstance implements AutoCloseable {
     public void close() {
         Arrays.fill(kinds, UNSET);
         Arrays.fill(buffers, null);
-        stock.giveBack(this);
+        pool.giveBack(this);
     }
 }

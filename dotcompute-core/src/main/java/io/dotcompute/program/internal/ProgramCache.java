@@ -25,7 +25,7 @@ public final class ProgramCache implements DeviceContext.Closing {
                 .maximumSize(maxPrograms)
                 .executor(Runnable::run)
                 .removalListener((@Nullable Key key, @Nullable Build build, RemovalCause cause) ->
-                        requireNonNull(build).drop())
+                        requireNonNull(build).release())
                 .build();
         context.addListener(changed ->
                 builds.asMap().values().removeIf(build -> build.session().isLost()));
@@ -42,7 +42,7 @@ public final class ProgramCache implements DeviceContext.Closing {
         try {
             return new BuiltProgram(this, key, build);
         } finally {
-            build.drop();
+            build.release();
         }
     }
 
@@ -51,7 +51,7 @@ public final class ProgramCache implements DeviceContext.Closing {
         while (true) {
             Session session = context.session();
             Build build = builds.get(key, absent -> new Build(session));
-            if (build.session().isLost() || !build.tryHold()) {
+            if (build.session().isLost() || !build.tryRetain()) {
                 builds.asMap().remove(key, build);
                 continue;
             }
@@ -67,7 +67,7 @@ public final class ProgramCache implements DeviceContext.Closing {
                     if (build.isSettled()) {
                         builds.asMap().remove(key, build);
                     }
-                    build.drop();
+                    build.release();
                 }
             }
         }

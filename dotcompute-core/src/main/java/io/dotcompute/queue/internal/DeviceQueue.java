@@ -3,10 +3,10 @@ package io.dotcompute.queue.internal;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.internal.DeviceContext;
-import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.Internals;
+import io.dotcompute.device.internal.LeaseLifetime;
 import io.dotcompute.device.internal.RawQueues;
 import io.dotcompute.device.internal.Retainable;
-import io.dotcompute.device.internal.Tenure;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.driver.internal.HostMemory;
@@ -54,7 +54,7 @@ public final class DeviceQueue implements CommandQueue {
     }
 
     static DeviceQueue of(CommandQueue queue) {
-        return Own.cast(queue, DeviceQueue.class, "CommandQueue");
+        return Internals.unwrap(queue, DeviceQueue.class, "CommandQueue");
     }
 
     public static CommandQueue create(DeviceContext context, QueueProperties properties) {
@@ -142,7 +142,7 @@ public final class DeviceQueue implements CommandQueue {
     private Buffer stage(Buffer buffer, int bytes) {
         lease.checkOpen();
         BlockPool pinned = buffer.owner().pinned();
-        Buffer staging = pinned.acquire(new long[] {bytes}, Tenure.COMMAND, pinned.timeoutNanos())[0];
+        Buffer staging = pinned.acquire(new long[] {bytes}, LeaseLifetime.COMMAND, pinned.timeoutNanos())[0];
         staging.willBeOverwritten();
         return staging;
     }
@@ -219,7 +219,7 @@ public final class DeviceQueue implements CommandQueue {
     }
 
     /** Runs a command that writes so many bytes. If it is the buffer's first and writes all, it stands in for the zeroing. */
-    private Event overwrite(Buffer target, long bytes, Event[] waits, Consumer<Sequence> command) {
+    private Event overwrite(Buffer target, long bytes, Event[] waits, Consumer<CommandList> command) {
         @Nullable DeviceEvent[] first = new DeviceEvent[1];
         if (target.mayBeDirty() && bytes == target.size() && waits.length == 0) {
             scrub(target, () -> first[0] = run(target, waits, command));
@@ -232,13 +232,13 @@ public final class DeviceQueue implements CommandQueue {
         try {
             buffer.scrub(overwrite);
         } finally {
-            buffer.drop();
+            buffer.release();
         }
     }
 
-    private DeviceEvent run(@Nullable Buffer overwritten, Event[] waits, Consumer<Sequence> command) {
+    private DeviceEvent run(@Nullable Buffer overwritten, Event[] waits, Consumer<CommandList> command) {
         List<DeviceEvent> conditions = Stream.of(waits).map(DeviceEvent::of).toList();
-        try (Sequence commands = Sequence.on(this)) {
+        try (CommandList commands = CommandList.on(this)) {
             conditions.forEach(condition -> lease.session.checkOwns(condition.session(), "The event"));
             boolean gated = conditions.stream()
                     .anyMatch(condition ->
@@ -247,12 +247,12 @@ public final class DeviceQueue implements CommandQueue {
                 conditions.forEach(commands::after);
             }
             commands.overwrites(overwritten);
-            Step step = commands.capture(command);
+            PreparedCommand step = commands.capture(command);
             DeviceEvent event;
             enqueuing.lock();
             try {
                 if (gated) {
-                    event = Gate.enqueue(lease, commands, step, conditions);
+                    event = HostGatedCommand.enqueue(lease, commands, step, conditions);
                 } else if (step.kind() == null && waits.length > 0 && !commands.hasWaits()) {
                     event = commands.addUnconditional(step).submit();
                 } else {

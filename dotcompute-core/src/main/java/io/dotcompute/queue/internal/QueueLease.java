@@ -49,7 +49,7 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
         return requireNonNull(queue);
     }
 
-    /** The queue for {@link Gate}d commands, for one who keeps a hold and has the view's lock. */
+    /** The queue for {@link HostGatedCommand}d commands, for one who keeps a hold and has the view's lock. */
     NativeQueue sideQueue() {
         NativeQueue made = side;
         if (made == null) {
@@ -69,7 +69,7 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
         try {
             return question.apply(held());
         } finally {
-            drop();
+            release();
         }
     }
 
@@ -106,10 +106,10 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
 
     @Override
     public void fence(Retainable held) {
-        if (!tryHold()) {
+        if (!tryRetain()) {
             return;
         }
-        try (Sequence fence = new Sequence(this)) {
+        try (CommandList fence = new CommandList(this)) {
             fence.hold(held).cover();
         } finally {
             view.gc();

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.Context;
 import io.dotcompute.device.internal.DeviceContext;
-import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.Internals;
 import io.dotcompute.device.internal.Pool;
 import io.dotcompute.device.internal.PoolSettings;
 import io.dotcompute.device.internal.Session;
@@ -76,7 +76,7 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease, QueueLeas
     }
 
     public static QueuePool of(StreamPool pool) {
-        return Own.cast(pool, QueuePool.class, "StreamPool");
+        return Internals.unwrap(pool, QueuePool.class, "StreamPool");
     }
 
     /** For the runtime, whose leases a closing pool waits for. */
@@ -144,7 +144,7 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease, QueueLeas
     }
 
     @Override
-    protected void furnish(QueueLease lease) {
+    protected void initialize(QueueLease lease) {
         if (lease.queue == null) {
             try {
                 lease.clearDisplaced();
@@ -173,7 +173,7 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease, QueueLeas
     }
 
     @Override
-    protected boolean shelve(QueueLease lease) {
+    protected boolean recycle(QueueLease lease) {
         active--;
         NativeQueue queue = lease.queue;
         if (queue == null) {
@@ -203,7 +203,7 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease, QueueLeas
     }
 
     @Override
-    protected void tidy() {
+    protected void evictIdle() {
         List<NativeQueue> stale = new ArrayList<>();
         long now = System.nanoTime();
         lock.lock();

@@ -126,7 +126,7 @@ final class RawLaunch {
         return new IllegalArgumentException("The kernel " + kernel.name() + " " + problem);
     }
 
-    void addTo(Sequence commands) {
+    void addTo(CommandList commands) {
         if (global.x() == 0 || global.y() == 0 || global.z() == 0) {
             commands.marker(kernel.name(), false);
             return;

@@ -11,29 +11,29 @@ import org.jspecify.annotations.Nullable;
  * belongs to the JVM device. Offsets are in bytes.
  */
 public final class Allocation {
-    private final DeviceLink link;
+    private final DeviceResources resources;
     private final Buffer buffer;
     private final long bytes;
     private final boolean pinned;
     private final boolean lasting;
     private final @Nullable HostMemory host;
-    private final Turn.Line line;
+    private final ArrayAccess.ArrayLock lock;
     /** Zeros are written at first use, and not at all if that use overwrites everything. */
     private volatile boolean awaitsZeros;
 
-    Allocation(DeviceLink link, Buffer buffer, long bytes, boolean pinned, boolean lasting) {
+    Allocation(DeviceResources resources, Buffer buffer, long bytes, boolean pinned, boolean lasting) {
         this.lasting = lasting;
-        this.link = link;
+        this.resources = resources;
         this.buffer = buffer;
         this.bytes = bytes;
         this.pinned = pinned;
-        this.host = pinned || link.isJvm() ? buffer.host() : null;
+        this.host = pinned || resources.isJvm() ? buffer.host() : null;
         this.awaitsZeros = host == null && bytes > 0;
-        this.line = new Turn.Line(buffer::close);
+        this.lock = new ArrayAccess.ArrayLock(buffer::close);
     }
 
-    public DeviceLink link() {
-        return link;
+    public DeviceResources resources() {
+        return resources;
     }
 
     public Buffer buffer() {
@@ -54,8 +54,8 @@ public final class Allocation {
         return host;
     }
 
-    Turn.Line line() {
-        return line;
+    ArrayAccess.ArrayLock lock() {
+        return lock;
     }
 
     boolean awaitsZeros() {
@@ -69,10 +69,10 @@ public final class Allocation {
     }
 
     /** Comes before commands that use the buffer and are sure to write, without reading, so many bytes of it. */
-    public void prepare(Course course, long overwrittenBytes) {
+    public void prepare(CommandStream stream, long overwrittenBytes) {
         if (awaitsZeros && overwrittenBytes < bytes) {
             int patternBytes = bytes % Integer.BYTES == 0 ? Integer.BYTES : 1;
-            course.commands().fill("zero", buffer, 0, bytes, patternBytes, 0);
+            stream.commands().fill("zero", buffer, 0, bytes, patternBytes, 0);
         }
     }
 
@@ -87,90 +87,96 @@ public final class Allocation {
         if (buffer.isLost()) {
             throw new DeviceLostException(
                     "The contents of this device array are gone, since "
-                            + link.context().device().name() + " was lost. Close it and make it again",
-                    link.context().lastFailure().orElse(null));
+                            + resources.context().device().name() + " was lost. Close it and make it again",
+                    resources.context().lastFailure().orElse(null));
         }
     }
 
     /** Runs the action in a turn on this allocation. */
-    void during(Operation operation, boolean writes, Consumer<Turn> action) {
-        Turn turn = new Turn().on(this, writes).take();
+    void during(CancellationToken token, boolean writes, Consumer<ArrayAccess> action) {
+        ArrayAccess access = new ArrayAccess().on(this, writes).take();
         try {
-            turn.await(operation, link.timeoutNanos());
+            access.await(token, resources.timeoutNanos());
             checkIntact();
-            action.accept(turn);
+            action.accept(access);
         } finally {
-            turn.drop();
+            access.release();
         }
     }
 
-    void write(Operation operation, long offset, HostData data) {
-        during(operation, true, turn -> write(operation, turn, offset, data));
+    void write(CancellationToken token, long offset, HostData data) {
+        during(token, true, access -> write(token, access, offset, data));
     }
 
     /** For the holder of a turn. */
-    public void write(Operation operation, @Nullable Turn turn, long offset, HostData data) {
+    public void write(CancellationToken token, @Nullable ArrayAccess access, long offset, HostData data) {
         if (host != null) {
-            ParallelCopy.copy(link.helpers(), data, host, offset, true);
+            ParallelCopy.copy(resources.workers(), data, host, offset, true);
         } else if (data.bytes() > 0) {
-            onDevice(operation, turn, data.bytes(), data.bytes(), course -> course.upload(data, buffer, offset));
+            onDevice(token, access, data.bytes(), data.bytes(), stream -> stream.upload(data, buffer, offset));
         }
     }
 
     /** For the holder of a turn. */
-    public void read(Operation operation, @Nullable Turn turn, long offset, HostData data) {
+    public void read(CancellationToken token, @Nullable ArrayAccess access, long offset, HostData data) {
         if (host != null) {
-            ParallelCopy.copy(link.helpers(), data, host, offset, false);
+            ParallelCopy.copy(resources.workers(), data, host, offset, false);
         } else if (data.bytes() > 0) {
-            onDevice(operation, turn, data.bytes(), 0, course -> course.download(data, buffer, offset));
+            onDevice(token, access, data.bytes(), 0, stream -> stream.download(data, buffer, offset));
         }
     }
 
-    void fill(Operation operation, Turn turn, long offset, long count, int patternBytes, long pattern) {
+    void fill(CancellationToken token, ArrayAccess access, long offset, long count, int patternBytes, long pattern) {
         if (host != null) {
             host.fill(offset, count, patternBytes, pattern);
         } else if (count > 0) {
             onDevice(
-                    operation,
-                    turn,
+                    token,
+                    access,
                     0,
                     count,
-                    course -> course.commands().last().fill("fill", buffer, offset, count, patternBytes, pattern));
+                    stream -> stream.commands().last().fill("fill", buffer, offset, count, patternBytes, pattern));
         }
     }
 
     /** Copies to a range that does not overlap, for the holder of a turn on both. */
-    void copy(Operation operation, Turn turn, long offset, Allocation target, long targetOffset, long count) {
+    void copy(
+            CancellationToken token,
+            ArrayAccess access,
+            long offset,
+            Allocation target,
+            long targetOffset,
+            long count) {
         if (host != null && target.host != null) {
             host.copyTo(offset, target.host, targetOffset, count);
             return;
         }
-        onDevice(operation, turn, 0, 0, course -> {
+        onDevice(token, access, 0, 0, stream -> {
             if (target != this) {
-                target.prepare(course, count);
+                target.prepare(stream, count);
             }
             if (pinned) {
-                course.uploadPinned(buffer, offset, target.buffer, targetOffset, count);
+                stream.uploadPinned(buffer, offset, target.buffer, targetOffset, count);
             } else if (target.pinned) {
-                course.downloadPinned(target.buffer, targetOffset, buffer, offset, count);
+                stream.downloadPinned(target.buffer, targetOffset, buffer, offset, count);
             } else {
-                course.commands().last().copy("copy", buffer, offset, target.buffer, targetOffset, count);
+                stream.commands().last().copy("copy", buffer, offset, target.buffer, targetOffset, count);
             }
         });
         target.prepared();
     }
 
     private void onDevice(
-            Operation operation,
-            @Nullable Turn turn,
+            CancellationToken token,
+            @Nullable ArrayAccess access,
             long streamedBytes,
             long overwrittenBytes,
-            Consumer<Course> commands) {
-        try (Course course = new Course(link, operation, turn, 0, streamedBytes)) {
-            course.open(null);
-            prepare(course, overwrittenBytes);
-            commands.accept(course);
-            course.finish();
+            Consumer<CommandStream> commands) {
+        try (CommandStream stream = new CommandStream(resources, token, access, 0, streamedBytes)) {
+            stream.open(null);
+            prepare(stream, overwrittenBytes);
+            commands.accept(stream);
+            stream.finish();
             prepared();
         }
     }
@@ -181,11 +187,11 @@ public final class Allocation {
     }
 
     public boolean isClosed() {
-        return !link.isOpen(this);
+        return !resources.isOpen(this);
     }
 
     public void close() {
-        line.close();
-        link.forget(this);
+        lock.close();
+        resources.forget(this);
     }
 }

@@ -2,7 +2,7 @@ package io.dotcompute.transfer.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.device.internal.Own;
+import io.dotcompute.device.internal.Internals;
 import io.dotcompute.driver.internal.HostMemory;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.internal.ArrayStorage;
@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A device array of any element type: a range of an {@link Allocation}. For a kernel on the JVM it may wrap a Java array
+ * A device array of any element type: a range of an {@resources Allocation}. For a kernel on the JVM it may wrap a Java array
  * instead, and then has only the methods that kernels call.
  */
 public abstract class ArrayView implements DeviceArray, ArrayStorage {
@@ -44,7 +44,7 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
     }
 
     public static ArrayView of(Object array) {
-        return Own.cast(array, ArrayView.class, "device array");
+        return Internals.unwrap(array, ArrayView.class, "device array");
     }
 
     public static ArrayView wrap(Object javaArray) {
@@ -89,14 +89,14 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
     }
 
     /** The driver might crash on an array of another context. */
-    public final boolean belongsTo(DeviceLink link) {
-        return owner().link().context().equals(link.context());
+    public final boolean belongsTo(DeviceResources resources) {
+        return owner().resources().context().equals(resources.context());
     }
 
-    public final IllegalArgumentException foreignTo(DeviceLink link, String what) {
+    public final IllegalArgumentException foreignTo(DeviceResources resources, String what) {
         return new IllegalArgumentException(what + " belongs to another runtime, on the device "
-                + owner().link().context().device().withIndex() + ", and this one is on "
-                + link.context().device().withIndex()
+                + owner().resources().context().device().withIndex() + ", and this one is on "
+                + resources.context().device().withIndex()
                 + ". Use the runtime that made it, or download it and upload it here");
     }
 
@@ -110,7 +110,7 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
     /** The size is a parameter so that the JIT folds it. */
     final long load(long index, int size) {
         long at = checked(index) * size;
-        if (host == null || !KernelThreads.isInside()) {
+        if (host == null || !KernelThreadMarker.isInside()) {
             return loadFromHost(index);
         }
         return size == 4
@@ -120,7 +120,7 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
 
     final void store(long index, int size, long bits) {
         long at = checked(index) * size;
-        if (host == null || !KernelThreads.isInside()) {
+        if (host == null || !KernelThreadMarker.isInside()) {
             view(index, index + 1).fillBits(bits);
         } else if (size == 4) {
             host.putInt(at, (int) bits);
@@ -166,7 +166,7 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
     }
 
     private HostMemory kernelMemory() {
-        if (host == null || !KernelThreads.isInside()) {
+        if (host == null || !KernelThreadMarker.isInside()) {
             throw CurrentItem.outsideKernel("An atomic update of a device array");
         }
         return host;
@@ -189,12 +189,12 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
 
     final void read(long index, HostData target) {
         long at = byteOffsetOf(index, target);
-        Operation operation = operation("A download");
-        owner().during(operation, false, turn -> owner().read(operation, turn, at, target));
+        CancellationToken token = token("A download");
+        owner().during(token, false, access -> owner().read(token, access, at, target));
     }
 
     final void write(long index, HostData source) {
-        owner().write(operation("An upload"), byteOffsetOf(index, source), source);
+        owner().write(token("An upload"), byteOffsetOf(index, source), source);
     }
 
     final void replace(HostData source) {
@@ -214,25 +214,25 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
             throw new IllegalArgumentException(
                     "A buffer cannot hold the " + bytes() + " bytes of this device array: edit it in slices");
         }
-        Operation operation = operation("An edit");
-        owner().during(operation, true, turn -> {
+        CancellationToken token = token("An edit");
+        owner().during(token, true, access -> {
             if (host != null) {
                 edit(action, host.slice(byteOffset(), (int) bytes()));
                 return;
             }
             byte[] copy = new byte[(int) bytes()];
-            owner().read(operation, turn, byteOffset(), HostData.ofArray(copy));
+            owner().read(token, access, byteOffset(), HostData.ofArray(copy));
             edit(action, ByteBuffer.wrap(copy).order(ByteOrder.nativeOrder()));
-            owner().write(operation, turn, byteOffset(), HostData.ofArray(copy));
+            owner().write(token, access, byteOffset(), HostData.ofArray(copy));
         });
     }
 
     private void edit(Consumer<ByteBuffer> action, ByteBuffer bytes) {
-        owner().line().editor = Thread.currentThread();
+        owner().lock().editor = Thread.currentThread();
         try {
             action.accept(bytes);
         } finally {
-            owner().line().editor = null;
+            owner().lock().editor = null;
         }
     }
 
@@ -242,40 +242,38 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
     }
 
     final void fillBits(long bits) {
-        Operation operation = operation("A fill");
-        owner().during(
-                        operation,
-                        true,
-                        turn -> owner().fill(operation, turn, byteOffset(), bytes(), type.bytes(), bits));
+        CancellationToken token = token("A fill");
+        owner().during(token, true, access -> owner().fill(token, access, byteOffset(), bytes(), type.bytes(), bits));
     }
 
     final void copyInto(ArrayView target) {
-        DeviceLink link = owner().link();
-        if (!target.belongsTo(link)) {
-            throw target.foreignTo(link, "The target of the copy");
+        DeviceResources resources = owner().resources();
+        if (!target.belongsTo(resources)) {
+            throw target.foreignTo(resources, "The target of the copy");
         }
         ArrayView range = target.view(0, length);
-        Operation operation = operation("A copy");
-        Turn turn = new Turn().on(owner(), false).on(range.owner(), true).take();
+        CancellationToken token = token("A copy");
+        ArrayAccess access =
+                new ArrayAccess().on(owner(), false).on(range.owner(), true).take();
         try {
-            turn.await(operation, link.timeoutNanos());
+            access.await(token, resources.timeoutNanos());
             owner().checkIntact();
             range.owner().checkIntact();
             if (overlaps(range)) {
-                try (ArrayView between = link.zeros(type, length, false, operation, null)) {
-                    owner().copy(operation, turn, byteOffset(), between.owner(), 0, bytes());
-                    between.owner().copy(operation, turn, 0, range.owner(), range.byteOffset(), bytes());
+                try (ArrayView between = resources.zeros(type, length, false, token, null)) {
+                    owner().copy(token, access, byteOffset(), between.owner(), 0, bytes());
+                    between.owner().copy(token, access, 0, range.owner(), range.byteOffset(), bytes());
                 }
             } else if (length > 0) {
-                owner().copy(operation, turn, byteOffset(), range.owner(), range.byteOffset(), bytes());
+                owner().copy(token, access, byteOffset(), range.owner(), range.byteOffset(), bytes());
             }
         } finally {
-            turn.drop();
+            access.release();
         }
     }
 
-    private static Operation operation(String name) {
-        return new Operation(name, Operation.NO_DEADLINE);
+    private static CancellationToken token(String name) {
+        return new CancellationToken(name, CancellationToken.NO_DEADLINE);
     }
 
     @Override

@@ -4,7 +4,7 @@ import io.dotcompute.driver.internal.HostMemory;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Copies between the host's data and native memory. One thread reaches only a fraction of the bus's speed. */
-final class ParallelCopy extends SharedJob {
+final class ParallelCopy extends ParallelTask {
     private static final int SMALLEST_PIECE = 64 << 10;
     private static final int LARGEST_PIECE = 256 << 10;
     private static final int SHARED_FROM_BYTES = 4 * SMALLEST_PIECE;
@@ -17,20 +17,20 @@ final class ParallelCopy extends SharedJob {
     private final boolean intoMemory;
     private final AtomicLong claimed = new AtomicLong();
 
-    private ParallelCopy(Helpers helpers, HostData data, HostMemory memory, long offset, boolean intoMemory) {
-        super(helpers);
+    private ParallelCopy(WorkerPool workers, HostData data, HostMemory memory, long offset, boolean intoMemory) {
+        super(workers);
         this.data = data;
         this.memory = memory;
         this.offset = offset;
         this.intoMemory = intoMemory;
     }
 
-    static void copy(Helpers helpers, HostData data, HostMemory memory, long offset, boolean intoMemory) {
+    static void copy(WorkerPool workers, HostData data, HostMemory memory, long offset, boolean intoMemory) {
         if (data.bytes() < SHARED_FROM_BYTES) {
             data.copy(0, memory.slice(offset, (int) data.bytes()), intoMemory);
             return;
         }
-        ParallelCopy job = new ParallelCopy(helpers, data, memory, offset, intoMemory);
+        ParallelCopy job = new ParallelCopy(workers, data, memory, offset, intoMemory);
         job.recruit(Math.min(MOST_HELPERS, data.bytes() / SMALLEST_PIECE - 1));
         job.run();
     }

@@ -5,7 +5,7 @@ import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.kernel.ItemKernel2D;
 import io.dotcompute.kernel.ItemKernel3D;
 import io.dotcompute.kernel.Kernel;
-import io.dotcompute.translate.internal.call.Variants;
+import io.dotcompute.translate.internal.call.Specializations;
 import io.dotcompute.translate.internal.frontend.ClassFiles;
 import io.dotcompute.translate.internal.frontend.KernelSource;
 import io.dotcompute.translate.internal.host.Lambdas;
@@ -36,16 +36,16 @@ public final class JavaKernels {
             .map(Class::getName)
             .collect(Collectors.toSet());
 
-    private static final ClassValue<Map<Object, Variants>> IN_CLASS = new ClassValue<>() {
+    private static final ClassValue<Map<Object, Specializations>> IN_CLASS = new ClassValue<>() {
         @Override
-        protected Map<Object, Variants> computeValue(Class<?> type) {
+        protected Map<Object, Specializations> computeValue(Class<?> type) {
             return new ConcurrentHashMap<>();
         }
     };
 
-    private static final ClassValue<AtomicReference<@Nullable Variants>> OF_LAMBDA_CLASS = new ClassValue<>() {
+    private static final ClassValue<AtomicReference<@Nullable Specializations>> OF_LAMBDA_CLASS = new ClassValue<>() {
         @Override
-        protected AtomicReference<@Nullable Variants> computeValue(Class<?> type) {
+        protected AtomicReference<@Nullable Specializations> computeValue(Class<?> type) {
             return new AtomicReference<>();
         }
     };
@@ -58,8 +58,8 @@ public final class JavaKernels {
                     + lambda.getClass().getName() + " is a class. Pass a reference to its method, as in kernel::run.");
         }
         SerializedLambda description = Lambdas.describe(lambda);
-        AtomicReference<@Nullable Variants> cached = OF_LAMBDA_CLASS.get(lambda.getClass());
-        Variants variants = cached.get();
+        AtomicReference<@Nullable Specializations> cached = OF_LAMBDA_CLASS.get(lambda.getClass());
+        Specializations variants = cached.get();
         if (variants == null) {
             variants = variantsOf(KernelSource.of(description, lambda.getClass()));
             cached.set(variants);
@@ -112,17 +112,17 @@ public final class JavaKernels {
         return kernels.stream().distinct().toList();
     }
 
-    private static Variants variantsOf(KernelSource lambda) {
-        return IN_CLASS.get(lambda.context()).computeIfAbsent(lambda, unused -> new Variants(lambda, null));
+    private static Specializations variantsOf(KernelSource lambda) {
+        return IN_CLASS.get(lambda.context()).computeIfAbsent(lambda, unused -> new Specializations(lambda, null));
     }
 
-    private static Variants variantsOf(Method kernel) {
-        Map<Object, Variants> inClass = IN_CLASS.get(kernel.getDeclaringClass());
-        Variants known = inClass.get(kernel);
+    private static Specializations variantsOf(Method kernel) {
+        Map<Object, Specializations> inClass = IN_CLASS.get(kernel.getDeclaringClass());
+        Specializations known = inClass.get(kernel);
         return known != null
                 ? known
                 : inClass.computeIfAbsent(
-                        kernel, unused -> new Variants(KernelSource.of(requireStaticVoid(kernel)), kernel));
+                        kernel, unused -> new Specializations(KernelSource.of(requireStaticVoid(kernel)), kernel));
     }
 
     private static Method requireStaticVoid(Method kernel) {

@@ -16,7 +16,7 @@ import io.dotcompute.memory.PooledBufferHandle;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.queue.QueueProperties;
-import io.dotcompute.queue.internal.Sequence;
+import io.dotcompute.queue.internal.CommandList;
 import io.dotcompute.rig.Rig;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -47,7 +47,7 @@ class ProgramCacheTest {
 
     private int run(BuiltKernel kernel, int value) {
         try (PooledBufferHandle out = memory.acquire(4);
-                Sequence commands = Sequence.on(queue);
+                CommandList commands = CommandList.on(queue);
                 KernelInstance instance = kernel.borrow()) {
             instance.setBuffer(0, Buffer.of(out.buffer()));
             instance.setBuffer(1, Buffer.of(out.buffer()));

@@ -6,7 +6,7 @@ import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Loop;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
-import io.dotcompute.translate.internal.ir.Orders;
+import io.dotcompute.translate.internal.ir.Traversals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -39,7 +39,7 @@ public final class BarrierShape {
 
     /** The blocks with no meeting after them that are entered only from blocks with one. */
     public static List<Block> tailHeads(Graph graph, Dominators dominators) {
-        Set<Block> beforeMeetings = Orders.reachable(
+        Set<Block> beforeMeetings = Traversals.reachable(
                 graph.blocks().stream()
                         .filter(block -> block.has(Node::isMeeting))
                         .flatMap(block -> block.predecessors().stream())
@@ -55,7 +55,7 @@ public final class BarrierShape {
 
     /** All that follows a head, itself first, but for bare returns. */
     public static Set<Block> tailFrom(Block head) {
-        return Orders.reachable(List.of(head), Block::successors, block -> !onlyReturns(block));
+        return Traversals.reachable(List.of(head), Block::successors, block -> !onlyReturns(block));
     }
 
     public static boolean onlyReturns(Block block) {
@@ -72,7 +72,8 @@ public final class BarrierShape {
     /** Whether all ways from these blocks come to the same stop first, or all to the kernel's end. */
     private static boolean hasOneEnd(List<Block> starts, Predicate<Block> isStop) {
         List<Block> ends =
-                Orders.reachable(starts, block -> isStop.test(block) ? List.of() : block.successors(), block -> true)
+                Traversals.reachable(
+                                starts, block -> isStop.test(block) ? List.of() : block.successors(), block -> true)
                         .stream()
                         .filter(block ->
                                 isStop.test(block) || block.successors().isEmpty())

@@ -6,8 +6,8 @@ import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Loop;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
-import io.dotcompute.translate.internal.ir.Orders;
 import io.dotcompute.translate.internal.ir.Relation;
+import io.dotcompute.translate.internal.ir.Traversals;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound
                 || loop.contains(header.successor(0)) == loop.contains(header.successor(1))) {
             return null;
         }
-        for (Facts.Fact fact : Facts.NONE
+        for (PathConditions.Fact fact : PathConditions.NONE
                 .and(header.exit().input(0), loop.contains(header.successor(0)))
                 .list()) {
             for (int side = 0; side < 2 && fact.comparesIntegers(); side++) {
@@ -65,7 +65,7 @@ public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound
     }
 
     public static boolean isInvariant(Node value, Loop loop) {
-        return Orders.reachable(
+        return Traversals.reachable(
                         List.of(value),
                         node -> node.op().kind() == Op.Kind.PURE ? node.inputs() : List.of(),
                         loop::defines)

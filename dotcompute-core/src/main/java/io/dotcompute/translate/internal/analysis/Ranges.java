@@ -31,18 +31,18 @@ public final class Ranges {
 
     private record Guess(Node phi, Range range, Ranges outer) {}
 
-    private final Flow flow;
-    private final Leaves leaves;
+    private final GraphAnalyses flow;
+    private final InputRanges leaves;
     private final Effort effort;
     private final @Nullable Guess guess;
-    private final Map<Facts, Map<Node, Range>> known = new HashMap<>();
+    private final Map<PathConditions, Map<Node, Range>> known = new HashMap<>();
     private final Map<Node, Range> phis = new HashMap<>();
 
-    public Ranges(Flow flow, Leaves leaves) {
+    public Ranges(GraphAnalyses flow, InputRanges leaves) {
         this(flow, leaves, new Effort(), null);
     }
 
-    private Ranges(Flow flow, Leaves leaves, Effort effort, @Nullable Guess guess) {
+    private Ranges(GraphAnalyses flow, InputRanges leaves, Effort effort, @Nullable Guess guess) {
         this.flow = flow;
         this.leaves = leaves;
         this.effort = effort;
@@ -64,7 +64,7 @@ public final class Ranges {
     /** Whether a node has what a {@link Proof} claims. Alignment is counted from the start of the array. */
     public boolean proves(Node node) {
         Block block = node.block();
-        Facts facts = flow.factsAt(block);
+        PathConditions facts = flow.factsAt(block);
         boolean holds = switch (node.op()) {
             case CHECK_INDEX -> {
                 Range index = of(node.input(0), block);
@@ -89,7 +89,7 @@ public final class Ranges {
         return holds || !mayReach(block);
     }
 
-    private Range of(Node node, Facts facts) {
+    private Range of(Node node, PathConditions facts) {
         if (node.isConstant()) {
             return Range.exactly(node.bits());
         }
@@ -103,7 +103,7 @@ public final class Ranges {
         }
         effort.depth++;
         range = compute(node, facts);
-        for (Facts.Fact fact : facts.list()) {
+        for (PathConditions.Fact fact : facts.list()) {
             if (fact.comparesIntegers()) {
                 range = refine(
                         range,
@@ -126,7 +126,7 @@ public final class Ranges {
         return range;
     }
 
-    private Range compute(Node node, Facts facts) {
+    private Range compute(Node node, PathConditions facts) {
         Type type = node.type();
         Range all = Range.all(type);
         return switch (node.op()) {
@@ -157,11 +157,11 @@ public final class Ranges {
         };
     }
 
-    private Range binary(Op op, Node node, Facts facts) {
+    private Range binary(Op op, Node node, PathConditions facts) {
         return RangeArithmetic.apply(op, node.type(), of(node.input(0), facts), of(node.input(1), facts));
     }
 
-    private Range difference(Node node, Facts facts) {
+    private Range difference(Node node, PathConditions facts) {
         Node left = node.input(0);
         Node right = node.input(1);
         Range range = RangeArithmetic.unwrapped(Op.SUB, node.type(), of(left, facts), of(right, facts));
@@ -174,7 +174,7 @@ public final class Ranges {
                         Long.MAX_VALUE);
     }
 
-    private Range countedBits(Node call, Facts facts) {
+    private Range countedBits(Node call, PathConditions facts) {
         Node operand = call.input(0);
         Range value = of(operand, facts);
         return value.isExact()
@@ -182,7 +182,7 @@ public final class Ranges {
                 : Range.of(0, operand.type().bits());
     }
 
-    private Range arm(Node select, boolean taken, Facts facts) {
+    private Range arm(Node select, boolean taken, PathConditions facts) {
         return of(select.input(0), facts).contains(taken ? 1 : 0)
                 ? of(select.input(taken ? 1 : 2), facts.and(select.input(0), taken))
                 : Range.EMPTY;
@@ -193,7 +193,7 @@ public final class Ranges {
     }
 
     /** Narrows a node's range, given that {@code side}, which may be made of it, stands in a relation to {@code other}. */
-    private Range refine(Range range, Node node, Node side, Relation relation, Node other, Facts facts) {
+    private Range refine(Range range, Node node, Node side, Relation relation, Node other, PathConditions facts) {
         if (side == node) {
             return RangeArithmetic.satisfying(range, relation, of(other, facts));
         }

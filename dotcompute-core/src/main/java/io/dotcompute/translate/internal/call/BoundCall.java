@@ -7,7 +7,7 @@ import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.KernelCall;
 import io.dotcompute.translate.internal.LaunchPlan;
-import io.dotcompute.translate.internal.analysis.LaunchProofs;
+import io.dotcompute.translate.internal.analysis.LaunchPreconditions;
 import java.util.List;
 
 /** A kernel with the values of one call. */
@@ -35,7 +35,7 @@ final class BoundCall implements KernelCall {
     @Override
     public LaunchPlan plan(Grid grid) {
         boolean overlapping = overlapping();
-        LaunchProofs.Verdict verdict = judge(grid, overlapping);
+        LaunchPreconditions.Verdict verdict = judge(grid, overlapping);
         boolean fast = verdict.claimsHold() && !overlapping && (!kernel.demands.accessesVectors || aligned());
         return new Plan(
                 kernel, fast ? kernel.fast : kernel.checked, values, grid, overlapping ? null : verdict.overwritten());
@@ -48,7 +48,7 @@ final class BoundCall implements KernelCall {
         return kernel.onJvm(subject, values, grid, overlapping);
     }
 
-    private LaunchProofs.Verdict judge(Grid grid, boolean overlapping) {
+    private LaunchPreconditions.Verdict judge(Grid grid, boolean overlapping) {
         kernel.demands.check(grid);
         kernel.parameters.complete(values.inputs(), grid);
         return kernel.verdicts.judge(values, grid, overlapping);
@@ -60,7 +60,7 @@ final class BoundCall implements KernelCall {
         for (int i = 1; i < arrays.size(); i++) {
             for (int j = 0; j < i; j++) {
                 if ((arrays.get(i).written() || arrays.get(j).written())
-                        && Verdicts.placeOf(arrays.get(i)).overlaps(Verdicts.placeOf(arrays.get(j)))) {
+                        && LaunchCheckCache.placeOf(arrays.get(i)).overlaps(LaunchCheckCache.placeOf(arrays.get(j)))) {
                     return true;
                 }
             }

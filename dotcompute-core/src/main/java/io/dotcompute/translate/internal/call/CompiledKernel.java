@@ -5,11 +5,11 @@ import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.KernelCall;
 import io.dotcompute.translate.internal.analysis.BarrierShape;
-import io.dotcompute.translate.internal.analysis.Flow;
-import io.dotcompute.translate.internal.analysis.Footprint;
-import io.dotcompute.translate.internal.frontend.Assumptions;
+import io.dotcompute.translate.internal.analysis.GraphAnalyses;
+import io.dotcompute.translate.internal.analysis.MemoryEffects;
 import io.dotcompute.translate.internal.frontend.Frontend;
 import io.dotcompute.translate.internal.frontend.KernelSource;
+import io.dotcompute.translate.internal.frontend.SpecializationGuards;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.GridStages;
@@ -17,8 +17,8 @@ import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Proof;
-import io.dotcompute.translate.internal.jvm.OwnCode;
-import io.dotcompute.translate.internal.jvm.RewrittenCode;
+import io.dotcompute.translate.internal.jvm.DirectJvmKernel;
+import io.dotcompute.translate.internal.jvm.GeneratedJvmKernel;
 import io.dotcompute.translate.internal.opencl.EntryPoints;
 import io.dotcompute.translate.internal.opencl.OpenClSource;
 import io.dotcompute.translate.internal.passes.DryRun;
@@ -41,38 +41,38 @@ public final class CompiledKernel implements JavaKernel {
             GridStages stages,
             boolean plainBarriers) {}
 
-    final Flow flow;
-    final Footprint footprint;
+    final GraphAnalyses flow;
+    final MemoryEffects footprint;
     final Parameters parameters;
-    final Verdicts verdicts;
+    final LaunchCheckCache verdicts;
     final FaultSites sites;
     final Binding checked;
     final Binding fast;
-    final Demands demands;
+    final KernelRequirements demands;
     private final KernelSource origin;
     private final @Nullable Method method;
     private final String name;
     private final Graph graph;
     private final String source;
     private final boolean rewritten;
-    private volatile @Nullable OwnCode ownCode;
-    private volatile @Nullable RewrittenCode rewrittenCode;
-    private volatile @Nullable RewrittenCode dryRun;
+    private volatile @Nullable DirectJvmKernel ownCode;
+    private volatile @Nullable GeneratedJvmKernel rewrittenCode;
+    private volatile @Nullable GeneratedJvmKernel dryRun;
 
     /** @param method null for a lambda */
-    public CompiledKernel(KernelSource origin, @Nullable Method method, Assumptions assumptions) {
+    public CompiledKernel(KernelSource origin, @Nullable Method method, SpecializationGuards assumptions) {
         this.origin = origin;
         this.method = method;
         name = origin.name();
         Frontend.Result translated = Frontend.translate(origin, assumptions);
         graph = translated.graph();
         Pipeline.prepare(graph);
-        flow = new Flow(graph);
-        footprint = new Footprint(flow);
+        flow = new GraphAnalyses(graph);
+        footprint = new MemoryEffects(flow);
         parameters = new Parameters(graph, footprint);
-        verdicts = new Verdicts(flow, footprint, parameters);
+        verdicts = new LaunchCheckCache(flow, footprint, parameters);
         sites = new FaultSites(name, graph);
-        demands = new Demands(name, graph, translated.asksWorkItem());
+        demands = new KernelRequirements(name, graph, translated.asksWorkItem());
         checked = bind("checked", false);
         boolean hasFastForm = parameters.arrays.size() > 1 || graph.has(node -> node.proof() == Proof.AT_LAUNCH);
         fast = hasFastForm ? bind("fast", true) : checked;
@@ -157,16 +157,16 @@ public final class CompiledKernel implements JavaKernel {
     JvmWork onJvm(Object subject, Parameters.Values values, Grid grid, boolean overlapping) {
         // Two threads may each make the code once, which does no harm.
         if (rewritten) {
-            RewrittenCode code = rewrittenCode;
+            GeneratedJvmKernel code = rewrittenCode;
             if (code == null) {
-                code = new RewrittenCode(graph, parameters.inputs, parameters.arrays, sites);
+                code = new GeneratedJvmKernel(graph, parameters.inputs, parameters.arrays, sites);
                 rewrittenCode = code;
             }
             return code.work(values.inputs(), values.arrays(), grid);
         }
-        OwnCode code = ownCode;
+        DirectJvmKernel code = ownCode;
         if (code == null) {
-            code = new OwnCode(method, origin.dimensions(), demands.asksWorkItem, sites);
+            code = new DirectJvmKernel(method, origin.dimensions(), demands.asksWorkItem, sites);
             ownCode = code;
         }
         return code.work(subject, grid, item -> {
@@ -177,10 +177,10 @@ public final class CompiledKernel implements JavaKernel {
     }
 
     private void replay(long item, Parameters.Values values, Grid grid) {
-        RewrittenCode code = dryRun;
+        GeneratedJvmKernel code = dryRun;
         if (code == null) {
             code = DryRun.of(graph, footprint::writes)
-                    .map(dry -> new RewrittenCode(dry, parameters.inputs, parameters.arrays, sites))
+                    .map(dry -> new GeneratedJvmKernel(dry, parameters.inputs, parameters.arrays, sites))
                     .orElse(null);
             dryRun = code;
         }

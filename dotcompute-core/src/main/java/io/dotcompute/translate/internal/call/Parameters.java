@@ -3,7 +3,7 @@ package io.dotcompute.translate.internal.call;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
-import io.dotcompute.translate.internal.analysis.Footprint;
+import io.dotcompute.translate.internal.analysis.MemoryEffects;
 import io.dotcompute.translate.internal.host.FlatArray;
 import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.host.MissingValueException;
@@ -42,7 +42,7 @@ final class Parameters {
 
     private final int[] pathOfInput;
 
-    Parameters(Graph graph, Footprint footprint) {
+    Parameters(Graph graph, MemoryEffects footprint) {
         inputs = graph.leaves(Op.INPUT);
         arrays = graph.memories().stream()
                 .filter(memory -> memory.space() == Memory.Space.GLOBAL)

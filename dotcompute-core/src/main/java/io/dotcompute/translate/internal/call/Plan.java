@@ -3,13 +3,13 @@ package io.dotcompute.translate.internal.call;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.LaunchPlan;
-import io.dotcompute.translate.internal.analysis.Leaves;
+import io.dotcompute.translate.internal.analysis.InputRanges;
 import io.dotcompute.translate.internal.analysis.Range;
 import io.dotcompute.translate.internal.analysis.Ranges;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.opencl.EntryPoints;
-import io.dotcompute.translate.internal.opencl.Status;
+import io.dotcompute.translate.internal.opencl.StatusLayout;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -69,8 +69,8 @@ record Plan(
 
     @Override
     public int nextStage(int[] status) {
-        Status.throwIfFaulted(status, kernel.sites, grid);
-        return binding.stages().next(Status.stagesAskedFor(status));
+        StatusLayout.throwIfFaulted(status, kernel.sites, grid);
+        return binding.stages().next(StatusLayout.stagesAskedFor(status));
     }
 
     @Override
@@ -86,7 +86,7 @@ record Plan(
         if (memory.path().isConstant() || (to - from < grid.size(last) && !kernel.demands.allowsBatches())) {
             return null;
         }
-        Leaves launch = Leaves.of(grid, kernel.verdicts.inputsOf(values, new BitSet()));
+        InputRanges launch = InputRanges.of(grid, kernel.verdicts.inputsOf(values, new BitSet()));
         ItemQuery batched = new ItemQuery(ItemQuery.Kind.GLOBAL_ID, last);
         Range indices = kernel.footprint.indices(
                 memory,

@@ -2,7 +2,7 @@ package io.dotcompute.translate.internal.frontend;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.translate.internal.ir.Orders;
+import io.dotcompute.translate.internal.ir.Traversals;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -25,11 +25,11 @@ import org.objectweb.asm.tree.VarInsnNode;
 /** The control-flow graph of one method's bytecode, with its loops and live variables. */
 final class FlowGraph {
     /** Instructions {@code from} (inclusive) to {@code to} (exclusive), entered only at the first. */
-    static final class Stretch {
+    static final class BasicBlock {
         final int from;
         final int to;
         /** A jump's target comes after the stretch that it falls through to; a switch's default comes last. */
-        final List<Stretch> successors = new ArrayList<>();
+        final List<BasicBlock> successors = new ArrayList<>();
 
         final BitSet live = new BitSet();
         /** The variables that the loop which starts here assigns. */
@@ -37,17 +37,17 @@ final class FlowGraph {
 
         boolean startsLoop;
         boolean inLoop;
-        private final List<Stretch> predecessors = new ArrayList<>();
+        private final List<BasicBlock> predecessors = new ArrayList<>();
         private final BitSet assigned = new BitSet();
 
-        private Stretch(int from, int to) {
+        private BasicBlock(int from, int to) {
             this.from = from;
             this.to = to;
         }
     }
 
     private final Code code;
-    private final List<Stretch> order;
+    private final List<BasicBlock> order;
     private boolean reducible = true;
 
     FlowGraph(Code code) {
@@ -59,13 +59,13 @@ final class FlowGraph {
                 starts.add(i + 1);
             }
         }
-        Map<Integer, Stretch> stretches = new HashMap<>();
+        Map<Integer, BasicBlock> stretches = new HashMap<>();
         starts.headSet(code.instructions.size())
-                .forEach(from -> stretches.put(from, new Stretch(from, requireNonNull(starts.higher(from)))));
-        for (Stretch stretch : stretches.values()) {
+                .forEach(from -> stretches.put(from, new BasicBlock(from, requireNonNull(starts.higher(from)))));
+        for (BasicBlock stretch : stretches.values()) {
             targets(stretch.to - 1).forEach(target -> stretch.successors.add(requireNonNull(stretches.get(target))));
         }
-        order = Orders.reversePostOrder(requireNonNull(stretches.get(0)), stretch -> stretch.successors);
+        order = Traversals.reversePostOrder(requireNonNull(stretches.get(0)), stretch -> stretch.successors);
         order.forEach(stretch -> stretch.successors.forEach(successor -> successor.predecessors.add(stretch)));
         order.forEach(this::scanVariables);
         propagateLiveness();
@@ -73,7 +73,7 @@ final class FlowGraph {
     }
 
     /** In reverse post-order. */
-    List<Stretch> order() {
+    List<BasicBlock> order() {
         return order;
     }
 
@@ -116,7 +116,7 @@ final class FlowGraph {
                 .toList();
     }
 
-    private void scanVariables(Stretch stretch) {
+    private void scanVariables(BasicBlock stretch) {
         for (int i = stretch.to - 1; i >= stretch.from; i--) {
             AbstractInsnNode instruction = code.instructions.get(i);
             if (instruction instanceof IincInsnNode increment) {
@@ -137,10 +137,10 @@ final class FlowGraph {
     }
 
     private void propagateLiveness() {
-        Deque<Stretch> work = new ArrayDeque<>(order);
+        Deque<BasicBlock> work = new ArrayDeque<>(order);
         while (!work.isEmpty()) {
-            Stretch stretch = work.removeLast();
-            for (Stretch predecessor : stretch.predecessors) {
+            BasicBlock stretch = work.removeLast();
+            for (BasicBlock predecessor : stretch.predecessors) {
                 BitSet added = (BitSet) stretch.live.clone();
                 added.andNot(predecessor.assigned);
                 added.andNot(predecessor.live);
@@ -153,22 +153,22 @@ final class FlowGraph {
     }
 
     private void findLoops() {
-        Map<Stretch, Integer> ranks = new HashMap<>();
+        Map<BasicBlock, Integer> ranks = new HashMap<>();
         order.forEach(stretch -> ranks.put(stretch, ranks.size()));
-        for (Stretch header : order) {
+        for (BasicBlock header : order) {
             int rank = requireNonNull(ranks.get(header));
-            List<Stretch> latches = header.predecessors.stream()
+            List<BasicBlock> latches = header.predecessors.stream()
                     .filter(from -> requireNonNull(ranks.get(from)) >= rank)
                     .toList();
             if (latches.isEmpty()) {
                 continue;
             }
-            Set<Stretch> body =
-                    Orders.reachable(latches, stretch -> stretch.predecessors, stretch -> stretch != header);
+            Set<BasicBlock> body =
+                    Traversals.reachable(latches, stretch -> stretch.predecessors, stretch -> stretch != header);
             reducible &= !body.contains(order.get(0));
             body.add(header);
             header.startsLoop = true;
-            for (Stretch stretch : body) {
+            for (BasicBlock stretch : body) {
                 stretch.inLoop = true;
                 header.assignedInLoop.or(stretch.assigned);
             }

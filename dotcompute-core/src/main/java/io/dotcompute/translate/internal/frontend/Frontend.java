@@ -22,7 +22,7 @@ public final class Frontend {
 
     private Frontend() {}
 
-    public static Result translate(KernelSource source, Assumptions assumptions) {
+    public static Result translate(KernelSource source, SpecializationGuards assumptions) {
         NullHints hints = new NullHints();
         while (true) {
             try {

@@ -11,7 +11,7 @@ import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.host.RecordLayout;
 import io.dotcompute.translate.internal.ir.Input;
 import io.dotcompute.translate.internal.ir.Node;
-import io.dotcompute.translate.internal.ir.Orders;
+import io.dotcompute.translate.internal.ir.Traversals;
 import io.dotcompute.translate.internal.ir.Type;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
@@ -244,7 +244,7 @@ final class HostValues {
     }
 
     private static Field find(Class<?> owner, String name) {
-        return Orders.reachable(
+        return Traversals.reachable(
                         List.<Class<?>>of(owner),
                         type -> Stream.<Class<?>>concat(
                                         Arrays.stream(type.getInterfaces()), Stream.ofNullable(type.getSuperclass()))

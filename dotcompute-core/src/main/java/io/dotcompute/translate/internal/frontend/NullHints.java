@@ -11,16 +11,16 @@ final class NullHints {
         private static final long serialVersionUID = 1L;
     }
 
-    private record Place(FlowGraph.Stretch header, int slot) {}
+    private record Place(FlowGraph.BasicBlock header, int slot) {}
 
     private final Map<Place, Class<?>> types = new HashMap<>();
 
     @Nullable
-    Class<?> typeAt(FlowGraph.Stretch header, int slot) {
+    Class<?> typeAt(FlowGraph.BasicBlock header, int slot) {
         return types.get(new Place(header, slot));
     }
 
-    void learn(FlowGraph.Stretch header, int slot, Class<?> type) {
+    void learn(FlowGraph.BasicBlock header, int slot, Class<?> type) {
         if (types.putIfAbsent(new Place(header, slot), type) == null) {
             throw new Learned();
         }

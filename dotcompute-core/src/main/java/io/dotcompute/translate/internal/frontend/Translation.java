@@ -21,21 +21,21 @@ final class Translation {
 
     final Graph graph = new Graph();
     final Builder builder = new Builder(graph, new Block());
-    final Assumptions assumptions;
+    final SpecializationGuards assumptions;
     final NullHints nullHints;
     final HostValues hostValues = new HostValues(this);
     final Allocations allocations = new Allocations(this);
     final NestedLiterals literals = new NestedLiterals(this);
     final Elements elements = new Elements(this);
     final Records records = new Records(this);
-    final Merges merges = new Merges(this);
+    final PhiBuilder merges = new PhiBuilder(this);
     final Calls calls = new Calls(this);
     boolean asksWorkItem;
-    private final Deque<Activation> stack = new ArrayDeque<>();
+    private final Deque<MethodInliner> stack = new ArrayDeque<>();
     private Position position;
     private int instructions;
 
-    Translation(Assumptions assumptions, NullHints nullHints, Position start) {
+    Translation(SpecializationGuards assumptions, NullHints nullHints, Position start) {
         this.assumptions = assumptions;
         this.nullHints = nullHints;
         position = start;
@@ -68,7 +68,7 @@ final class Translation {
                     "Write a loop, with a fixed-size local array if it needs a stack");
         }
         Position caller = position;
-        stack.push(new Activation(this, code, stack.isEmpty() ? null : caller));
+        stack.push(new MethodInliner(this, code, stack.isEmpty() ? null : caller));
         try {
             return stack.element().run(arguments);
         } finally {
@@ -79,7 +79,7 @@ final class Translation {
     }
 
     boolean isInLoop() {
-        return stack.stream().anyMatch(Activation::isInLoop);
+        return stack.stream().anyMatch(MethodInliner::isInLoop);
     }
 
     void check(Op op, Fault.Kind kind, Node... inputs) {

@@ -20,7 +20,7 @@ public final class Dominators {
     }
 
     private Dominators(Block root, Function<Block, List<Block>> forward, Function<Block, List<Block>> backward) {
-        order = Orders.reversePostOrder(root, forward);
+        order = Traversals.reversePostOrder(root, forward);
         order.forEach(block -> ranks.put(block, ranks.size()));
         parents = new int[order.size()];
         Arrays.fill(parents, 1, parents.length, -1);

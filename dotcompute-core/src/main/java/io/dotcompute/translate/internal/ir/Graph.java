@@ -58,7 +58,7 @@ public final class Graph {
 
     /** In reverse post-order: a block comes after its predecessors, loops aside. */
     public List<Block> blocks() {
-        return Orders.reversePostOrder(entry, Block::successors);
+        return Traversals.reversePostOrder(entry, Block::successors);
     }
 
     public List<Node> nodes() {

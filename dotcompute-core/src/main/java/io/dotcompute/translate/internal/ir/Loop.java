@@ -18,7 +18,7 @@ public record Loop(Block header, Set<Block> blocks) {
                     .toList();
             if (!latches.isEmpty()) {
                 List<Block> blocks =
-                        new ArrayList<>(Orders.reachable(latches, Block::predecessors, block -> block != header));
+                        new ArrayList<>(Traversals.reachable(latches, Block::predecessors, block -> block != header));
                 blocks.add(header);
                 blocks.sort(Comparator.comparingInt(dominators::rank));
                 loops.add(new Loop(header, new LinkedHashSet<>(blocks)));

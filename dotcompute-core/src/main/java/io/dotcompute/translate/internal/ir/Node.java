@@ -61,7 +61,7 @@ public final class Node {
     }
 
     public boolean isMeeting() {
-        return op.kind() == Op.Kind.MEETING;
+        return op.kind() == Op.Kind.CONVERGENT;
     }
 
     /** Whether an item can raise an exception here. */

@@ -79,12 +79,12 @@ public enum Op {
     REGROUP(Kind.EFFECT),
 
     /** ; the {@link Fault} if only some items reach it, as for the rest of this kind. */
-    BARRIER(Kind.MEETING),
+    BARRIER(Kind.CONVERGENT),
     /** value, lane. */
-    SHUFFLE(Kind.MEETING),
+    SHUFFLE(Kind.CONVERGENT),
     /** int. */
-    BALLOT(Kind.MEETING),
-    LANE_BARRIER(Kind.MEETING),
+    BALLOT(Kind.CONVERGENT),
+    LANE_BARRIER(Kind.CONVERGENT),
 
     JUMP(Kind.EXIT),
     /** test. Its successors, for true and for false, have no other predecessor. */
@@ -102,7 +102,7 @@ public enum Op {
         READ,
         EFFECT,
         /** Every item of the work-group must get here. */
-        MEETING,
+        CONVERGENT,
         EXIT
     }
 

@@ -8,7 +8,7 @@ import io.dotcompute.kernel.FloatMath;
 import io.dotcompute.kernel.internal.AtomicUpdate;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.ir.Builtin;
-import io.dotcompute.translate.internal.ir.Nesting;
+import io.dotcompute.translate.internal.ir.ExpressionInlining;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Relation;
@@ -39,10 +39,10 @@ final class BytecodeValues {
             Map.entry(Op.USHR, Opcodes.IUSHR));
 
     private final GeneratorAdapter code;
-    private final Nesting nesting;
+    private final ExpressionInlining nesting;
     private final Map<Node, Integer> locals = new HashMap<>();
 
-    BytecodeValues(GeneratorAdapter code, Nesting nesting) {
+    BytecodeValues(GeneratorAdapter code, ExpressionInlining nesting) {
         this.code = code;
         this.nesting = nesting;
     }

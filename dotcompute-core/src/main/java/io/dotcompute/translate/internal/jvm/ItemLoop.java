@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A template. Each kernel gets a copy of this class, so that the JIT compiler sees one target and inlines it. */
 final class ItemLoop implements ItemRange {
-    private static final @Nullable MethodHandle METHOD = OwnCode.methodOf(MethodHandles.lookup());
+    private static final @Nullable MethodHandle METHOD = DirectJvmKernel.methodOf(MethodHandles.lookup());
 
     @Override
     public void run(

@@ -1,11 +1,11 @@
 package io.dotcompute.translate.internal.jvm;
 
 import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.ExpressionInlining;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
-import io.dotcompute.translate.internal.ir.Nesting;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Refusal;
@@ -26,14 +26,14 @@ final class PhaseWriter {
 
     private final GeneratorAdapter code;
     private final FaultSites sites;
-    private final Nesting nesting;
+    private final ExpressionInlining nesting;
     private final BytecodeValues values;
     private final Map<Block, Label> labels = new HashMap<>();
 
     private PhaseWriter(GeneratorAdapter code, Graph graph, FaultSites sites) {
         this.code = code;
         this.sites = sites;
-        nesting = new Nesting(graph, false);
+        nesting = new ExpressionInlining(graph, false);
         values = new BytecodeValues(code, nesting);
     }
 

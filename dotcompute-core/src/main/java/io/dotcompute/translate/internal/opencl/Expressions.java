@@ -6,8 +6,8 @@ import static io.dotcompute.translate.internal.opencl.Expression.call;
 import io.dotcompute.kernel.internal.AtomicUpdate;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.ir.Builtin;
+import io.dotcompute.translate.internal.ir.ExpressionInlining;
 import io.dotcompute.translate.internal.ir.Memory;
-import io.dotcompute.translate.internal.ir.Nesting;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Proof;
@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 
 /** Writes values as C expressions with Java's meaning. */
 final class Expressions {
-    private final Scope scope;
-    private final Nesting nesting;
+    private final SymbolTable scope;
+    private final ExpressionInlining nesting;
 
-    Expressions(Scope scope, Nesting nesting) {
+    Expressions(SymbolTable scope, ExpressionInlining nesting) {
         this.scope = scope;
         this.nesting = nesting;
     }
@@ -70,7 +70,8 @@ final class Expressions {
                 NvidiaHazards.mayReduceToNegation(node.input(0))
                         ? call("dc_ishr", use(node.input(0)), shiftCount(node))
                         : use(node.input(0)).infix(">>", Level.BITS, shiftCount(node));
-            case SHL, USHR -> call(Helpers.name(type, node.op().toString()), use(node.input(0)), shiftCount(node));
+            case SHL, USHR ->
+                call(RuntimeLibrary.name(type, node.op().toString()), use(node.input(0)), shiftCount(node));
             case FLOOR_MOD, CLAMP -> helper(node);
             case NEG -> type.isFloating() ? use(node.input(0)).prefix("-") : helper(node);
             case ABS -> type.isFloating() ? call("fabs", operands(node)) : helper(node);
@@ -79,7 +80,7 @@ final class Expressions {
                 (node.input(0).type().isFloating() && type.isIntegral())
                                 || (node.widens() && NvidiaHazards.mayHaveWrapped(node.input(0)))
                         ? call(
-                                Helpers.name(
+                                RuntimeLibrary.name(
                                         node.input(0).type(),
                                         "2" + type.toString().charAt(0)),
                                 operands(node))
@@ -124,7 +125,8 @@ final class Expressions {
     private Expression alignedVector(Node access, String qualifier) {
         Memory memory = access.input(0).target();
         return address(access)
-                .cast(Scope.spaceOf(memory) + " " + qualifier + memory.element().openClName() + "4 *")
+                .cast(SymbolTable.spaceOf(memory) + " " + qualifier
+                        + memory.element().openClName() + "4 *")
                 .prefix("* ");
     }
 
@@ -135,7 +137,7 @@ final class Expressions {
     private Expression arithmetic(Node node, String operator, Level level) {
         Node negated = node.type().isFloating() ? null : NvidiaHazards.negated(node);
         if (negated != null) {
-            return call(Helpers.name(node.type(), "neg"), use(negated));
+            return call(RuntimeLibrary.name(node.type(), "neg"), use(negated));
         }
         return node.type().isFloating() || node.proof() != Proof.NONE ? infix(node, operator, level) : helper(node);
     }
@@ -156,7 +158,7 @@ final class Expressions {
     }
 
     private Expression helper(Node node) {
-        return call(Helpers.name(node.type(), node.op().toString()), operands(node));
+        return call(RuntimeLibrary.name(node.type(), node.op().toString()), operands(node));
     }
 
     private Expression builtin(Node node) {
@@ -164,12 +166,12 @@ final class Expressions {
         Expression[] operands = operands(node);
         return switch (builtin) {
             case POW, LOG10, CEIL, FLOOR, RINT, EXP, EXPM1, SINH, COSH, TANH ->
-                call(Helpers.name(node.type(), builtin.javaName()), operands);
+                call(RuntimeLibrary.name(node.type(), builtin.javaName()), operands);
             case REMAINDER -> call("remainder", operands);
             case MULTIPLY_HIGH -> call("mul_hi", operands);
             case BIT_COUNT -> call("popcount", operands).cast("int");
             case LEADING_ZEROS -> call("clz", operands).cast("int");
-            case TRAILING_ZEROS -> call(Helpers.name(node.input(0).type(), "trailing_zeros"), operands);
+            case TRAILING_ZEROS -> call(RuntimeLibrary.name(node.input(0).type(), "trailing_zeros"), operands);
             default -> call(builtin.javaName(), operands);
         };
     }
@@ -181,9 +183,10 @@ final class Expressions {
                 ? "xchg"
                 : update == AtomicUpdate.COMPARE_AND_EXCHANGE ? "cmpxchg" : name;
         String function = node.type() == Type.FLOAT && update != AtomicUpdate.EXCHANGE
-                ? Helpers.name(
+                ? RuntimeLibrary.name(
                         Type.FLOAT,
-                        "atomic_" + name + "_" + Scope.spaceOf(node.input(0).target()))
+                        "atomic_" + name + "_"
+                                + SymbolTable.spaceOf(node.input(0).target()))
                 : (node.type() == Type.LONG ? "atom_" : "atomic_") + standard;
         return call(
                 function,

@@ -30,7 +30,7 @@ final class KernelFunction {
     private final EntryPoints entry;
     private final int stage;
     private final Graph graph;
-    private final Scope scope;
+    private final SymbolTable scope;
     private final List<String> parameters = new ArrayList<>();
     private final List<String> prologue = new ArrayList<>();
 
@@ -38,7 +38,7 @@ final class KernelFunction {
         this.entry = entry;
         this.stage = stage;
         graph = entry.form().stages().get(stage);
-        scope = new Scope(written);
+        scope = new SymbolTable(written);
     }
 
     /**
@@ -74,7 +74,8 @@ final class KernelFunction {
                         + query.dimension() + ");");
             }
         }
-        String body = Printer.print(Structure.of(graph, new Statements(graph, scope, sites), scope.names));
+        String body =
+                Printer.print(ControlFlowStructurizer.of(graph, new Statements(graph, scope, sites), scope.names));
         return "kernel void " + entry.names().get(stage) + "(\n    " + String.join(",\n    ", parameters) + ") {\n"
                 + prologue.stream().map(line -> "  " + line + "\n").collect(Collectors.joining()) + "\n" + body + "}\n";
     }
@@ -102,8 +103,9 @@ final class KernelFunction {
         for (Memory memory : graph.memories()) {
             if ((memory.space() == Memory.Space.LOCAL || memory.space() == Memory.Space.PRIVATE)
                     && !memory.isShared()) {
-                prologue.add(Scope.spaceOf(memory) + " " + memory.element().openClName() + " " + scope.nameOf(memory)
-                        + "[" + Math.max(memory.length(), 1) + "] __attribute__((aligned(16)));");
+                prologue.add(
+                        SymbolTable.spaceOf(memory) + " " + memory.element().openClName() + " " + scope.nameOf(memory)
+                                + "[" + Math.max(memory.length(), 1) + "] __attribute__((aligned(16)));");
             }
         }
         if (OpenClSource.exchangesLanes(graph)) {

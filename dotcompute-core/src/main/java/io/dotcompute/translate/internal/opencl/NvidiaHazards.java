@@ -2,8 +2,8 @@ package io.dotcompute.translate.internal.opencl;
 
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
-import io.dotcompute.translate.internal.ir.Orders;
 import io.dotcompute.translate.internal.ir.Proof;
+import io.dotcompute.translate.internal.ir.Traversals;
 import io.dotcompute.translate.internal.ir.Type;
 import java.util.List;
 import java.util.Set;
@@ -53,6 +53,6 @@ final class NvidiaHazards {
     }
 
     private static Set<Node> steps(Node value, Set<Op> kinds) {
-        return Orders.reachable(List.of(value), Node::inputs, node -> kinds.contains(node.op()));
+        return Traversals.reachable(List.of(value), Node::inputs, node -> kinds.contains(node.op()));
     }
 }

@@ -58,7 +58,7 @@ public final class OpenClSource {
                     + MAX_ITEMS_WITH_SUB_GROUPS + "\n#endif\n");
         }
         return source.append('\n')
-                        .append(Helpers.neededBy(kernels.toString()))
+                        .append(RuntimeLibrary.neededBy(kernels.toString()))
                         .append(kernels)
                         .toString()
                         .stripTrailing()

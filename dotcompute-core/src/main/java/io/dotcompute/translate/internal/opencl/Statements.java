@@ -2,9 +2,9 @@ package io.dotcompute.translate.internal.opencl;
 
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.ExpressionInlining;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.Graph;
-import io.dotcompute.translate.internal.ir.Nesting;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import java.util.ArrayList;
@@ -16,18 +16,18 @@ final class Statements {
     static final Statement RETURN = new Statement.Jump("return");
     static final Statement REGROUP = new Statement.Simple("dc_regroup()", null);
 
-    private final Scope scope;
-    private final Nesting nesting;
+    private final SymbolTable scope;
+    private final ExpressionInlining nesting;
     private final FaultSites sites;
     final Expressions expressions;
-    final Tails tails;
+    final SingleExit tails;
 
-    Statements(Graph graph, Scope scope, FaultSites sites) {
+    Statements(Graph graph, SymbolTable scope, FaultSites sites) {
         this.scope = scope;
         this.sites = sites;
-        nesting = new Nesting(graph, true);
+        nesting = new ExpressionInlining(graph, true);
         expressions = new Expressions(scope, nesting);
-        tails = new Tails(graph, scope.names);
+        tails = new SingleExit(graph, scope.names);
     }
 
     /** All but the jump or branch at the end. */
@@ -55,7 +55,7 @@ final class Statements {
             case STORE -> line.accept(expressions.element(node) + " = " + stored(node));
             case STORE_VECTOR -> line.accept(expressions.storeVector(node));
             case NEXT_STAGE ->
-                line.accept(scope.status() + "[" + Status.slotOfStage(node.detail(Integer.class)) + "] = 1");
+                line.accept(scope.status() + "[" + StatusLayout.slotOfStage(node.detail(Integer.class)) + "] = 1");
             case BARRIER -> line.accept("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
             case REGROUP -> out.add(REGROUP);
             case LANE_BARRIER -> line.accept("dc_lane_barrier()");

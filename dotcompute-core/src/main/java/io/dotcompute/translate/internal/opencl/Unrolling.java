@@ -6,7 +6,7 @@ import io.dotcompute.translate.internal.ir.Loop;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
-import io.dotcompute.translate.internal.ir.Orders;
+import io.dotcompute.translate.internal.ir.Traversals;
 import io.dotcompute.translate.internal.ir.Type;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -60,7 +60,7 @@ final class Unrolling {
     private static boolean indexesLocalArray(Node node, CountedLoop counted) {
         return node.op().accessesMemory()
                 && node.input(0).target().space() == Memory.Space.PRIVATE
-                && Orders.reachable(List.of(node.input(1)), Node::inputs, counted.loop()::defines)
+                && Traversals.reachable(List.of(node.input(1)), Node::inputs, counted.loop()::defines)
                         .contains(counted.counter());
     }
 }

@@ -2,7 +2,7 @@ package io.dotcompute.translate.internal.passes;
 
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Node;
-import io.dotcompute.translate.internal.ir.Orders;
+import io.dotcompute.translate.internal.ir.Traversals;
 import java.util.Set;
 
 /** Removes the values that no effect depends on. */
@@ -10,7 +10,7 @@ final class DeadCode {
     private DeadCode() {}
 
     static void run(Graph graph) {
-        Set<Node> needed = Orders.reachable(
+        Set<Node> needed = Traversals.reachable(
                 graph.nodes().stream().filter(node -> !node.op().isRemovable()).toList(), Node::inputs, node -> true);
         graph.blocks().forEach(block -> block.nodes().retainAll(needed));
     }

@@ -6,7 +6,7 @@ import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
-import io.dotcompute.translate.internal.ir.Orders;
+import io.dotcompute.translate.internal.ir.Traversals;
 import io.dotcompute.translate.internal.ir.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ final class Liveness {
                 }
             }
         }
-        readers.forEach((variable, blocks) -> Orders.reachable(
+        readers.forEach((variable, blocks) -> Traversals.reachable(
                         blocks,
                         block -> block.predecessors().stream()
                                 .filter(from ->

@@ -54,12 +54,12 @@ final class LoopVersioning {
             guards.put(plan, new Variable(Type.BOOL, null, List.of()));
             Builder.before(graph, plan.loop.entries().get(0).exit()).set(requireNonNull(guards.get(plan)), plan.guard);
         }
-        Demotion.where(
+        SsaDestruction.where(
                 graph,
                 (value, place) ->
                         plans.stream().anyMatch(plan -> plan.loop.defines(value) && !plan.loop.contains(place)));
         guards.forEach((plan, guard) -> duplicate(graph, plan, guard));
-        Promotion.run(graph);
+        SsaConstruction.run(graph);
         return plans.stream().anyMatch(plan -> !plan.deferred.isEmpty());
     }
 

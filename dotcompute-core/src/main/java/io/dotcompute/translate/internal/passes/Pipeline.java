@@ -26,7 +26,7 @@ public final class Pipeline {
         Simplifier.run(graph);
         LoopTestHoisting.run(graph);
         Simplifier.run(graph);
-        Proofs.run(graph);
+        CheckElimination.run(graph);
         DeadCode.run(graph);
         Verifier.verify(graph);
     }
@@ -38,9 +38,9 @@ public final class Pipeline {
     public static Form forOpenCl(Graph prepared, boolean claimsHold) {
         Graph graph = prepared.copy();
         if (claimsHold) {
-            Proofs.trustLaunch(graph);
+            CheckElimination.trustLaunch(graph);
         } else {
-            Proofs.distrustLaunch(graph);
+            CheckElimination.distrustLaunch(graph);
         }
         boolean clamps = LoopVersioning.run(graph);
         Stages stages = StageSplit.atGridBarriers(graph);
@@ -51,9 +51,9 @@ public final class Pipeline {
                     "Put it at the top level of the kernel, or directly in a loop's body");
         }
         List<Graph> safe = stages.graphs().stream()
-                .map(GroupSafety::run)
-                .map(Rejoins::run)
-                .map(TailCopies::run)
+                .map(BarrierDivergence::run)
+                .map(Reconvergence::run)
+                .map(TailDuplication::run)
                 .toList();
         safe.forEach(Verifier::verify);
         return new Form(safe, stages.cuts(), clamps);

@@ -12,8 +12,8 @@ final class Simplifier {
             graph.tidyEdges();
             changed = ValueNumbering.run(graph);
             DeadCode.run(graph);
-            changed |= StraightLines.run(graph);
-            changed |= Conditions.run(graph);
+            changed |= CfgSimplifier.run(graph);
+            changed |= IfConversion.run(graph);
         } while (changed);
     }
 }

@@ -59,7 +59,7 @@ final class StageSplit {
             return new Stages(List.of(graph), cuts, exchange);
         }
         cuts.forEach(this::isolate);
-        Demotion.all(graph);
+        SsaDestruction.all(graph);
         Liveness liveness = new Liveness(graph);
         List<List<Variable>> kept = cuts.stream()
                 .map(cut -> List.copyOf(liveness.at(cut.block().successor(0))))
@@ -75,7 +75,7 @@ final class StageSplit {
         for (Block entry : entries) {
             graph.enterAt(entry);
             Graph stage = graph.copy();
-            Promotion.run(stage);
+            SsaConstruction.run(stage);
             stages.add(stage);
         }
         return new Stages(stages, cuts, exchange);

@@ -6,7 +6,7 @@ import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
-import io.dotcompute.translate.internal.ir.Orders;
+import io.dotcompute.translate.internal.ir.Traversals;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +18,7 @@ final class Uniformity {
     private final Set<Block> parted = new HashSet<>();
     private final Set<Memory> written;
 
-    Uniformity(Graph graph, Spine spine) {
+    Uniformity(Graph graph, ConvergencePoints spine) {
         List<Node> nodes = graph.nodes();
         written = nodes.stream()
                 .filter(node -> node.op().writes())
@@ -31,7 +31,7 @@ final class Uniformity {
                     changed = varying.add(node);
                     Block block = node.block();
                     if (node.is(Op.BRANCH) && !spine.points().contains(block) && !spine.departs(block)) {
-                        parted.addAll(Orders.reachable(
+                        parted.addAll(Traversals.reachable(
                                 block.successors(),
                                 Block::successors,
                                 later -> !spine.points().contains(later)));

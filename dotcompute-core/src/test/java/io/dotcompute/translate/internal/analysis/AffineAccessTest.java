@@ -50,7 +50,7 @@ class AffineAccessTest {
             """;
 
     private final Graph graph = Listings.parse(LOOP);
-    private final Flow flow = new Flow(graph);
+    private final GraphAnalyses flow = new GraphAnalyses(graph);
     private final Memory array = graph.memories().get(0);
 
     /** The values of the arguments, and the items that write each element. */
@@ -110,7 +110,7 @@ class AffineAccessTest {
     @Test
     void everyIndexLiesInTheFootprint() {
         assertThat(launches()).allSatisfy(launch -> {
-            Range indices = new Footprint(flow).indices(array, ranges(launch));
+            Range indices = new MemoryEffects(flow).indices(array, ranges(launch));
             assertThat(launch.writers.keySet()).allMatch(indices::contains);
         });
     }
@@ -128,7 +128,7 @@ class AffineAccessTest {
 
     @Test
     void launchIsOnlyRefusedIfTwoItemsWriteOneElement() {
-        Conflicts conflicts = new Conflicts(flow);
+        DataRaceDetector conflicts = new DataRaceDetector(flow);
         List<Launch> refused = launches()
                 .filter(launch -> refuses(conflicts, launch.grid, launch::input))
                 .toList();
@@ -140,8 +140,8 @@ class AffineAccessTest {
 
     @Test
     void itemsMayRaiseOneFlagInTwoPlacesButNotGiveItTwoValues() {
-        Function<String, Conflicts> storing =
-                value -> new Conflicts(new Flow(Listings.parse("""
+        Function<String, DataRaceDetector> storing =
+                value -> new DataRaceDetector(new GraphAnalyses(Listings.parse("""
                 b0:
                   store flag 0 1
                   store flag 0 VALUE
@@ -149,13 +149,15 @@ class AffineAccessTest {
                 """.replace("VALUE", value))));
         Grid grid = new Grid(1, 8, 1, 1, 1, 1, 1, 0);
 
-        assertThat(refuses(storing.apply("1"), grid, Leaves.ANY_LAUNCH::of)).isFalse();
-        assertThat(refuses(storing.apply("2"), grid, Leaves.ANY_LAUNCH::of)).isTrue();
+        assertThat(refuses(storing.apply("1"), grid, InputRanges.ANY_LAUNCH::of))
+                .isFalse();
+        assertThat(refuses(storing.apply("2"), grid, InputRanges.ANY_LAUNCH::of))
+                .isTrue();
     }
 
-    private static boolean refuses(Conflicts conflicts, Grid grid, Function<Node, Range> inputs) {
+    private static boolean refuses(DataRaceDetector conflicts, Grid grid, Function<Node, Range> inputs) {
         try {
-            conflicts.refuseIn(grid, inputs, memory -> new Conflicts.Place(memory, 0, 100));
+            conflicts.refuseIn(grid, inputs, memory -> new DataRaceDetector.Place(memory, 0, 100));
             return false;
         } catch (KernelTranslationException refusal) {
             return true;
@@ -163,11 +165,11 @@ class AffineAccessTest {
     }
 
     private int overwritten(Launch launch) {
-        return (int) new Footprint(flow).overwritten(array, ranges(launch));
+        return (int) new MemoryEffects(flow).overwritten(array, ranges(launch));
     }
 
     private Ranges ranges(Launch launch) {
-        return new Ranges(flow, Leaves.of(launch.grid, launch::input));
+        return new Ranges(flow, InputRanges.of(launch.grid, launch::input));
     }
 
     private static Stream<Launch> launches() {

@@ -1,7 +1,7 @@
 package io.dotcompute.translate.internal.call;
 
-import io.dotcompute.translate.internal.analysis.Flow;
-import io.dotcompute.translate.internal.analysis.Leaves;
+import io.dotcompute.translate.internal.analysis.GraphAnalyses;
+import io.dotcompute.translate.internal.analysis.InputRanges;
 import io.dotcompute.translate.internal.analysis.Range;
 import io.dotcompute.translate.internal.analysis.Ranges;
 import io.dotcompute.translate.internal.ir.Block;
@@ -29,7 +29,7 @@ final class SimulatedCode {
     private final Ranges ranges;
     private int slotCount;
 
-    SimulatedCode(Graph graph, Leaves launch) {
+    SimulatedCode(Graph graph, InputRanges launch) {
         this.graph = graph;
         memories = graph.memories();
         leaves = graph.nodes().stream()
@@ -37,7 +37,7 @@ final class SimulatedCode {
                 .filter(Node::isLeaf)
                 .distinct()
                 .toList();
-        ranges = new Ranges(new Flow(graph), launch);
+        ranges = new Ranges(new GraphAnalyses(graph), launch);
         for (Node node : Stream.concat(leaves.stream(), graph.nodes().stream()).toList()) {
             slots.put(node, slotCount);
             slotCount += node.type() == Type.VECTOR ? LANES : 1;

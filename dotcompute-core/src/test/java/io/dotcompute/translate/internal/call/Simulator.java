@@ -7,14 +7,14 @@ import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.KernelCall;
 import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.PackedArray;
-import io.dotcompute.translate.internal.analysis.Leaves;
+import io.dotcompute.translate.internal.analysis.InputRanges;
 import io.dotcompute.translate.internal.analysis.Range;
 import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Type;
-import io.dotcompute.translate.internal.opencl.Status;
+import io.dotcompute.translate.internal.opencl.StatusLayout;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -69,7 +69,7 @@ public final class Simulator {
             status = new int[LaunchPlan.STATUS_INTS];
             SimulatedCode steps = code.computeIfAbsent(
                     plan.binding().entry().form().stages().get(stage),
-                    graph -> new SimulatedCode(graph, Leaves.of(grid, leaf -> Range.exactly(input(leaf)))));
+                    graph -> new SimulatedCode(graph, InputRanges.of(grid, leaf -> Range.exactly(input(leaf)))));
             for (int group = 0; group < grid.groups(); group++) {
                 runGroup(steps, group);
             }
@@ -180,7 +180,7 @@ public final class Simulator {
     }
 
     void askForStage(int stage) {
-        status[LaunchPlan.STATUS_INTS - Status.MAX_GRID_BARRIERS - 1 + stage] = 1;
+        status[LaunchPlan.STATUS_INTS - StatusLayout.MAX_GRID_BARRIERS - 1 + stage] = 1;
     }
 
     static void require(boolean holds, Supplier<String> problem) {

@@ -1,0 +1,115 @@
+package io.dotcompute.launch.internal;
+
+import io.dotcompute.launch.internal.ArrayBinding.Route;
+import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.transfer.internal.Allocation;
+import io.dotcompute.transfer.internal.ArrayView;
+import io.dotcompute.transfer.internal.CancellationToken;
+import io.dotcompute.translate.internal.ArrayArgument;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The distinct data of one launch, and which of it each slot refers to. */
+final class ArrayBindings {
+    private final List<ArrayArgument> arrays;
+    private final List<ArrayBinding> distinct;
+    private final int[] bySlot;
+
+    /** In a scope, Java arrays are replaced by their mirrors on the device. */
+    ArrayBindings(Call call, DeviceWork work, @Nullable ScopeBufferCache scopeBuffers) {
+        this.arrays = call.arrays();
+        this.distinct = new ArrayList<>(arrays.size());
+        this.bySlot = new int[arrays.size()];
+        for (int slot = 0; slot < bySlot.length; slot++) {
+            ArrayArgument array = arrays.get(slot);
+            int index = 0;
+            while (index < distinct.size() && !serves(distinct.get(index), array)) {
+                index++;
+            }
+            if (index == distinct.size()) {
+                distinct.add(
+                        array.data() instanceof ArrayView view
+                                ? ofView(array, view, work)
+                                : ofOther(array, scopeBuffers));
+            }
+            bySlot[slot] = index;
+            distinct.get(index)
+                    .serve(
+                            slot,
+                            array.written(),
+                            array.written()
+                                    && (call.vouchesToOverwrite(array)
+                                            || work.plan().overwrites(slot)));
+        }
+    }
+
+    private static boolean serves(ArrayBinding binding, ArrayArgument array) {
+        return binding.merged
+                ? array.data() instanceof ArrayView view && view.owner().equals(binding.allocation)
+                : binding.first.data().equals(array.data());
+    }
+
+    private ArrayBinding ofView(ArrayArgument array, ArrayView view, DeviceWork work) {
+        Allocation allocation = view.owner();
+        Route route = allocation.isPinned()
+                ? Route.PINNED
+                : work.indexed() || view.offset() == 0 ? Route.RESIDENT : Route.COPIED;
+        if (route == Route.RESIDENT || !hasWrittenOverlap(allocation)) {
+            return new ArrayBinding(array, route, allocation, view.byteOffset(), view.bytes());
+        }
+        if (!work.indexed()) {
+            throw new IllegalArgumentException(
+                    "Kernel " + work.kernel() + " is OpenCL C, and the array of its argument " + array.name()
+                            + " is passed in slices that overlap and are written: pass the whole array and offsets");
+        }
+        ArrayBinding whole = new ArrayBinding(array, route, allocation, 0, allocation.bytes());
+        whole.merged = true;
+        return whole;
+    }
+
+    private boolean hasWrittenOverlap(Allocation allocation) {
+        for (ArrayArgument writer : arrays) {
+            if (writer.written()
+                    && writer.data() instanceof ArrayView view
+                    && view.owner().equals(allocation)) {
+                for (ArrayArgument array : arrays) {
+                    if (array.data() instanceof ArrayView other && !other.equals(view) && other.overlaps(view)) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    private static ArrayBinding ofOther(ArrayArgument array, @Nullable ScopeBufferCache scopeBuffers) {
+        long bytes = array.length() * array.type().bytes();
+        if (array.data() instanceof Buffer) {
+            return new ArrayBinding(array, Route.RESIDENT, null, 0, bytes);
+        }
+        return scopeBuffers == null
+                ? new ArrayBinding(array, Route.STAGED, null, 0, bytes)
+                : new ArrayBinding(array, Route.RESIDENT, scopeBuffers.allocate(array), 0, bytes);
+    }
+
+    List<ArrayBinding> distinct() {
+        return distinct;
+    }
+
+    /** The place of a slot's operand among the distinct ones. */
+    int indexOf(int slot) {
+        return bySlot[slot];
+    }
+
+    /** Where a slot's element 0 lies in its operand. */
+    long offsetOf(int slot) {
+        return distinct.get(bySlot[slot]).merged ? ((ArrayView) arrays.get(slot).data()).byteOffset() : 0;
+    }
+
+    void settle(CancellationToken token) {
+        for (int i = 0; i < distinct.size(); i++) {
+            distinct.get(i).settle(token);
+        }
+    }
+}

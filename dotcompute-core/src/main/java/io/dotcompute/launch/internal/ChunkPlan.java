@@ -1,0 +1,127 @@
+package io.dotcompute.launch.internal;
+
+import io.dotcompute.launch.internal.ArrayBinding.Range;
+import io.dotcompute.launch.internal.ArrayBinding.Route;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A cut of a launch into batches along its last dimension. An operand either stays whole on the device, or moves through
+ * a buffer in each lane. With two lanes, one batch's transfers overlap another's.
+ *
+ * @param step the items of one batch along the last dimension
+ * @param moving for each operand
+ * @param bufferBytes for each operand, the size of its one buffer or of that in each lane; 0 if it is resident
+ * @param disjoint whether no two batches touch the same part of a written, moving operand
+ */
+record ChunkPlan(DeviceWork work, int step, List<Boolean> moving, List<Long> bufferBytes, int lanes, boolean disjoint) {
+    private static final long SMALL_BYTES = 1 << 20;
+    /** Larger batches gain nothing, and take memory from other requests. */
+    private static final long LARGEST_LANE = 256 << 20;
+
+    private static final int PADDING_BYTES = 16;
+
+    /** A plan within so many bytes, or null if what the batches touch is not known or too much. */
+    static @Nullable ChunkPlan fitting(long room, DeviceWork launch, List<ArrayBinding> bindings, long largestBuffer) {
+        ChunkPlan plan = search(launch, bindings, room, 2, Math.min(room / 4, LARGEST_LANE), largestBuffer, false);
+        plan = plan != null ? plan : search(launch, bindings, room, 2, room, largestBuffer, false);
+        return plan != null ? plan : search(launch, bindings, room, 1, room, largestBuffer, true);
+    }
+
+    /** A plan that only serves to overlap transfers, or null if there is none. */
+    static @Nullable ChunkPlan overlapping(
+            long room, long laneBytes, DeviceWork launch, List<ArrayBinding> bindings, long largestBuffer) {
+        ChunkPlan plan = search(launch, bindings, room, 2, laneBytes, largestBuffer, false);
+        return plan != null && plan.lanes == 2 && plan.moving.contains(true) ? plan : null;
+    }
+
+    private static @Nullable ChunkPlan search(
+            DeviceWork launch,
+            List<ArrayBinding> bindings,
+            long room,
+            int lanes,
+            long laneLimit,
+            long largestBuffer,
+            boolean mayShrinkGroups) {
+        if (!launch.indexed()
+                || launch.staged()
+                || !ArgumentBinder.scratchSizes(launch.plan()).isEmpty()) {
+            return null;
+        }
+        for (DeviceWork work = launch; work != null; work = mayShrinkGroups ? work.finer() : null) {
+            List<Boolean> moving = new ArrayList<>();
+            long wholeBytes = 0;
+            for (ArrayBinding binding : bindings) {
+                long bytes = binding.touched(work).bytes();
+                boolean moves = binding.route != Route.RESIDENT
+                        && bytes > Math.min(SMALL_BYTES, room / 16)
+                        && binding.touched(work.plan(), 0, Math.min(work.extent(), work.groupExtent()))
+                                        .bytes()
+                                < bytes;
+                moving.add(moves);
+                wholeBytes += moves || binding.route == Route.RESIDENT ? 0 : bytes + PADDING_BYTES;
+            }
+            long laneBytes = Math.min(laneLimit, (room - wholeBytes) / lanes) - StatusBuffer.BYTES;
+            for (int groups = work.grid().groups(work.grid().dimensions() - 1); groups > 1 && laneBytes >= 0; ) {
+                groups = (groups - 1) / 2 + 1;
+                ChunkPlan plan = cut(work, bindings, moving, groups * work.groupExtent(), lanes, laneBytes);
+                if (plan != null && Collections.max(plan.bufferBytes) <= largestBuffer) {
+                    return plan;
+                }
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable ChunkPlan cut(
+            DeviceWork work, List<ArrayBinding> bindings, List<Boolean> moving, int step, int lanes, long laneBytes) {
+        List<Long> sizes = new ArrayList<>();
+        long left = laneBytes;
+        boolean disjoint = true;
+        for (int i = 0; i < bindings.size(); i++) {
+            ArrayBinding binding = bindings.get(i);
+            if (!moving.get(i)) {
+                sizes.add(
+                        binding.route == Route.RESIDENT
+                                ? 0
+                                : binding.touched(work).bytes() + PADDING_BYTES);
+                continue;
+            }
+            long largest = 0;
+            Range earlier = new Range(Long.MAX_VALUE, 0);
+            for (long from = 0; from < work.extent(); from += step) {
+                Range range = binding.touched(work.plan(), (int) from, (int) Math.min(work.extent(), from + step));
+                largest = Math.max(largest, range.bytes() + PADDING_BYTES);
+                if (largest > left) {
+                    return null;
+                }
+                if (binding.written && range.bytes() > 0) {
+                    disjoint &= range.from() >= earlier.to() || range.to() <= earlier.from();
+                    earlier = new Range(Math.min(earlier.from(), range.from()), Math.max(earlier.to(), range.to()));
+                }
+            }
+            sizes.add(largest);
+            left -= largest;
+        }
+        return new ChunkPlan(work, step, moving, sizes, disjoint ? lanes : 1, disjoint);
+    }
+
+    /** The buffers to lease: those of the whole operands, and then for each lane its operands' and its status. */
+    long[] sizes() {
+        LongStream.Builder sizes = LongStream.builder();
+        for (int lane = -1; lane < lanes; lane++) {
+            for (int i = 0; i < moving.size(); i++) {
+                if (bufferBytes.get(i) > 0 && moving.get(i) == (lane >= 0)) {
+                    sizes.add(bufferBytes.get(i));
+                }
+            }
+            if (lane >= 0) {
+                sizes.add(StatusBuffer.BYTES);
+            }
+        }
+        return sizes.build().toArray();
+    }
+}

@@ -1,0 +1,106 @@
+package io.dotcompute.launch.internal;
+
+import io.dotcompute.error.ComputeException;
+import io.dotcompute.error.ComputeOverloadException;
+import io.dotcompute.error.ComputeTimeoutException;
+import io.dotcompute.event.internal.DeviceEvent;
+import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.launch.ProbeResult;
+import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.program.internal.BuiltKernel;
+import io.dotcompute.program.internal.KernelInstance;
+import io.dotcompute.program.internal.ProgramCache;
+import io.dotcompute.transfer.internal.CancellationToken;
+import io.dotcompute.transfer.internal.CommandStream;
+import io.dotcompute.transfer.internal.DeviceResources;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.JavaKernels;
+import io.dotcompute.translate.internal.JvmWork;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The health check of a device. It takes nothing that is not free, and has at most one kernel on the device. */
+final class HealthProbe {
+    private static final String NAME = "health probe";
+    private static final String SOURCE =
+            "kernel void probe(global int* out, int seed) { out[get_global_id(0)] = seed ^ (int) get_global_id(0); }";
+    private static final int ITEMS = 16;
+    private static final int BYTES = ITEMS * Integer.BYTES;
+
+    private final DeviceResources resources;
+    private final BooleanSupplier othersInFlight;
+    private final ReentrantLock probing = new ReentrantLock();
+    private @Nullable DeviceEvent previous;
+    private int seed;
+
+    HealthProbe(DeviceResources resources, BooleanSupplier othersInFlight) {
+        this.resources = resources;
+        this.othersInFlight = othersInFlight;
+    }
+
+    ProbeResult run(long timeoutNanos) {
+        resources.context().session();
+        if (!probing.tryLock()) {
+            return ProbeResult.BUSY;
+        }
+        try {
+            if (previous != null && !previous.isDone()) {
+                previous.await(timeoutNanos);
+            }
+            seed += ITEMS;
+            return resources.isJvm() ? onJvm() : onDevice(timeoutNanos);
+        } catch (ComputeTimeoutException | ComputeOverloadException e) {
+            if (e instanceof ComputeOverloadException || othersInFlight.getAsBoolean()) {
+                return ProbeResult.BUSY;
+            }
+            throw e;
+        } finally {
+            probing.unlock();
+        }
+    }
+
+    private ProbeResult onJvm() {
+        int[] out = new int[ITEMS];
+        int key = seed;
+        JvmWork work =
+                JavaKernels.call((ItemKernel) i -> out[i] = key ^ i).onJvm(new Grid(1, ITEMS, 1, 1, ITEMS, 1, 1, 0));
+        work.run(0, work.units());
+        return verify(out);
+    }
+
+    private ProbeResult onDevice(long timeoutNanos) {
+        BuiltKernel kernel =
+                ProgramCache.of(resources.context()).get(SOURCE, "").kernel("probe");
+        try (Buffer buffer = resources.memory().device().tryAcquire(BYTES);
+                CommandStream stream = new CommandStream(
+                        resources, new CancellationToken(NAME, CancellationToken.NO_DEADLINE), null, BYTES, 0)) {
+            if (buffer == null || !stream.tryOpen()) {
+                return ProbeResult.BUSY;
+            }
+            buffer.willBeOverwritten();
+            try (KernelInstance instance = kernel.borrow()) {
+                instance.setBuffer(0, buffer);
+                instance.setScalar(1, Integer.BYTES, seed);
+                stream.commands().launch(NAME, instance, 1, null, new long[] {ITEMS}, null);
+            }
+            stream.commands().last();
+            stream.downloadPack(buffer, 0, 0, BYTES, 0);
+            previous = stream.submit();
+            previous.await(timeoutNanos);
+            int[] out = new int[ITEMS];
+            stream.pack().slice(0, BYTES).asIntBuffer().get(out);
+            return verify(out);
+        }
+    }
+
+    private ProbeResult verify(int[] out) {
+        for (int i = 0; i < ITEMS; i++) {
+            if (out[i] != (seed ^ i)) {
+                throw new ComputeException(
+                        resources.context().device().name() + " gave a wrong result in the health probe");
+            }
+        }
+        return ProbeResult.UP;
+    }
+}

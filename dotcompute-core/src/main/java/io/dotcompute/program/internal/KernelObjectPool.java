@@ -1,0 +1,75 @@
+package io.dotcompute.program.internal;
+
+import io.dotcompute.device.internal.Session;
+import io.dotcompute.driver.internal.KernelInfo;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+
+/** The idle native objects of one kernel. Setting arguments on one from two threads crashes, so each has one user at a time. */
+final class KernelObjectPool {
+    private static final int MAX_IDLE = 32;
+
+    private final Build build;
+    private final String name;
+    private final KernelInfo info;
+    private final Queue<KernelInstance> idle = new ArrayBlockingQueue<>(MAX_IDLE);
+
+    KernelObjectPool(Build build, String name) {
+        this.build = build;
+        this.name = name;
+        Session session = build.session();
+        long first = session.driver().createKernel(build.program(), name);
+        try {
+            // Asked before any argument is set, since local ones would count as the kernel's own memory.
+            this.info = session.driver()
+                    .kernelInfo(first, session.context().device().handle());
+        } catch (RuntimeException e) {
+            release(first);
+            throw e;
+        }
+        idle.add(new KernelInstance(this, first, info.arguments().size()));
+    }
+
+    Build build() {
+        return build;
+    }
+
+    KernelInfo info() {
+        return info;
+    }
+
+    /** Takes over the caller's hold on the build. */
+    KernelInstance borrow() {
+        KernelInstance instance = idle.poll();
+        try {
+            if (instance == null) {
+                instance = new KernelInstance(
+                        this,
+                        build.session().driver().createKernel(build.program(), name),
+                        info.arguments().size());
+            }
+        } catch (RuntimeException e) {
+            RuntimeException explained = build.session().explain(e);
+            build.release();
+            throw explained;
+        }
+        return instance;
+    }
+
+    void giveBack(KernelInstance instance) {
+        if (!idle.offer(instance)) {
+            release(instance.handle());
+        }
+        build.release();
+    }
+
+    void clear() {
+        for (KernelInstance instance = idle.poll(); instance != null; instance = idle.poll()) {
+            release(instance.handle());
+        }
+    }
+
+    private void release(long kernel) {
+        Session.quietly(() -> build.session().driver().releaseKernel(kernel));
+    }
+}

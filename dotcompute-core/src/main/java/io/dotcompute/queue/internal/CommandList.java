@@ -1,0 +1,391 @@
+package io.dotcompute.queue.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.internal.Retainable;
+import io.dotcompute.device.internal.Session;
+import io.dotcompute.driver.internal.Driver;
+import io.dotcompute.driver.internal.DriverException;
+import io.dotcompute.error.ComputeException;
+import io.dotcompute.event.CommandKind;
+import io.dotcompute.event.internal.Command;
+import io.dotcompute.event.internal.DeviceEvent;
+import io.dotcompute.event.internal.HostEvent;
+import io.dotcompute.event.internal.ProfileRecorder;
+import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.program.internal.KernelInstance;
+import io.dotcompute.queue.CommandQueue;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jocl.CL;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Commands that run in order, in either queue mode, and end with one event, which holds all that they use. It is for one
+ * thread, and closing it is safe at any point. Ranges are not checked here.
+ */
+public final class CommandList implements AutoCloseable {
+    private static final long FENCE_GRACE_NANOS = 2_000_000;
+    private static final int MARKER_ATTEMPTS = 3;
+
+    private final NativeQueue queue;
+    private final Session session;
+    private final Driver driver;
+    private final List<Retainable> held = new ArrayList<>(8);
+    private final List<DeviceEvent> awaited = new ArrayList<>(0);
+    private @Nullable Buffer someBuffer;
+    private @Nullable Buffer overwritten;
+
+    /** The latest command: its name, its event if it has one, and its profile if that is wanted. */
+    private @Nullable String tailName;
+
+    private long tail;
+    private @Nullable Command tailProfile;
+    private boolean last;
+    private boolean capturing;
+    private @Nullable PreparedCommand captured;
+    private boolean over;
+
+    /** The caller keeps the queue alive. */
+    CommandList(NativeQueue queue) {
+        this.queue = queue;
+        this.session = queue.session;
+        this.driver = session.driver();
+    }
+
+    /** Takes over a hold on the lease. */
+    CommandList(QueueLease lease) {
+        this(lease.held());
+        held.add(lease);
+    }
+
+    public static CommandList on(CommandQueue queue) {
+        QueueLease lease = DeviceQueue.of(queue).lease();
+        lease.awaitRoom();
+        lease.checkOpen();
+        if (lease.session.isLost()) {
+            throw lease.session.lossOf("this queue");
+        }
+        lease.retain();
+        return new CommandList(lease);
+    }
+
+    /** Keeps something until the commands have ended. What is held last is released first. */
+    public CommandList hold(Retainable thing) {
+        thing.retain();
+        held.add(thing);
+        return this;
+    }
+
+    /** Makes the next command wait for an event. If that has already failed, this throws its failure. */
+    public CommandList after(DeviceEvent event) {
+        session.checkOwns(event.session(), "The event");
+        while (!event.isDone()) {
+            if (event.tryRetain()) {
+                awaited.add(event);
+                return this;
+            }
+            // Another thread is retiring it.
+            Thread.onSpinWait();
+        }
+        RuntimeException failure = event.failure();
+        if (failure != null) {
+            throw failure;
+        }
+        return this;
+    }
+
+    /** Says that the next command will probably be the last, which saves a marker. */
+    public CommandList last() {
+        last = true;
+        return this;
+    }
+
+    /** Says that this buffer needs no zeroing first. */
+    void overwrites(@Nullable Buffer buffer) {
+        overwritten = buffer;
+    }
+
+    /** Takes the holds of the one command that {@code command} gives, but leaves it to the caller to {@link #add} it. */
+    PreparedCommand capture(Consumer<CommandList> command) {
+        capturing = true;
+        command.accept(this);
+        capturing = false;
+        return requireNonNull(captured);
+    }
+
+    /** What the next command would have waited for, and now does not. */
+    List<DeviceEvent> takeWaits() {
+        List<DeviceEvent> waits = List.copyOf(awaited);
+        dropAwaited();
+        return waits;
+    }
+
+    /** The holds so far, which another sequence can then keep too. */
+    Retainable shareHolds() {
+        SharedReferences shared = new SharedReferences(held);
+        held.clear();
+        held.add(shared);
+        return shared;
+    }
+
+    boolean hasWaits() {
+        return !awaited.isEmpty();
+    }
+
+    private long use(Buffer buffer) {
+        hold(buffer);
+        buffer.checkUsableIn(session);
+        someBuffer = buffer;
+        if (buffer.mayBeDirty() && buffer != overwritten) {
+            DeviceEvent scrubbing = buffer.scrub(null);
+            if (scrubbing != null) {
+                after(scrubbing);
+            }
+        }
+        return buffer.handle();
+    }
+
+    public CommandList write(String name, Buffer target, long offset, Buffer pinned, long pinnedOffset, long bytes) {
+        use(pinned);
+        return write(name, target, offset, pinned.host().address() + pinnedOffset, bytes);
+    }
+
+    CommandList write(String name, Buffer target, long offset, long address, long bytes) {
+        long buffer = use(target);
+        return add(
+                name,
+                CommandKind.WRITE,
+                bytes,
+                (on, waits, signal) -> driver.write(on, buffer, offset, bytes, address, waits, signal));
+    }
+
+    public CommandList read(String name, Buffer source, long offset, Buffer pinned, long pinnedOffset, long bytes) {
+        use(pinned);
+        return read(name, source, offset, pinned.host().address() + pinnedOffset, bytes);
+    }
+
+    CommandList read(String name, Buffer source, long offset, long address, long bytes) {
+        long buffer = use(source);
+        return add(
+                name,
+                CommandKind.READ,
+                bytes,
+                (on, waits, signal) -> driver.read(on, buffer, offset, bytes, address, waits, signal));
+    }
+
+    public CommandList copy(
+            String name, Buffer source, long sourceOffset, Buffer target, long targetOffset, long bytes) {
+        long from = use(source);
+        long to = use(target);
+        return add(
+                name,
+                CommandKind.COPY,
+                bytes,
+                (on, waits, signal) -> driver.copy(on, from, sourceOffset, to, targetOffset, bytes, waits, signal));
+    }
+
+    public CommandList fill(String name, Buffer target, long offset, long bytes, int patternBytes, long pattern) {
+        long buffer = use(target);
+        return add(
+                name,
+                CommandKind.FILL,
+                bytes,
+                (on, waits, signal) -> driver.fill(on, buffer, offset, bytes, patternBytes, pattern, waits, signal));
+    }
+
+    /** No global size may be 0. */
+    public CommandList launch(
+            String name,
+            KernelInstance kernel,
+            int dimensions,
+            long @Nullable [] offset,
+            long[] global,
+            long @Nullable [] local) {
+        session.checkOwns(kernel.session(), "The kernel");
+        try {
+            kernel.send(this::use);
+        } catch (DriverException e) {
+            throw session.explain(e);
+        }
+        return add(
+                name,
+                CommandKind.KERNEL,
+                0,
+                (on, waits, signal) ->
+                        driver.launch(on, kernel.handle(), dimensions, offset, global, local, waits, signal));
+    }
+
+    PreparedCommand markerStep(String name, boolean barrier) {
+        return new PreparedCommand(
+                name, null, 0, (on, waits, signal) -> barrier ? driver.barrier(on, waits) : driver.marker(on, waits));
+    }
+
+    CommandList marker(String name, boolean barrier) {
+        return add(markerStep(name, barrier));
+    }
+
+    /** Adds a marker that waits for no event. Given none, the driver's would wait for the whole of an out-of-order queue. */
+    CommandList addUnconditional(PreparedCommand marker) {
+        if (!queue.outOfOrder) {
+            return add(marker);
+        }
+        HostEvent ready = HostEvent.create(session, marker.name());
+        try {
+            return after(ready).add(marker);
+        } finally {
+            ready.complete();
+        }
+    }
+
+    private CommandList add(String name, CommandKind kind, long bytes, PreparedCommand.Enqueue command) {
+        // Drivers refuse an empty transfer.
+        return add(
+                kind != CommandKind.KERNEL && bytes == 0
+                        ? markerStep(name, false)
+                        : new PreparedCommand(name, kind, bytes, command));
+    }
+
+    CommandList add(PreparedCommand step) {
+        if (over) {
+            throw new IllegalStateException("The sequence has ended");
+        }
+        if (capturing) {
+            captured = step;
+            return this;
+        }
+        long event = enqueue(step.enqueue());
+        dropAwaited();
+        retireTail();
+        CommandKind kind = step.kind();
+        tailName = step.name();
+        tail = event;
+        tailProfile = queue.profiling && kind != null ? new Command(step.name(), kind, queue.name, step.bytes()) : null;
+        last = false;
+        return this;
+    }
+
+    private long enqueue(PreparedCommand.Enqueue command) {
+        long[] waits = waits();
+        boolean signal = last || queue.outOfOrder || queue.profiling;
+        try {
+            try {
+                return command.run(queue.handle, waits, signal);
+            } catch (DriverException e) {
+                // Drivers back a buffer with memory only at its first use.
+                if (e.code() != CL.CL_MEM_OBJECT_ALLOCATION_FAILURE
+                        || someBuffer == null
+                        || someBuffer.owner().trimQuietly() == 0) {
+                    throw e;
+                }
+                return command.run(queue.handle, waits, signal);
+            }
+        } catch (DriverException e) {
+            throw session.explain(e);
+        }
+    }
+
+    private long @Nullable [] waits() {
+        int count = awaited.size() + (queue.outOfOrder && tail != 0 ? 1 : 0);
+        if (count == 0) {
+            return null;
+        }
+        long[] waits = new long[count];
+        for (int i = 0; i < count; i++) {
+            waits[i] = i < awaited.size() ? awaited.get(i).handle() : tail;
+        }
+        return waits;
+    }
+
+    private void dropAwaited() {
+        for (int i = 0; i < awaited.size(); i++) {
+            awaited.get(i).release();
+        }
+        awaited.clear();
+    }
+
+    /** Lets go of the latest command's event, which a later one now follows. */
+    private void retireTail() {
+        long event = tail;
+        Command profile = tailProfile;
+        tail = 0;
+        tailProfile = null;
+        if (profile != null) {
+            held.add(Retainable.onRelease(succeeded -> {
+                if (succeeded) {
+                    ProfileRecorder.of(session.context()).record(session, event, profile);
+                }
+                Session.quietly(() -> driver.releaseEvent(event));
+            }));
+        } else if (event != 0) {
+            Session.quietly(() -> driver.releaseEvent(event));
+        }
+    }
+
+    /** Sends the commands on their way. The caller must await the event, or watch it. */
+    public DeviceEvent submit() {
+        DeviceEvent event = seal();
+        event.flush(queue.handle);
+        return event;
+    }
+
+    /** As {@link #submit()}, without the flush. */
+    DeviceEvent seal() {
+        if (tail == 0 || hasWaits() || over) {
+            marker(tailName == null ? "marker" : tailName, false);
+        }
+        DeviceEvent event = new DeviceEvent(session, tail, requireNonNull(tailName), held);
+        if (tailProfile != null) {
+            event.profileAs(tailProfile);
+        }
+        over = true;
+        return event;
+    }
+
+    /** Makes the holds last until all that is now on the queue has ended, whoever put it there. */
+    void cover() {
+        tailName = "fence";
+        DeviceEvent fence = watchToTheEnd();
+        // On an idle queue it ends at once, and the closer then finds its lease back in the pool.
+        if (fence != null && !Thread.currentThread().isInterrupted()) {
+            fence.awaitEnd(FENCE_GRACE_NANOS);
+        }
+    }
+
+    /** Commands that were not submitted still run, and keep their holds until they end. */
+    @Override
+    public void close() {
+        if (over) {
+            return;
+        }
+        dropAwaited();
+        if (tailName != null) {
+            watchToTheEnd();
+        }
+        if (!over) {
+            over = true;
+            retireTail();
+            for (int i = held.size() - 1; i >= 0; i--) {
+                held.get(i).release(false);
+            }
+        }
+    }
+
+    private @Nullable DeviceEvent watchToTheEnd() {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                DeviceEvent event = seal();
+                event.watch();
+                Session.quietly(() -> driver.flush(queue.handle));
+                return event;
+            } catch (ComputeException e) {
+                if (attempt == MARKER_ATTEMPTS || session.isLost()) {
+                    // A context whose commands cannot be followed can never lend their buffers again.
+                    session.lose(e);
+                    return null;
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package io.dotcompute.queue.internal;
+
+import io.dotcompute.device.internal.Retainable;
+import io.dotcompute.device.internal.Session;
+import io.dotcompute.error.ComputeException;
+import io.dotcompute.event.internal.DeviceEvent;
+import io.dotcompute.event.internal.HostEvent;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a command that waits for an event which the application may fail. The driver must never see that failure: PoCL
+ * then hangs or aborts the process, and the specification lets any driver drop the context. So a marker keeps the
+ * command's place in its queue, and the command itself goes to a side queue once all that it waits for has succeeded.
+ */
+final class HostGatedCommand {
+    private final PreparedCommand step;
+    private final @Nullable NativeQueue side;
+    private final Retainable holds;
+    private final HostEvent passed;
+    private final DeviceEvent event;
+    private final AtomicInteger unmet;
+    private volatile @Nullable RuntimeException blocker;
+
+    private HostGatedCommand(
+            PreparedCommand step,
+            @Nullable NativeQueue side,
+            Retainable holds,
+            HostEvent passed,
+            DeviceEvent event,
+            int conditions) {
+        this.step = step;
+        this.side = side;
+        this.holds = holds;
+        this.passed = passed;
+        this.event = event;
+        this.unmet = new AtomicInteger(conditions);
+    }
+
+    /** Enqueues the stand-in with the holds of {@code commands}. No other command may come between its two markers. */
+    static DeviceEvent enqueue(QueueLease lease, CommandList commands, PreparedCommand step, List<DeviceEvent> waits) {
+        List<DeviceEvent> conditions = new ArrayList<>(waits);
+        conditions.addAll(commands.takeWaits());
+        NativeQueue side = step.kind() == null ? null : lease.sideQueue();
+        if (side != null) {
+            try (CommandList turn = new CommandList(lease.held())) {
+                DeviceEvent earlier = turn.addUnconditional(turn.markerStep(step.name(), false))
+                        .submit();
+                earlier.watch();
+                conditions.add(earlier);
+            }
+        }
+        // A device loss ends the stand-in at any moment, so the command needs a hold of its own.
+        Retainable holds = commands.shareHolds();
+        HostEvent passed = HostEvent.create(lease.session, step.name());
+        DeviceEvent event;
+        try {
+            event = commands.after(passed)
+                    .add(side == null ? step : commands.markerStep(step.name(), false))
+                    .submit();
+        } catch (RuntimeException e) {
+            passed.complete();
+            throw e;
+        }
+        event.decideOnHost();
+        HostGatedCommand gate = new HostGatedCommand(step, side, holds, passed, event, conditions.size());
+        conditions.forEach(condition -> condition.whenEnded(gate::met));
+        return event;
+    }
+
+    private void met(@Nullable RuntimeException failure) {
+        if (failure != null) {
+            // Along a chain of commands, each gets the first cause.
+            Throwable cause = failure.getCause() instanceof ComputeException first ? first : failure;
+            blocker = new ComputeException(
+                    step.name() + " did not run, since what it waited for failed: " + cause.getMessage(), cause);
+        }
+        if (unmet.decrementAndGet() > 0) {
+            return;
+        }
+        if (blocker != null || side == null || side.session.isLost()) {
+            end(blocker);
+            return;
+        }
+        try (CommandList command = new CommandList(side)) {
+            DeviceEvent real = command.hold(holds).last().add(step).seal();
+            real.whenEnded(outcome -> {
+                event.copyTimes(real);
+                end(outcome);
+            });
+            Session.quietly(() -> side.session.driver().flush(side.handle));
+        } catch (RuntimeException e) {
+            end(e);
+        }
+    }
+
+    private void end(@Nullable RuntimeException failure) {
+        event.overrule(failure);
+        passed.complete();
+    }
+}

@@ -1,0 +1,37 @@
+package io.dotcompute.queue.internal;
+
+import io.dotcompute.device.internal.RefCounted;
+import io.dotcompute.device.internal.Retainable;
+import java.util.List;
+
+/** Holds that last until each of several commands has ended, and count as successful only if all of them did. */
+final class SharedReferences extends RefCounted implements Retainable {
+    private final List<Retainable> held;
+    private volatile boolean failed;
+
+    SharedReferences(List<Retainable> held) {
+        this.held = List.copyOf(held);
+    }
+
+    @Override
+    public void retain() {
+        if (!tryRetain()) {
+            throw new IllegalStateException("The command was given up");
+        }
+    }
+
+    @Override
+    public void release(boolean succeeded) {
+        if (!succeeded) {
+            failed = true;
+        }
+        release();
+    }
+
+    @Override
+    protected void dispose() {
+        for (int i = held.size() - 1; i >= 0; i--) {
+            held.get(i).release(!failed);
+        }
+    }
+}

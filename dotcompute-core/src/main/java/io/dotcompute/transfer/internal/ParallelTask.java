@@ -1,0 +1,102 @@
+package io.dotcompute.transfer.internal;
+
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** Work that its caller does with as many helpers as come in time. None works on after {@resources #run} has ended. */
+public abstract class ParallelTask {
+    private static final int ENDED = Integer.MIN_VALUE;
+
+    private final WorkerPool workers;
+    private final Thread caller = Thread.currentThread();
+    private final AtomicInteger working = new AtomicInteger();
+    private final AtomicInteger vacancies = new AtomicInteger();
+    private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
+    private boolean posted;
+
+    protected ParallelTask(WorkerPool workers) {
+        this.workers = workers;
+    }
+
+    /** Claims and does pieces until there is none, or the job {@resources #hasFailed()}. */
+    protected abstract void work(boolean isCaller);
+
+    protected final boolean hasFailed() {
+        return failure.get() != null;
+    }
+
+    /** Asks for so many helpers. Only the caller does, at most once, and then it must reach {@resources #run}. */
+    public final void recruit(long count) {
+        vacancies.set((int) Math.min(count, WorkerPool.count()));
+        if (vacancies() > 0) {
+            posted = true;
+            workers.post(this);
+        }
+    }
+
+    final int vacancies() {
+        return vacancies.get();
+    }
+
+    final boolean fillVacancy() {
+        return vacancies() > 0 && vacancies.getAndDecrement() > 0;
+    }
+
+    final void help() {
+        if (working.getAndUpdate(count -> count < 0 ? count : count + 1) < 0) {
+            return;
+        }
+        try {
+            work(false);
+        } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+        } finally {
+            if (working.decrementAndGet() == ENDED) {
+                LockSupport.unpark(caller);
+            }
+        }
+    }
+
+    /** Does the job, and throws the first exception of any thread. */
+    public final void run() {
+        try {
+            work(true);
+        } catch (RuntimeException | Error e) {
+            failure.compareAndSet(null, e);
+        } finally {
+            if (posted) {
+                workers.withdraw(this);
+            }
+            awaitHelpers();
+        }
+        Throwable first = failure.get();
+        if (first instanceof RuntimeException e) {
+            throw e;
+        }
+        if (first instanceof Error e) {
+            throw e;
+        }
+    }
+
+    /** Outlasts an interrupt: a helper may be writing to the caller's arrays. */
+    private void awaitHelpers() {
+        if (working.addAndGet(ENDED) == ENDED) {
+            return;
+        }
+        boolean interrupted = false;
+        long start = System.nanoTime();
+        while (working.get() != ENDED) {
+            if (System.nanoTime() - start < WorkerPool.SPIN_NANOS) {
+                WorkerPool.giveWay();
+            } else {
+                interrupted |= Thread.interrupted();
+                LockSupport.park(this);
+            }
+        }
+        if (interrupted) {
+            caller.interrupt();
+        }
+    }
+}

@@ -1,0 +1,219 @@
+package io.dotcompute.translate.internal.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.ItemQuery;
+import io.dotcompute.translate.internal.ir.Loop;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Traversals;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Proves that a launch writes every element of an array, so that its old contents need not be sent. */
+final class FullOverwriteAnalysis {
+    private static final long MAX_TERM = 1L << 40;
+
+    /** A constant plus multiples of ids and loop counters. */
+    private record Form(long constant, Map<Node, Long> terms) {
+        Form plus(Form other, long times) {
+            Map<Node, Long> sum = new HashMap<>(terms);
+            other.terms.forEach(
+                    (variable, factor) -> sum.merge(variable, Math.multiplyExact(factor, times), Math::addExact));
+            sum.values().removeIf(factor -> factor == 0);
+            return new Form(Math.addExact(constant, Math.multiplyExact(other.constant, times)), sum);
+        }
+    }
+
+    /** A variable that takes {@code count} values, {@code weight} apart. */
+    private record Digit(long weight, long count) {}
+
+    private static final Form ZERO = new Form(0, Map.of());
+
+    private final GraphAnalyses flow;
+    private final Ranges ranges;
+    private final Map<Node, Long> counts = new HashMap<>();
+    private final Map<Node, Optional<Form>> forms = new HashMap<>();
+
+    private FullOverwriteAnalysis(GraphAnalyses flow, Ranges ranges) {
+        this.flow = flow;
+        this.ranges = ranges;
+    }
+
+    /** How many elements, from the first on, these stores surely write between them. */
+    static long of(List<Node> stores, GraphAnalyses flow, Ranges ranges) {
+        try {
+            return new FullOverwriteAnalysis(flow, ranges).count(stores);
+        } catch (ArithmeticException pastAnyArray) {
+            return 0;
+        }
+    }
+
+    private long count(List<Node> stores) {
+        Map<Form, Set<Block>> places = new LinkedHashMap<>();
+        for (Node store : stores) {
+            formOf(store.input(1)).ifPresent(form -> {
+                for (int lane = 0; lane < (store.is(Op.STORE_VECTOR) ? 4 : 1); lane++) {
+                    places.computeIfAbsent(form.plus(new Form(lane, Map.of()), 1), unused -> new HashSet<>())
+                            .add(store.block());
+                }
+            });
+        }
+        Map<Map<Node, Long>, TreeSet<Long>> constants = new HashMap<>();
+        places.forEach((form, blocks) -> {
+            if (alwaysRuns(blocks, form.terms.keySet())) {
+                constants.computeIfAbsent(form.terms, unused -> new TreeSet<>()).add(form.constant);
+            }
+        });
+        return constants.entrySet().stream()
+                .mapToLong(entry -> tiled(entry.getKey(), entry.getValue()))
+                .max()
+                .orElse(0);
+    }
+
+    /** The length of the run from 0 that the values fill without a gap, or 0. */
+    private long tiled(Map<Node, Long> terms, NavigableSet<Long> constants) {
+        List<Digit> digits = new ArrayList<>();
+        long start = constants.first();
+        long spacing = constants.size() == 1 ? 1 : requireNonNull(constants.higher(start)) - start;
+        if (!LongStream.range(0, constants.size()).allMatch(i -> constants.contains(constants.first() + i * spacing))) {
+            return 0;
+        }
+        digits.add(new Digit(spacing, constants.size()));
+        for (Map.Entry<Node, Long> term : terms.entrySet()) {
+            long count = requireNonNull(counts.get(term.getKey()));
+            start = Math.addExact(start, Math.min(0, Math.multiplyExact(term.getValue(), count - 1)));
+            digits.add(new Digit(Math.abs(term.getValue()), count));
+        }
+        digits.removeIf(digit -> digit.count == 1);
+        digits.sort(Comparator.comparingLong(Digit::weight));
+        long filled = 1;
+        for (Digit digit : digits) {
+            if (digit.weight != filled) {
+                return 0;
+            }
+            filled = Math.multiplyExact(filled, digit.count);
+        }
+        return start == 0 ? filled : 0;
+    }
+
+    /** Whether each item that does not fault passes one of the blocks, for every value of these variables. */
+    private boolean alwaysRuns(Set<Block> blocks, Set<Node> variables) {
+        Set<Block> passed = blocks;
+        for (int i = flow.loops.size() - 1; i >= 0; i--) {
+            Loop loop = flow.loops.get(i);
+            if (loop.header().phis().stream().anyMatch(variables::contains)) {
+                boolean leavesEarly = loop.exits().stream()
+                        .filter(exit -> !loop.header().successors().contains(exit))
+                        .anyMatch(exit -> mayReturn(exit, Set.of()));
+                if (leavesEarly
+                        || !passed.stream().allMatch(loop::contains)
+                        || !Collections.disjoint(avoiding(loop.header(), passed, loop::contains), loop.latches())) {
+                    return false;
+                }
+                passed = Set.of(loop.header());
+            }
+        }
+        return !mayReturn(flow.graph.entry(), passed);
+    }
+
+    private boolean mayReturn(Block from, Set<Block> avoided) {
+        return avoiding(from, avoided, block -> true).stream()
+                .anyMatch(block -> block.exit().is(Op.RETURN));
+    }
+
+    private Set<Block> avoiding(Block from, Set<Block> avoided, Predicate<Block> allowed) {
+        return Traversals.reachable(
+                List.of(from),
+                Block::successors,
+                block -> allowed.test(block) && !avoided.contains(block) && ranges.mayReach(block));
+    }
+
+    private Optional<Form> formOf(Node node) {
+        Optional<Form> form = forms.get(node);
+        if (form == null) {
+            form = compute(node);
+            forms.put(node, form);
+        }
+        return form;
+    }
+
+    private Optional<Form> compute(Node node) {
+        Range range = rangeOf(node);
+        if (range.isExact()) {
+            return Optional.of(new Form(range.low(), Map.of()));
+        }
+        if (!range.isWithin(-MAX_TERM, MAX_TERM) || range.contains(node.type().min())) {
+            return Optional.empty();
+        }
+        return switch (node.op()) {
+            case ITEM ->
+                node.detail(ItemQuery.class).concernsGroups()
+                        ? Optional.empty()
+                        : variable(node, 0, 1, range.high() + 1);
+            case PHI -> counter(node);
+            case CONVERT -> node.input(0).type().isIntegral() ? formOf(node.input(0)) : Optional.empty();
+            case ADD, SUB, MUL, SHL ->
+                formOf(node.input(0)).flatMap(a -> formOf(node.input(1)).map(b -> combine(node, a, b)));
+            default -> Optional.empty();
+        };
+    }
+
+    private static @Nullable Form combine(Node node, Form a, Form b) {
+        return switch (node.op()) {
+            case ADD -> a.plus(b, 1);
+            case SUB -> a.plus(b, -1);
+            case MUL ->
+                b.terms.isEmpty() ? ZERO.plus(a, b.constant) : a.terms.isEmpty() ? ZERO.plus(b, a.constant) : null;
+            default -> b.terms.isEmpty() && b.constant >= 0 && b.constant < 31 ? ZERO.plus(a, 1L << b.constant) : null;
+        };
+    }
+
+    private Optional<Form> counter(Node phi) {
+        CountedLoop counted = flow.loops.stream()
+                .filter(loop -> loop.header() == phi.block())
+                .findFirst()
+                .map(CountedLoop::of)
+                .orElse(null);
+        if (counted == null
+                || counted.counter() != phi
+                || !phi.block().exit().input(0).is(Op.COMPARE)) {
+            return Optional.empty();
+        }
+        Range first = rangeOf(counted.initial(phi));
+        Range bound = rangeOf(counted.bound());
+        Range step = rangeOf(counted.step());
+        if (!Stream.of(first, bound, step).allMatch(range -> range.isExact() && range.isWithin(-MAX_TERM, MAX_TERM))
+                || step.low() <= 0) {
+            return Optional.empty();
+        }
+        long turns = counted.turns(first.low(), bound.low(), step.low());
+        return turns == 0
+                ? Optional.empty()
+                : variable(phi, first.low(), counted.rises() ? step.low() : -step.low(), turns);
+    }
+
+    private Optional<Form> variable(Node node, long first, long step, long count) {
+        counts.put(node, count);
+        return Optional.of(new Form(first, Map.of(node, step)));
+    }
+
+    private Range rangeOf(Node node) {
+        return ranges.of(node, node.isLeaf() ? flow.graph.entry() : node.block());
+    }
+}

@@ -1,0 +1,91 @@
+package io.dotcompute.translate.internal.call;
+
+import io.dotcompute.kernel.SubGroup;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.ir.Fault;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.ItemQuery;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Refusal;
+import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.opencl.OpenClSource;
+import io.dotcompute.translate.internal.opencl.StatusLayout;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What a kernel asks of a device and of a launch. */
+final class KernelRequirements {
+    // A CPU driver keeps a whole group's local arrays on one thread's stack.
+    private static final long MAX_PRIVATE_BYTES_PER_GROUP = 4 << 20;
+
+    final Set<JavaKernel.Feature> features = EnumSet.noneOf(JavaKernel.Feature.class);
+    final boolean asksWorkItem;
+    final boolean accessesVectors;
+    private final String kernel;
+    private final boolean usesSubGroups;
+    private final long privateBytes;
+
+    KernelRequirements(String kernel, Graph graph, boolean asksWorkItem) {
+        this.kernel = kernel;
+        this.asksWorkItem = asksWorkItem;
+        List<Memory> memories = graph.memories();
+        accessesVectors = graph.has(node -> node.op().isVectorAccess());
+        usesSubGroups = graph.has(node -> node.isMeeting() && !node.is(Op.BARRIER));
+        privateBytes = memories.stream()
+                .filter(memory -> memory.space() == Memory.Space.PRIVATE)
+                .mapToLong(Memory::fixedBytes)
+                .sum();
+        List<Node> gridBarriers =
+                graph.nodes().stream().filter(node -> node.is(Op.GRID_BARRIER)).toList();
+        if (gridBarriers.size() > StatusLayout.MAX_GRID_BARRIERS) {
+            throw Refusal.at(
+                    gridBarriers.get(0).detail(Fault.class).at(),
+                    "have more than " + StatusLayout.MAX_GRID_BARRIERS + " grid barriers in its code",
+                    "Use a loop");
+        }
+        Map.of(
+                        JavaKernel.Feature.DOUBLE,
+                        graph.has(node -> node.type() == Type.DOUBLE
+                                || node.inputs().stream().anyMatch(input -> input.type() == Type.DOUBLE)),
+                        JavaKernel.Feature.LONG_ATOMICS,
+                        graph.has(node -> node.is(Op.ATOMIC) && node.type() == Type.LONG),
+                        JavaKernel.Feature.WHOLE_GROUPS,
+                        graph.has(Node::isMeeting),
+                        JavaKernel.Feature.GROUP_IDS,
+                        graph.leaves(Op.ITEM).stream()
+                                .anyMatch(leaf -> leaf.detail(ItemQuery.class).concernsGroups()),
+                        JavaKernel.Feature.SHARED_MEMORY,
+                        memories.stream().anyMatch(Memory::isShared),
+                        JavaKernel.Feature.GRID_BARRIER,
+                        !gridBarriers.isEmpty())
+                .forEach((feature, needed) -> {
+                    if (needed) {
+                        features.add(feature);
+                    }
+                });
+    }
+
+    /** Whether part of a grid gives the same result when it runs alone. */
+    boolean allowsBatches() {
+        return !features.contains(JavaKernel.Feature.GROUP_IDS) && !features.contains(JavaKernel.Feature.GRID_BARRIER);
+    }
+
+    void check(Grid grid) {
+        int items = grid.itemsPerGroup();
+        if (usesSubGroups && (items % SubGroup.SIZE != 0 || items > OpenClSource.MAX_ITEMS_WITH_SUB_GROUPS)) {
+            throw new IllegalArgumentException(
+                    kernel + " uses SubGroup, so a work-group must hold a multiple of " + SubGroup.SIZE
+                            + " items, and at most " + OpenClSource.MAX_ITEMS_WITH_SUB_GROUPS + ", not " + items);
+        }
+        if (privateBytes * items > MAX_PRIVATE_BYTES_PER_GROUP) {
+            throw new IllegalArgumentException(kernel + " has " + privateBytes
+                    + " bytes of local arrays for each item, so a work-group may hold at most "
+                    + MAX_PRIVATE_BYTES_PER_GROUP / privateBytes + " items, not " + items);
+        }
+    }
+}

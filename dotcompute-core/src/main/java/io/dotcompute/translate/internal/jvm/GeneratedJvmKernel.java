@@ -1,0 +1,63 @@
+package io.dotcompute.translate.internal.jvm;
+
+import io.dotcompute.translate.internal.ArrayArgument;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.JvmWork;
+import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.GridStages;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.passes.Pipeline;
+import io.dotcompute.translate.internal.passes.Stages;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A kernel as generated code, cut at its barriers so that one thread can run a whole work-group. Its inputs are read at the
+ * launch, which its own bytecode would not do for a field. Safe from many threads.
+ */
+public final class GeneratedJvmKernel {
+    /** @param meetings the one that phase {@code n + 1} follows is at {@code n} */
+    record Stage(List<Phase> phases, List<Node> meetings, int exchangeSlot) {}
+
+    final List<Stage> stages = new ArrayList<>();
+    /** The arguments come first. */
+    final List<Memory> arrays;
+
+    final FaultSites sites;
+    final boolean wholeGroups;
+    final GridStages gridStages;
+
+    public GeneratedJvmKernel(Graph prepared, List<Node> inputs, List<Memory> arguments, FaultSites sites) {
+        this.sites = sites;
+        gridStages = new GridStages(
+                prepared.nodes().stream()
+                        .filter(node -> node.is(Op.GRID_BARRIER))
+                        .toList(),
+                sites);
+        wholeGroups = prepared.has(Node::isMeeting);
+        List<Stages> launches = Pipeline.forJvm(prepared);
+        arrays = Stream.concat(
+                        arguments.stream(),
+                        launches.stream()
+                                .flatMap(launch -> launch.graphs().stream())
+                                .flatMap(graph -> graph.memories().stream()))
+                .distinct()
+                .toList();
+        for (Stages launch : launches) {
+            stages.add(new Stage(
+                    launch.graphs().stream()
+                            .map(graph -> PhaseWriter.compile(graph, inputs, arrays, sites))
+                            .toList(),
+                    launch.cuts(),
+                    arrays.indexOf(launch.exchange())));
+        }
+    }
+
+    public JvmWork work(long[] inputs, List<ArrayArgument> arguments, Grid grid) {
+        return new GeneratedJvmWork(this, inputs, arguments, grid);
+    }
+}

@@ -1,0 +1,61 @@
+package io.dotcompute.translate.internal.opencl;
+
+import io.dotcompute.translate.internal.analysis.BarrierShape;
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.Dominators;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Gives the code after a kernel's last meeting one way out. With several, PoCL 3.1 sends every item the way that the
+ * first one went, and so past its own checks.
+ */
+final class SingleExit {
+    private final Map<Node, Statement> exits = new HashMap<>();
+    private final List<Statement> endings = new ArrayList<>();
+
+    SingleExit(Graph graph, Names names) {
+        if (!BarrierShape.isPlain(graph)) {
+            // The passes have seen to it that tails share only bare returns.
+            BarrierShape.tailHeads(graph, new Dominators(graph))
+                    .forEach(head -> join(BarrierShape.tailFrom(head), names));
+        }
+    }
+
+    private void join(Set<Block> tail, Names names) {
+        List<Node> leaving = new ArrayList<>();
+        for (Block block : tail) {
+            for (Node node : block.nodes()) {
+                if (node.isMeeting()) {
+                    leaving.clear();
+                } else if (node.op().isCheck()
+                        || node.is(Op.THROW)
+                        || node.is(Op.RETURN)
+                        || (node == block.exit() && block.successors().stream().anyMatch(BarrierShape::onlyReturns))) {
+                    leaving.add(node);
+                }
+            }
+        }
+        if (leaving.size() > 1) {
+            String label = names.fresh("finish");
+            leaving.forEach(node -> exits.put(node, new Statement.Jump("goto " + label)));
+            endings.addAll(List.of(new Statement.Target(label), Statements.REGROUP, Statements.RETURN));
+        }
+    }
+
+    /** How an item leaves the kernel at a return, a throw, a failed check, or a jump to a bare return. */
+    Statement exitAt(Node node) {
+        return exits.getOrDefault(node, Statements.RETURN);
+    }
+
+    /** What follows the kernel's body. */
+    List<Statement> endings() {
+        return endings;
+    }
+}

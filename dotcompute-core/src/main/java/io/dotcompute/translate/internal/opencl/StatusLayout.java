@@ -1,0 +1,41 @@
+package io.dotcompute.translate.internal.opencl;
+
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.LaunchPlan;
+import io.dotcompute.translate.internal.ir.FaultSites;
+import java.util.List;
+
+/** The ints through which a launch reports: the site that faulted, its index, length and item, then a flag for each stage. */
+public final class StatusLayout {
+    private static final int INDEX = 1;
+    private static final int LENGTH = 3;
+    private static final int ITEM = 5;
+    private static final int STAGES = 8;
+    public static final int MAX_GRID_BARRIERS = LaunchPlan.STATUS_INTS - STAGES - 2;
+
+    private StatusLayout() {}
+
+    static int slotOfStage(int stage) {
+        return STAGES + 1 + stage;
+    }
+
+    public static void throwIfFaulted(int[] status, FaultSites sites, Grid grid) {
+        if (status[0] != 0) {
+            String item = grid.describe(List.of(status[ITEM], status[ITEM + 1], status[ITEM + 2]));
+            throw FaultSites.raise(sites.exception(status[0], longAt(status, INDEX), longAt(status, LENGTH), item));
+        }
+    }
+
+    /** Bit {@code n + 1} is set if an item asked for stage {@code n}. */
+    public static long stagesAskedFor(int[] status) {
+        long stages = 0;
+        for (int slot = STAGES; slot < LaunchPlan.STATUS_INTS; slot++) {
+            stages |= (long) status[slot] << (slot - STAGES);
+        }
+        return stages;
+    }
+
+    private static long longAt(int[] status, int slot) {
+        return (long) status[slot + 1] << 32 | Integer.toUnsignedLong(status[slot]);
+    }
+}

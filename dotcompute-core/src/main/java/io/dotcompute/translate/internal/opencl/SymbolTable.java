@@ -1,0 +1,74 @@
+package io.dotcompute.translate.internal.opencl;
+
+import io.dotcompute.translate.internal.ir.Input;
+import io.dotcompute.translate.internal.ir.ItemQuery;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Type;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** The names and C types of what one kernel function uses. */
+final class SymbolTable {
+    final Names names = new Names();
+    private final Predicate<Memory> written;
+
+    SymbolTable(Predicate<Memory> written) {
+        this.written = written;
+    }
+
+    static String spaceOf(Memory memory) {
+        return memory.space() == Memory.Space.LOCAL
+                ? "local"
+                : memory.space() == Memory.Space.PRIVATE ? "private" : "global";
+    }
+
+    String nameOf(Node node) {
+        if (node.detail() instanceof ItemQuery query && !query.kind().isId() && !query.concernsGroups()) {
+            return globalSize(query.dimension());
+        }
+        String wish = node.name() != null && !node.is(Op.ARRAY)
+                ? node.name()
+                : node.detail() instanceof Input input
+                        ? input.name()
+                        : node.isLeaf() ? String.valueOf(node.detail()) : node.type() == Type.BOOL ? "test" : "t";
+        return names.of(node.is(Op.ARRAY) ? node.target() : node, wish);
+    }
+
+    String nameOf(Memory memory) {
+        return names.of(memory, memory.name());
+    }
+
+    String globalSize(int dimension) {
+        String name = "size_" + "xyz".charAt(dimension);
+        return names.of(name, name);
+    }
+
+    String status() {
+        return names.of("status", "status");
+    }
+
+    String lanes() {
+        return names.of("lanes", "lanes");
+    }
+
+    /** With the space or star that comes before a name. */
+    String typeOf(Node node) {
+        return switch (node.type()) {
+            case POINTER -> pointerTo(node.targets());
+            case VECTOR -> node.input(0).target().element().openClName() + "4 ";
+            default -> node.type() + " ";
+        };
+    }
+
+    String pointerTo(List<Memory> targets) {
+        Memory first = targets.get(0);
+        return spaceOf(first) + (targets.stream().allMatch(this::isWritten) ? " " : " const ")
+                + first.element().openClName() + " *";
+    }
+
+    boolean isWritten(Memory memory) {
+        return memory.space() != Memory.Space.GLOBAL || written.test(memory);
+    }
+}

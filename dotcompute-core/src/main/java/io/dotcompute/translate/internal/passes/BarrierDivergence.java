@@ -1,0 +1,228 @@
+package io.dotcompute.translate.internal.passes;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.BlockCopies;
+import io.dotcompute.translate.internal.ir.Builder;
+import io.dotcompute.translate.internal.ir.Dominators;
+import io.dotcompute.translate.internal.ir.Fault;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Loop;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Relation;
+import io.dotcompute.translate.internal.ir.Traversals;
+import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.ir.Variable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a work-group together, since OpenCL may hang if only some items reach a barrier. An item that faults or returns
+ * early first skips to the next point of the {@link ConvergencePoints}, where the group votes. It then ends as one, or goes on as one.
+ * A kernel whose checks are proven and whose branches are uniform is left as it is.
+ */
+final class BarrierDivergence {
+    private record Departure(Block from, Block to) {}
+
+    private final Graph graph;
+    private final Set<Block> canReturn;
+    private final GroupVote ballots;
+
+    private BarrierDivergence(Graph graph) {
+        this.graph = graph;
+        canReturn = leadingTo(graph, node -> node.is(Op.RETURN));
+        ballots = new GroupVote(graph);
+    }
+
+    static Graph run(Graph original) {
+        if (!original.has(Node::isMeeting)) {
+            return original;
+        }
+        Graph graph = original.copy();
+        exposeChecks(graph);
+        ConvergencePoints spine = new ConvergencePoints(graph);
+        Uniformity first = new Uniformity(graph, spine);
+        List<Loop> plainLoops = Loop.findAll(new Dominators(graph)).stream()
+                .filter(loop -> Collections.disjoint(loop.blocks(), spine.points()))
+                .toList();
+        spine.addBranches(block -> spine.departs(block)
+                && first.branchesTogether(block)
+                && plainLoops.stream().noneMatch(loop -> loop.contains(block)));
+        Uniformity uniformity = new Uniformity(graph, spine);
+
+        Map<Block, List<Departure>> votes = new LinkedHashMap<>();
+        Set<Block> doubtful = spine.points().stream()
+                .filter(point -> point.exit().is(Op.BRANCH) && !uniformity.branchesTogether(point))
+                .collect(Collectors.toSet());
+        for (Block block : graph.blocks()) {
+            if (doubtful.contains(block)) {
+                votes.computeIfAbsent(block, unused -> new ArrayList<>());
+            } else if (spine.departs(block) && !spine.points().contains(block)) {
+                int staying = spine.leadsToMeeting(block.successor(0)) ? 0 : 1;
+                votes.computeIfAbsent(spine.nextPoint(block.successor(staying)), unused -> new ArrayList<>())
+                        .add(new Departure(block, block.successor(1 - staying)));
+            }
+        }
+        if (votes.isEmpty()) {
+            return original;
+        }
+        Map<Block, Fault> divergences = new HashMap<>();
+        votes.keySet()
+                .forEach(point -> divergences.put(point, meetingAfter(point).detail(Fault.class)));
+        SsaDestruction.all(graph);
+        BarrierDivergence safety = new BarrierDivergence(graph);
+        votes.forEach((point, departures) ->
+                safety.vote(point, departures, doubtful.contains(point), requireNonNull(divergences.get(point))));
+        SsaConstruction.run(graph);
+        return graph;
+    }
+
+    /** Writes as branches the checks that an item must not simply return from. */
+    static void exposeChecks(Graph graph) {
+        Set<Block> returning = leadingTo(graph, node -> node.is(Op.RETURN));
+        for (Node check : graph.nodes().stream()
+                .filter(node -> node.op().isCheck() && (!returning.contains(node.block()) || meetingFollows(node)))
+                .toList()) {
+            Block block = check.block();
+            Block rest = block.splitAt(block.nodes().indexOf(check));
+            rest.nodes().remove(check);
+            Builder builder = new Builder(graph, block);
+            builder.setPosition(check.position());
+            Node value = check.input(0);
+            Node fails = check.is(Op.CHECK_NOT_ZERO)
+                    ? builder.compare(value, Relation.EQ, 0)
+                    : builder.binary(
+                            Op.OR,
+                            builder.compare(value, Relation.LT, 0),
+                            builder.compare(value, Relation.GE, check.input(1)));
+            Block failure = new Block();
+            builder.branch(fails, failure, rest);
+            builder.continueIn(failure);
+            builder.effect(Op.THROW, check.detail(), check.inputs().toArray(Node[]::new));
+        }
+    }
+
+    private static boolean meetingFollows(Node node) {
+        List<Node> nodes = node.block().nodes();
+        return nodes.subList(nodes.indexOf(node), nodes.size()).stream().anyMatch(Node::isMeeting)
+                || Traversals.reachable(node.block().successors(), Block::successors, block -> true).stream()
+                        .anyMatch(block -> block.has(Node::isMeeting));
+    }
+
+    private static Set<Block> leadingTo(Graph graph, Predicate<Node> test) {
+        return Traversals.reachable(
+                graph.blocks().stream().filter(block -> block.has(test)).toList(), Block::predecessors, block -> true);
+    }
+
+    private static Node meetingAfter(Block point) {
+        return Traversals.reachable(List.of(point), Block::successors, block -> true).stream()
+                .flatMap(block -> block.nodes().stream())
+                .filter(Node::isMeeting)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private void vote(Block point, List<Departure> departures, boolean onBranch, Fault divergence) {
+        Node subject = onBranch ? point.exit() : point.nodes().get(0);
+        Block rest = point.splitAt(0);
+        Block count = new Block();
+        Variable tail = new Variable(Type.INT, "way_out", List.of());
+        Builder builder = new Builder(graph, point);
+        builder.setPosition(divergence.at());
+        List<Block> tails = new ArrayList<>();
+        departures.forEach(departure -> reroute(departure, count, tail, tails));
+        if (onBranch) {
+            Node test = subject.input(0);
+            Node again = test.isLeaf() ? test : builder.get(test.detail(Variable.class));
+            ballots.tick(
+                    builder,
+                    builder.select(
+                            again, graph.constant(GroupVote.Way.ON.box), graph.constant(GroupVote.Way.ELSE.box)));
+        } else if (!tails.isEmpty()) {
+            ballots.tick(builder, GroupVote.Way.ON);
+        }
+        builder.set(tail, graph.constant(-1));
+        builder.jump(count);
+        builder.continueIn(count);
+        Map<GroupVote.Way, Node> ticked = ballots.count(builder);
+        if (subject.is(Op.BARRIER)) {
+            rest.nodes().remove(subject);
+        }
+        if (tails.size() < departures.size()) {
+            endIf(requireNonNull(ticked.get(GroupVote.Way.FAULTED)), Op.RETURN, null, builder);
+        }
+        if (onBranch || !tails.isEmpty()) {
+            Node on = requireNonNull(ticked.get(GroupVote.Way.ON));
+            Node otherwise = requireNonNull(ticked.get(GroupVote.Way.ELSE));
+            Node someLeave = builder.binary(
+                    Op.AND, requireNonNull(ticked.get(GroupVote.Way.OUT)), builder.binary(Op.OR, on, otherwise));
+            endIf(
+                    builder.binary(Op.OR, builder.binary(Op.AND, on, otherwise), someLeave),
+                    Op.THROW,
+                    divergence,
+                    builder);
+        }
+        if (tails.isEmpty()) {
+            builder.jump(rest);
+        } else {
+            dispatch(requireNonNull(ticked.get(GroupVote.Way.OUT)), tail, tails, rest, builder);
+        }
+    }
+
+    private void reroute(Departure departure, Block count, Variable tail, List<Block> tails) {
+        if (canReturn.contains(departure.to)) {
+            Builder builder = new Builder(graph, new Block());
+            departure.from.redirect(departure.to, builder.block());
+            builder.set(tail, graph.constant(tails.size()));
+            ballots.tick(builder, GroupVote.Way.OUT);
+            builder.jump(count);
+            tails.add(departure.to);
+            return;
+        }
+        BlockCopies doomed =
+                new BlockCopies(Traversals.reachable(List.of(departure.to), Block::successors, block -> true));
+        departure.from.redirect(departure.to, doomed.of(departure.to));
+        for (Block block : doomed.blocks()) {
+            if (block.exit().is(Op.THROW)) {
+                Node thrown = block.reopen();
+                Builder builder = new Builder(graph, block);
+                builder.setPosition(thrown.position());
+                builder.effect(Op.FAIL, thrown.detail(), thrown.inputs().toArray(Node[]::new));
+                builder.set(tail, graph.constant(-1));
+                ballots.tick(builder, GroupVote.Way.FAULTED);
+                builder.jump(count);
+            }
+        }
+    }
+
+    private static void dispatch(Node leaving, Variable tail, List<Block> tails, Block rest, Builder builder) {
+        Block out = new Block();
+        builder.branch(leaving, out, rest);
+        builder.continueIn(out);
+        for (int i = 1; i < tails.size(); i++) {
+            Block other = new Block();
+            builder.branch(builder.compare(builder.get(tail), Relation.EQ, i), tails.get(i), other);
+            builder.continueIn(other);
+        }
+        builder.jump(tails.get(0));
+    }
+
+    private static void endIf(Node test, Op exit, @Nullable Fault fault, Builder builder) {
+        Block end = new Block();
+        Block onward = new Block();
+        builder.branch(test, end, onward);
+        builder.continueIn(end);
+        builder.effect(exit, fault);
+        builder.continueIn(onward);
+    }
+}

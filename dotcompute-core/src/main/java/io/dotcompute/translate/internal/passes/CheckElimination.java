@@ -1,0 +1,127 @@
+package io.dotcompute.translate.internal.passes;
+
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.analysis.GraphAnalyses;
+import io.dotcompute.translate.internal.analysis.InputRanges;
+import io.dotcompute.translate.internal.analysis.Range;
+import io.dotcompute.translate.internal.analysis.Ranges;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Input;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Proof;
+import io.dotcompute.translate.internal.ir.Traversals;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Removes the checks that can never fail, and marks what the host should try to prove at each launch. One claim that
+ * fails sends the launch to the checked form, so only those that hold for some made-up launch are marked.
+ */
+final class CheckElimination {
+    private static final int TRIAL_SIZE = 1024;
+    private static final int TRIAL_GROUP = 16;
+    private static final Grid TRIAL_GRID =
+            new Grid(3, TRIAL_SIZE, TRIAL_SIZE, TRIAL_SIZE, TRIAL_GROUP, TRIAL_GROUP, TRIAL_GROUP, 0);
+    private static final int MAX_TABLE = 4096;
+
+    private CheckElimination() {}
+
+    static void run(Graph graph) {
+        GraphAnalyses flow = new GraphAnalyses(graph);
+        Ranges always = new Ranges(flow, InputRanges.ANY_LAUNCH);
+        List<Ranges> trials = List.of(
+                trial(flow, TRIAL_GRID, TRIAL_SIZE, TRIAL_SIZE),
+                trial(flow, TRIAL_GRID, 4, TRIAL_SIZE),
+                trial(flow, new Grid(3, 64, 64, 64, TRIAL_GROUP, 1, 1, 0), 64, 64));
+        Set<Node> addressArithmetic = addressArithmetic(graph);
+        for (Node node : graph.nodes()) {
+            boolean wanted = node.op().isCheck()
+                    || node.op().isVectorAccess()
+                    || (node.op().divides() && node.type().isIntegral());
+            boolean arithmetic = node.type().isIntegral() && (node.is(Op.ADD) || node.is(Op.SUB) || node.is(Op.MUL));
+            if ((wanted || arithmetic) && always.proves(node)) {
+                // A slice may start anywhere.
+                node.prove(
+                        node.op().isVectorAccess() && node.input(0).target().space() == Memory.Space.GLOBAL
+                                ? Proof.AT_LAUNCH
+                                : Proof.ALWAYS);
+            } else if ((wanted || (arithmetic && addressArithmetic.contains(node))) && isPromising(node, trials)) {
+                node.prove(Proof.AT_LAUNCH);
+            }
+        }
+        removeChecks(graph, Proof.ALWAYS);
+    }
+
+    /** Makes the form for launches whose claims hold. */
+    static void trustLaunch(Graph graph) {
+        removeChecks(graph, Proof.AT_LAUNCH);
+    }
+
+    /** Makes the form for any launch. */
+    static void distrustLaunch(Graph graph) {
+        graph.nodes().stream().filter(node -> node.proof() == Proof.AT_LAUNCH).forEach(node -> node.prove(Proof.NONE));
+    }
+
+    private static void removeChecks(Graph graph, Proof proof) {
+        graph.blocks().forEach(block -> block.nodes().removeIf(node -> node.op().isCheck() && node.proof() == proof));
+    }
+
+    private static Ranges trial(GraphAnalyses flow, Grid grid, int scalars, int lengths) {
+        return new Ranges(
+                flow,
+                InputRanges.of(grid, leaf -> Range.exactly(leaf.detail() instanceof Input.Scalar ? scalars : lengths)));
+    }
+
+    private static boolean isPromising(Node node, List<Ranges> trials) {
+        List<Ranges> reaching =
+                trials.stream().filter(trial -> trial.mayReach(node.block())).toList();
+        List<Node> operands =
+                node.op().isVectorAccess() || node.op().divides() ? List.of(node.input(1)) : node.inputs();
+        boolean usesData = Traversals.reachable(operands, Node::inputs, part -> true).stream()
+                .anyMatch(CheckElimination::isData);
+        if (reaching.isEmpty()) {
+            return !usesData && !node.op().isVectorAccess();
+        }
+        return reaching.stream()
+                .anyMatch(trial -> node.is(Op.CHECK_INDEX) ? mayFit(node, trial, usesData) : trial.proves(node));
+    }
+
+    /** A real launch may have longer arrays or smaller groups than the trial. */
+    private static boolean mayFit(Node check, Ranges trial, boolean usesData) {
+        Range index = trial.of(check.input(0), check.block());
+        if (!check.input(1).isConstant()) {
+            return index.isWithin(0, usesData ? dataLimit(check) : Integer.MAX_VALUE / 2)
+                    && trial.of(check.input(1), check.block()).low() > 0;
+        }
+        return trial.proves(check) || (!usesData && index.isWithin(0, Integer.MAX_VALUE / 2) && dependsOnLaunch(check));
+    }
+
+    /** An index that is only bounded by its type, as a char is, seldom has a table of that size. */
+    private static long dataLimit(Node check) {
+        Node index = check.input(0).widens() ? check.input(0).input(0) : check.input(0);
+        return index.is(Op.LOAD) || index.is(Op.AND) ? MAX_TABLE : Integer.MAX_VALUE / 2;
+    }
+
+    private static boolean dependsOnLaunch(Node check) {
+        return Traversals.reachable(List.of(check.input(0)), Node::inputs, part -> true).stream()
+                .anyMatch(part -> part.is(Op.ITEM) || part.is(Op.INPUT));
+    }
+
+    private static boolean isData(Node node) {
+        return node.op().reads() || node.isMeeting() || node.type().isFloating();
+    }
+
+    /** Drivers only simplify addresses that are known not to wrap. */
+    private static Set<Node> addressArithmetic(Graph graph) {
+        List<Node> indices = graph.nodes().stream()
+                .filter(node -> node.op().accessesMemory())
+                .map(node -> node.input(1))
+                .toList();
+        return Traversals.reachable(
+                indices,
+                Node::inputs,
+                node -> node.is(Op.ADD) || node.is(Op.SUB) || node.is(Op.MUL) || node.is(Op.PHI) || node.widens());
+    }
+}

@@ -1,0 +1,140 @@
+package io.dotcompute.translate.internal.passes;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.translate.internal.ir.Block;
+import io.dotcompute.translate.internal.ir.Builder;
+import io.dotcompute.translate.internal.ir.Dominators;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Loop;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Traversals;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * The points of a kernel that every item of a work-group must pass together, each a block of its own: the meetings, the
+ * branches that choose between meetings, and the ways into and round the loops that hold either. Between two points items
+ * may part, but all that still have a meeting ahead arrive at the same one.
+ */
+final class ConvergencePoints {
+    private final Graph graph;
+    private final Set<Block> points = new LinkedHashSet<>();
+    private final Set<Block> gatedHeaders = new HashSet<>();
+    private Set<Block> beforeMeetings = Set.of();
+    private Map<Block, Set<Block>> next = Map.of();
+
+    ConvergencePoints(Graph graph) {
+        this.graph = graph;
+        graph.nodes().stream().filter(Node::isMeeting).forEach(this::isolate);
+        addBranches(block -> false);
+    }
+
+    /** Makes points of the branches that pass a test, and of whatever must then be one too. */
+    void addBranches(Predicate<Block> test) {
+        isolateAll(test);
+        do {
+            gateLoops();
+            survey();
+        } while (isolateAll(this::choosesMeeting));
+    }
+
+    Set<Block> points() {
+        return points;
+    }
+
+    /** Whether a meeting lies ahead. */
+    boolean leadsToMeeting(Block block) {
+        return beforeMeetings.contains(block);
+    }
+
+    /** The first point at or after a block that leads to a meeting. */
+    Block nextPoint(Block block) {
+        return requireNonNull(next.get(block)).iterator().next();
+    }
+
+    /** Whether this block's branch lets an item go where it meets nobody again. */
+    boolean departs(Block block) {
+        return block.exit().is(Op.BRANCH) && leadsToMeeting(block.successor(0)) != leadsToMeeting(block.successor(1));
+    }
+
+    private boolean isolateAll(Predicate<Block> test) {
+        List<Node> branches = graph.blocks().stream()
+                .filter(block -> block.exit().is(Op.BRANCH) && !points.contains(block) && test.test(block))
+                .map(Block::exit)
+                .toList();
+        branches.forEach(this::isolate);
+        return !branches.isEmpty();
+    }
+
+    private boolean choosesMeeting(Block block) {
+        return block.successors().stream().allMatch(this::leadsToMeeting)
+                && !Objects.equals(next.get(block.successor(0)), next.get(block.successor(1)));
+    }
+
+    private void isolate(Node node) {
+        Block block = node.block();
+        Block point = block.splitAt(block.nodes().indexOf(node));
+        new Builder(graph, block).jump(point);
+        if (node != point.exit()) {
+            Block rest = point.splitAt(1);
+            new Builder(graph, point).jump(rest);
+        }
+        points.add(point);
+    }
+
+    /** Without these points, an item that skips ahead could jump into the middle of a loop. */
+    private void gateLoops() {
+        for (Loop loop : Loop.findAll(new Dominators(graph))) {
+            if (!Collections.disjoint(loop.blocks(), points) && gatedHeaders.add(loop.header())) {
+                List<Block> entries = loop.entries();
+                gate(loop.header(), loop.latches());
+                gate(loop.header(), entries);
+            }
+        }
+    }
+
+    private void gate(Block header, List<Block> sources) {
+        Block join = new Block();
+        List<Integer> edges =
+                sources.stream().map(header.predecessors()::indexOf).toList();
+        for (Node phi : header.phis()) {
+            phi.inputs()
+                    .add(join.add(new Node(
+                                    Op.PHI,
+                                    phi.type(),
+                                    null,
+                                    edges.stream().map(phi::input).toList())
+                            .named(phi.name())));
+        }
+        new Builder(graph, join).jump(header);
+        sources.forEach(source -> source.redirect(header, join));
+        isolate(join.exit());
+    }
+
+    private void survey() {
+        beforeMeetings = Traversals.reachable(
+                graph.blocks().stream()
+                        .filter(block -> block.has(Node::isMeeting))
+                        .toList(),
+                Block::predecessors,
+                block -> true);
+        next = new HashMap<>();
+        for (Block point : points) {
+            if (leadsToMeeting(point)) {
+                Traversals.reachable(
+                                List.of(point), Block::predecessors, block -> block == point || !points.contains(block))
+                        .forEach(block -> next.computeIfAbsent(block, unused -> new HashSet<>())
+                                .add(point));
+            }
+        }
+    }
+}
