@@ -151,6 +151,55 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
         return buffers == null ? null : buffers[0];
     }
 
+    /**
+     * Leases a buffer of each size from idle blocks, without waiting or calling the driver. Returns null, and changes
+     * nothing, if a block would have to be created, the budget has no room, or another request is waiting.
+     *
+     * @param group the scope that gets the buffers, or null if they are for one command
+     */
+    public Buffer @Nullable [] tryReuse(long[] sizes, @Nullable AllocationGroup group) {
+        LeaseLifetime lifetime = group == null ? LeaseLifetime.COMMAND : LeaseLifetime.SCOPE;
+        Buffer[] buffers = new Buffer[sizes.length];
+        lock.lock();
+        try {
+            checkOpen();
+            Session session = context.session();
+            if (waiting() > 0 || !hasIdleBlocks(sizes, session)) {
+                return null;
+            }
+            for (int i = 0; i < sizes.length; i++) {
+                long capacity = capacity(sizes[i]);
+                buffers[i] = lease(session, lifetime, sizes[i], capacity, idle.take(capacity, session));
+            }
+        } finally {
+            lock.unlock();
+        }
+        if (group != null) {
+            group.add(buffers);
+        }
+        return buffers;
+    }
+
+    /** Under the lock: whether each size has an idle block of its own, and the budget has room for all of them. */
+    private boolean hasIdleBlocks(long[] sizes, Session session) {
+        long room = maxBytes - live.bytes();
+        for (int i = 0; i < sizes.length; i++) {
+            if (sizes[i] < 0 || sizes[i] > largestBlock) {
+                return false;
+            }
+            long capacity = capacity(sizes[i]);
+            int needed = 1;
+            for (int earlier = 0; earlier < i; earlier++) {
+                needed += capacity(sizes[earlier]) == capacity ? 1 : 0;
+            }
+            room -= capacity;
+            if (room < 0 || !idle.has(needed, capacity, session)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     Buffer acquireForApplication(long bytes) {
         Throwable borrower = borrower();
         Buffer buffer = bytes > 0 && bytes <= maxBytes && bytes <= largestBlock ? reuse(bytes, borrower) : null;

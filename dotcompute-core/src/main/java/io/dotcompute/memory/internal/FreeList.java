@@ -6,6 +6,7 @@ import io.dotcompute.device.internal.Session;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,22 @@ final class FreeList {
         }
         counters.add(capacity, -1);
         return blocks.removeFirst();
+    }
+
+    /** Whether {@link #take} would succeed {@code count} times in a row. */
+    boolean has(int count, long capacity, Session session) {
+        ArrayDeque<Block> blocks =
+                SizeClasses.roundUp(capacity) == capacity ? classes.get(SizeClasses.index(capacity)) : null;
+        if (blocks == null || blocks.size() < count) {
+            return false;
+        }
+        Iterator<Block> newestFirst = blocks.iterator();
+        for (int i = 0; i < count; i++) {
+            if (newestFirst.next().session != session) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Takes off the longest idle until no more than so many bytes and blocks are left. */
