@@ -59,22 +59,22 @@ public final class JavaKernels {
         }
         SerializedLambda description = Lambdas.describe(lambda);
         AtomicReference<@Nullable Specializations> cached = OF_LAMBDA_CLASS.get(lambda.getClass());
-        Specializations variants = cached.get();
-        if (variants == null) {
-            variants = variantsOf(KernelSource.of(description, lambda.getClass()));
-            cached.set(variants);
+        Specializations specializations = cached.get();
+        if (specializations == null) {
+            specializations = specializationsOf(KernelSource.of(description, lambda.getClass()));
+            cached.set(specializations);
         }
         Object[] captured = new Object[description.getCapturedArgCount()];
         for (int i = 0; i < captured.length; i++) {
             captured[i] = description.getCapturedArg(i);
         }
-        return variants.call(lambda, captured);
+        return specializations.call(lambda, captured);
     }
 
     /** The arguments must have the kernel's types, but a device array and a Java array may stand in for one another. */
     public static KernelCall call(Method kernel, @Nullable Object[] arguments) {
         @Nullable Object[] own = arguments.clone();
-        return variantsOf(kernel).call(own, own);
+        return specializationsOf(kernel).call(own, own);
     }
 
     public static List<Method> kernelMethods(Class<?> type) {
@@ -92,7 +92,7 @@ public final class JavaKernels {
 
     /** Empty if the code depends on its arguments, and so can only be translated when it is called. */
     public static Optional<JavaKernel> translate(Method kernel) {
-        return variantsOf(kernel).translateEarly();
+        return specializationsOf(kernel).translateEarly();
     }
 
     /** The loop bodies that a class writes as lambdas or method references, as far as they can be translated yet. */
@@ -105,18 +105,18 @@ public final class JavaKernels {
                                 org.objectweb.asm.Type.getReturnType(site.desc).getClassName())) {
                     KernelSource source = KernelSource.of(
                             (Handle) site.bsmArgs[1], type, org.objectweb.asm.Type.getArgumentCount(site.desc));
-                    variantsOf(source).translateEarly().ifPresent(kernels::add);
+                    specializationsOf(source).translateEarly().ifPresent(kernels::add);
                 }
             }
         }
         return kernels.stream().distinct().toList();
     }
 
-    private static Specializations variantsOf(KernelSource lambda) {
+    private static Specializations specializationsOf(KernelSource lambda) {
         return IN_CLASS.get(lambda.context()).computeIfAbsent(lambda, unused -> new Specializations(lambda, null));
     }
 
-    private static Specializations variantsOf(Method kernel) {
+    private static Specializations specializationsOf(Method kernel) {
         Map<Object, Specializations> inClass = IN_CLASS.get(kernel.getDeclaringClass());
         Specializations known = inClass.get(kernel);
         return known != null

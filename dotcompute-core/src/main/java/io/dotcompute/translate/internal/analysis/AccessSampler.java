@@ -37,17 +37,17 @@ final class AccessSampler {
         }
     }
 
-    private final GraphAnalyses flow;
+    private final GraphAnalyses analyses;
     private final Dominators postDominators;
     private final Map<Block, List<Node>> steps = new HashMap<>();
     private final Map<Block, Set<Block>> skipped = new ConcurrentHashMap<>();
 
-    AccessSampler(GraphAnalyses flow) {
-        this.flow = flow;
-        List<Block> blocks = flow.dominators.order();
+    AccessSampler(GraphAnalyses analyses) {
+        this.analyses = analyses;
+        List<Block> blocks = analyses.dominators.order();
         postDominators = Dominators.towards(
                 blocks.stream().filter(block -> block.exit().is(Op.RETURN)).toList());
-        Set<Node> accesses = flow.globalAccesses().stream()
+        Set<Node> accesses = analyses.globalAccesses().stream()
                 .filter(node -> !node.is(Op.ATOMIC) && node.input(0).isLeaf())
                 .collect(Collectors.toSet());
         List<Node> roots = Stream.concat(
@@ -72,22 +72,22 @@ final class AccessSampler {
     }
 
     /** @param leaves exact for this item wherever a value is known */
-    List<Access> run(InputRanges leaves) {
-        return new Item(leaves).run();
+    List<Access> run(InputRanges inputRanges) {
+        return new Item(inputRanges).run();
     }
 
     private final class Item {
-        private final InputRanges leaves;
+        private final InputRanges inputRanges;
         private final Map<Node, @Nullable Long> values = new HashMap<>();
         private final Map<Block, Integer> visits = new HashMap<>();
         private final List<Access> accesses = new ArrayList<>();
 
-        Item(InputRanges leaves) {
-            this.leaves = leaves;
+        Item(InputRanges inputRanges) {
+            this.inputRanges = inputRanges;
         }
 
         List<Access> run() {
-            Block block = flow.graph.entry();
+            Block block = analyses.graph.entry();
             Block from = null;
             while (postDominators.contains(block)
                     && execute(block, from)
@@ -162,7 +162,7 @@ final class AccessSampler {
             if (!node.isLeaf()) {
                 return values.get(node);
             }
-            Range range = leaves.of(node);
+            Range range = inputRanges.of(node);
             return range.isExact() ? range.low() : null;
         }
 

@@ -20,36 +20,36 @@ public final class BarrierShape {
     /** Whether the barriers lie in one row that nothing skips, part of which one simple counted loop may repeat. */
     public static boolean isPlain(Graph graph) {
         List<Loop> loops = Loop.findAll(new Dominators(graph)).stream()
-                .filter(loop -> loop.has(Node::isMeeting))
+                .filter(loop -> loop.has(Node::isConvergent))
                 .toList();
         if (loops.size() > 1
                 || !loops.stream().allMatch(BarrierShape::isSimple)
-                || graph.has(node -> node.isMeeting() && !node.is(Op.BARRIER))) {
+                || graph.has(node -> node.isConvergent() && !node.is(Op.BARRIER))) {
             return false;
         }
         List<Block> headers = loops.stream().map(Loop::header).toList();
-        Predicate<Block> isStop = block -> headers.contains(block) || block.has(Node::isMeeting);
-        List<List<Block>> stretches = new ArrayList<>(List.of(List.of(graph.entry())));
+        Predicate<Block> isBoundary = block -> headers.contains(block) || block.has(Node::isConvergent);
+        List<List<Block>> regions = new ArrayList<>(List.of(List.of(graph.entry())));
         graph.blocks().stream()
-                .filter(block -> block.has(Node::isMeeting))
-                .forEach(block -> stretches.add(block.successors()));
-        headers.forEach(header -> header.successors().forEach(way -> stretches.add(List.of(way))));
-        return stretches.stream().allMatch(starts -> hasOneEnd(starts, isStop));
+                .filter(block -> block.has(Node::isConvergent))
+                .forEach(block -> regions.add(block.successors()));
+        headers.forEach(header -> header.successors().forEach(successor -> regions.add(List.of(successor))));
+        return regions.stream().allMatch(starts -> hasOneEnd(starts, isBoundary));
     }
 
     /** The blocks with no meeting after them that are entered only from blocks with one. */
     public static List<Block> tailHeads(Graph graph, Dominators dominators) {
-        Set<Block> beforeMeetings = Traversals.reachable(
+        Set<Block> beforeBarriers = Traversals.reachable(
                 graph.blocks().stream()
-                        .filter(block -> block.has(Node::isMeeting))
+                        .filter(block -> block.has(Node::isConvergent))
                         .flatMap(block -> block.predecessors().stream())
                         .toList(),
                 Block::predecessors,
                 block -> true);
         return dominators.order().stream()
-                .filter(head -> !beforeMeetings.contains(head)
+                .filter(head -> !beforeBarriers.contains(head)
                         && head.predecessors().stream()
-                                .allMatch(from -> beforeMeetings.contains(from) || dominators.dominates(head, from)))
+                                .allMatch(from -> beforeBarriers.contains(from) || dominators.dominates(head, from)))
                 .toList();
     }
 
@@ -70,14 +70,12 @@ public final class BarrierShape {
     }
 
     /** Whether all ways from these blocks come to the same stop first, or all to the kernel's end. */
-    private static boolean hasOneEnd(List<Block> starts, Predicate<Block> isStop) {
-        List<Block> ends =
-                Traversals.reachable(
-                                starts, block -> isStop.test(block) ? List.of() : block.successors(), block -> true)
-                        .stream()
-                        .filter(block ->
-                                isStop.test(block) || block.successors().isEmpty())
-                        .toList();
-        return ends.size() == 1 || ends.stream().noneMatch(isStop);
+    private static boolean hasOneEnd(List<Block> starts, Predicate<Block> isBoundary) {
+        List<Block> ends = Traversals.reachable(
+                        starts, block -> isBoundary.test(block) ? List.of() : block.successors(), block -> true)
+                .stream()
+                .filter(block -> isBoundary.test(block) || block.successors().isEmpty())
+                .toList();
+        return ends.size() == 1 || ends.stream().noneMatch(isBoundary);
     }
 }

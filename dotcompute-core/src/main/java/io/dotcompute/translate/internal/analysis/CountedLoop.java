@@ -24,15 +24,15 @@ public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound
                 || loop.contains(header.successor(0)) == loop.contains(header.successor(1))) {
             return null;
         }
-        for (PathConditions.Fact fact : PathConditions.NONE
+        for (PathConditions.Condition condition : PathConditions.NONE
                 .and(header.exit().input(0), loop.contains(header.successor(0)))
                 .list()) {
-            for (int side = 0; side < 2 && fact.comparesIntegers(); side++) {
-                Node compared = fact.test().input(side);
+            for (int side = 0; side < 2 && condition.comparesIntegers(); side++) {
+                Node compared = condition.test().input(side);
                 Node counter = compared.widens() ? compared.input(0) : compared;
-                Node bound = fact.test().input(1 - side);
+                Node bound = condition.test().input(1 - side);
                 Relation relation =
-                        side == 0 ? fact.relation() : fact.relation().swapped();
+                        side == 0 ? condition.relation() : condition.relation().swapped();
                 Node update = updateOf(counter, loop);
                 if (update != null
                         && isInvariant(bound, loop)
@@ -95,7 +95,7 @@ public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound
     }
 
     /** The turns that the test allows, given ints for the first value, the bound and a positive step. */
-    public long turns(long first, long limit, long step) {
+    public long iterations(long first, long limit, long step) {
         long distance = (rises() ? limit - first : first - limit) - (includesBound() ? 0 : 1);
         return distance < 0 ? 0 : distance / step + 1;
     }

@@ -21,8 +21,8 @@ import java.util.stream.IntStream;
 /** Refuses a launch for which it finds two items that surely use one element, with one of them writing it. */
 public final class DataRaceDetector {
     /** Where an argument lies. Arguments that share memory have equal storage. */
-    public record Place(Object storage, long offset, long length) {
-        public boolean overlaps(Place other) {
+    public record Region(Object storage, long offset, long length) {
+        public boolean overlaps(Region other) {
             return storage.equals(other.storage)
                     && offset < other.offset + other.length
                     && other.offset < offset + length;
@@ -33,28 +33,28 @@ public final class DataRaceDetector {
 
     private record Use(List<Integer> item, AccessSampler.Access access) {}
 
-    private final AccessSampler rehearsal;
+    private final AccessSampler sampler;
     private final boolean groupsCooperate;
 
-    public DataRaceDetector(GraphAnalyses flow) {
-        rehearsal = new AccessSampler(flow);
-        groupsCooperate = flow.graph.has(Node::isMeeting);
+    public DataRaceDetector(GraphAnalyses analyses) {
+        sampler = new AccessSampler(analyses);
+        groupsCooperate = analyses.graph.has(Node::isConvergent);
     }
 
-    public void refuseIn(Grid grid, Function<Node, Range> inputs, Function<Memory, Place> places) {
+    public void refuseRaces(Grid grid, Function<Node, Range> inputs, Function<Memory, Region> regions) {
         Map<Element, List<Use>> uses = new HashMap<>();
-        Set<List<Integer>> items = witnesses(grid);
+        Set<List<Integer>> items = sampleItems(grid);
         List<Integer> middle = List.of(grid.sizeX() / 2, grid.sizeY() / 2, grid.sizeZ() / 2);
-        items.addAll(partners(middle, rehearsal.run(leavesOf(middle, grid, inputs)), grid, places));
+        items.addAll(likelyConflicts(middle, sampler.run(inputRangesOf(middle, grid, inputs)), grid, regions));
         for (List<Integer> item : items) {
-            for (AccessSampler.Access access : rehearsal.run(leavesOf(item, grid, inputs))) {
-                Place place = places.apply(access.memory());
-                if (access.index() < 0 || access.index() >= place.length) {
+            for (AccessSampler.Access access : sampler.run(inputRangesOf(item, grid, inputs))) {
+                Region region = regions.apply(access.memory());
+                if (access.index() < 0 || access.index() >= region.length) {
                     break;
                 }
                 Use use = new Use(item, access);
                 List<Use> earlier = uses.computeIfAbsent(
-                        new Element(place.storage, place.offset + access.index()), unused -> new ArrayList<>());
+                        new Element(region.storage, region.offset + access.index()), unused -> new ArrayList<>());
                 for (Use other : earlier) {
                     if (conflict(use, other, grid)) {
                         throw access.writes() ? refusal(use, other, grid) : refusal(other, use, grid);
@@ -66,7 +66,7 @@ public final class DataRaceDetector {
     }
 
     /** The ends and the middle of each axis, with their neighbours. */
-    private static Set<List<Integer>> witnesses(Grid grid) {
+    private static Set<List<Integer>> sampleItems(Grid grid) {
         Set<List<Integer>> items = new LinkedHashSet<>();
         for (int dimension = 0; dimension < 3; dimension++) {
             int size = grid.size(dimension);
@@ -80,17 +80,17 @@ public final class DataRaceDetector {
     }
 
     /** If an item reads some way from where it writes, the item that far off may write what it reads. */
-    private static List<List<Integer>> partners(
-            List<Integer> item, List<AccessSampler.Access> accesses, Grid grid, Function<Memory, Place> places) {
+    private static List<List<Integer>> likelyConflicts(
+            List<Integer> item, List<AccessSampler.Access> accesses, Grid grid, Function<Memory, Region> regions) {
         return accesses.stream()
                 .filter(AccessSampler.Access::writes)
                 .limit(2)
                 .flatMap(write -> accesses.stream()
                         .filter(read ->
-                                places.apply(read.memory()).storage.equals(places.apply(write.memory()).storage))
+                                regions.apply(read.memory()).storage.equals(regions.apply(write.memory()).storage))
                         .map(read -> item.get(0)
-                                + (places.apply(read.memory()).offset + read.index())
-                                - (places.apply(write.memory()).offset + write.index())))
+                                + (regions.apply(read.memory()).offset + read.index())
+                                - (regions.apply(write.memory()).offset + write.index())))
                 .filter(id -> id >= 0 && id < grid.sizeX())
                 .distinct()
                 .limit(4)
@@ -98,7 +98,7 @@ public final class DataRaceDetector {
                 .toList();
     }
 
-    private static InputRanges leavesOf(List<Integer> item, Grid grid, Function<Node, Range> inputs) {
+    private static InputRanges inputRangesOf(List<Integer> item, Grid grid, Function<Node, Range> inputs) {
         InputRanges launch = InputRanges.of(grid, inputs);
         return leaf -> {
             if (!(leaf.detail() instanceof ItemQuery query) || !query.kind().isId()) {

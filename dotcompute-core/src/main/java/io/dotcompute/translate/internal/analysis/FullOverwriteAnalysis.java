@@ -30,64 +30,67 @@ final class FullOverwriteAnalysis {
     private static final long MAX_TERM = 1L << 40;
 
     /** A constant plus multiples of ids and loop counters. */
-    private record Form(long constant, Map<Node, Long> terms) {
-        Form plus(Form other, long times) {
+    private record LinearExpression(long constant, Map<Node, Long> terms) {
+        LinearExpression plus(LinearExpression other, long times) {
             Map<Node, Long> sum = new HashMap<>(terms);
             other.terms.forEach(
                     (variable, factor) -> sum.merge(variable, Math.multiplyExact(factor, times), Math::addExact));
             sum.values().removeIf(factor -> factor == 0);
-            return new Form(Math.addExact(constant, Math.multiplyExact(other.constant, times)), sum);
+            return new LinearExpression(Math.addExact(constant, Math.multiplyExact(other.constant, times)), sum);
         }
     }
 
     /** A variable that takes {@code count} values, {@code weight} apart. */
     private record Digit(long weight, long count) {}
 
-    private static final Form ZERO = new Form(0, Map.of());
+    private static final LinearExpression ZERO = new LinearExpression(0, Map.of());
 
-    private final GraphAnalyses flow;
-    private final Ranges ranges;
+    private final GraphAnalyses analyses;
+    private final RangeAnalysis ranges;
     private final Map<Node, Long> counts = new HashMap<>();
-    private final Map<Node, Optional<Form>> forms = new HashMap<>();
+    private final Map<Node, Optional<LinearExpression>> expressions = new HashMap<>();
 
-    private FullOverwriteAnalysis(GraphAnalyses flow, Ranges ranges) {
-        this.flow = flow;
+    private FullOverwriteAnalysis(GraphAnalyses analyses, RangeAnalysis ranges) {
+        this.analyses = analyses;
         this.ranges = ranges;
     }
 
     /** How many elements, from the first on, these stores surely write between them. */
-    static long of(List<Node> stores, GraphAnalyses flow, Ranges ranges) {
+    static long of(List<Node> stores, GraphAnalyses analyses, RangeAnalysis ranges) {
         try {
-            return new FullOverwriteAnalysis(flow, ranges).count(stores);
+            return new FullOverwriteAnalysis(analyses, ranges).count(stores);
         } catch (ArithmeticException pastAnyArray) {
             return 0;
         }
     }
 
     private long count(List<Node> stores) {
-        Map<Form, Set<Block>> places = new LinkedHashMap<>();
+        Map<LinearExpression, Set<Block>> places = new LinkedHashMap<>();
         for (Node store : stores) {
-            formOf(store.input(1)).ifPresent(form -> {
+            expressionOf(store.input(1)).ifPresent(expression -> {
                 for (int lane = 0; lane < (store.is(Op.STORE_VECTOR) ? 4 : 1); lane++) {
-                    places.computeIfAbsent(form.plus(new Form(lane, Map.of()), 1), unused -> new HashSet<>())
+                    places.computeIfAbsent(
+                                    expression.plus(new LinearExpression(lane, Map.of()), 1), unused -> new HashSet<>())
                             .add(store.block());
                 }
             });
         }
         Map<Map<Node, Long>, TreeSet<Long>> constants = new HashMap<>();
-        places.forEach((form, blocks) -> {
-            if (alwaysRuns(blocks, form.terms.keySet())) {
-                constants.computeIfAbsent(form.terms, unused -> new TreeSet<>()).add(form.constant);
+        places.forEach((expression, blocks) -> {
+            if (alwaysRuns(blocks, expression.terms.keySet())) {
+                constants
+                        .computeIfAbsent(expression.terms, unused -> new TreeSet<>())
+                        .add(expression.constant);
             }
         });
         return constants.entrySet().stream()
-                .mapToLong(entry -> tiled(entry.getKey(), entry.getValue()))
+                .mapToLong(entry -> contiguousLength(entry.getKey(), entry.getValue()))
                 .max()
                 .orElse(0);
     }
 
     /** The length of the run from 0 that the values fill without a gap, or 0. */
-    private long tiled(Map<Node, Long> terms, NavigableSet<Long> constants) {
+    private long contiguousLength(Map<Node, Long> terms, NavigableSet<Long> constants) {
         List<Digit> digits = new ArrayList<>();
         long start = constants.first();
         long spacing = constants.size() == 1 ? 1 : requireNonNull(constants.higher(start)) - start;
@@ -115,8 +118,8 @@ final class FullOverwriteAnalysis {
     /** Whether each item that does not fault passes one of the blocks, for every value of these variables. */
     private boolean alwaysRuns(Set<Block> blocks, Set<Node> variables) {
         Set<Block> passed = blocks;
-        for (int i = flow.loops.size() - 1; i >= 0; i--) {
-            Loop loop = flow.loops.get(i);
+        for (int i = analyses.loops.size() - 1; i >= 0; i--) {
+            Loop loop = analyses.loops.get(i);
             if (loop.header().phis().stream().anyMatch(variables::contains)) {
                 boolean leavesEarly = loop.exits().stream()
                         .filter(exit -> !loop.header().successors().contains(exit))
@@ -129,7 +132,7 @@ final class FullOverwriteAnalysis {
                 passed = Set.of(loop.header());
             }
         }
-        return !mayReturn(flow.graph.entry(), passed);
+        return !mayReturn(analyses.graph.entry(), passed);
     }
 
     private boolean mayReturn(Block from, Set<Block> avoided) {
@@ -144,19 +147,19 @@ final class FullOverwriteAnalysis {
                 block -> allowed.test(block) && !avoided.contains(block) && ranges.mayReach(block));
     }
 
-    private Optional<Form> formOf(Node node) {
-        Optional<Form> form = forms.get(node);
-        if (form == null) {
-            form = compute(node);
-            forms.put(node, form);
+    private Optional<LinearExpression> expressionOf(Node node) {
+        Optional<LinearExpression> expression = expressions.get(node);
+        if (expression == null) {
+            expression = compute(node);
+            expressions.put(node, expression);
         }
-        return form;
+        return expression;
     }
 
-    private Optional<Form> compute(Node node) {
+    private Optional<LinearExpression> compute(Node node) {
         Range range = rangeOf(node);
         if (range.isExact()) {
-            return Optional.of(new Form(range.low(), Map.of()));
+            return Optional.of(new LinearExpression(range.low(), Map.of()));
         }
         if (!range.isWithin(-MAX_TERM, MAX_TERM) || range.contains(node.type().min())) {
             return Optional.empty();
@@ -167,14 +170,15 @@ final class FullOverwriteAnalysis {
                         ? Optional.empty()
                         : variable(node, 0, 1, range.high() + 1);
             case PHI -> counter(node);
-            case CONVERT -> node.input(0).type().isIntegral() ? formOf(node.input(0)) : Optional.empty();
+            case CONVERT -> node.input(0).type().isIntegral() ? expressionOf(node.input(0)) : Optional.empty();
             case ADD, SUB, MUL, SHL ->
-                formOf(node.input(0)).flatMap(a -> formOf(node.input(1)).map(b -> combine(node, a, b)));
+                expressionOf(node.input(0))
+                        .flatMap(a -> expressionOf(node.input(1)).map(b -> combine(node, a, b)));
             default -> Optional.empty();
         };
     }
 
-    private static @Nullable Form combine(Node node, Form a, Form b) {
+    private static @Nullable LinearExpression combine(Node node, LinearExpression a, LinearExpression b) {
         return switch (node.op()) {
             case ADD -> a.plus(b, 1);
             case SUB -> a.plus(b, -1);
@@ -184,8 +188,8 @@ final class FullOverwriteAnalysis {
         };
     }
 
-    private Optional<Form> counter(Node phi) {
-        CountedLoop counted = flow.loops.stream()
+    private Optional<LinearExpression> counter(Node phi) {
+        CountedLoop counted = analyses.loops.stream()
                 .filter(loop -> loop.header() == phi.block())
                 .findFirst()
                 .map(CountedLoop::of)
@@ -202,18 +206,18 @@ final class FullOverwriteAnalysis {
                 || step.low() <= 0) {
             return Optional.empty();
         }
-        long turns = counted.turns(first.low(), bound.low(), step.low());
-        return turns == 0
+        long iterations = counted.iterations(first.low(), bound.low(), step.low());
+        return iterations == 0
                 ? Optional.empty()
-                : variable(phi, first.low(), counted.rises() ? step.low() : -step.low(), turns);
+                : variable(phi, first.low(), counted.rises() ? step.low() : -step.low(), iterations);
     }
 
-    private Optional<Form> variable(Node node, long first, long step, long count) {
+    private Optional<LinearExpression> variable(Node node, long first, long step, long count) {
         counts.put(node, count);
-        return Optional.of(new Form(first, Map.of(node, step)));
+        return Optional.of(new LinearExpression(first, Map.of(node, step)));
     }
 
     private Range rangeOf(Node node) {
-        return ranges.of(node, node.isLeaf() ? flow.graph.entry() : node.block());
+        return ranges.of(node, node.isLeaf() ? analyses.graph.entry() : node.block());
     }
 }

@@ -18,7 +18,7 @@ public final class GraphAnalyses {
     final Graph graph;
     final Dominators dominators;
     final List<Loop> loops;
-    private final Map<Block, PathConditions> facts = new HashMap<>();
+    private final Map<Block, PathConditions> conditions = new HashMap<>();
 
     public GraphAnalyses(Graph graph) {
         this.graph = graph;
@@ -26,16 +26,16 @@ public final class GraphAnalyses {
         loops = Loop.findAll(dominators);
         for (Block block : dominators.order()) {
             Block parent = dominators.parent(block);
-            PathConditions known = facts.getOrDefault(parent, PathConditions.NONE);
+            PathConditions known = conditions.getOrDefault(parent, PathConditions.NONE);
             boolean tested = parent != block
                     && parent.exit().is(Op.BRANCH)
                     && parent.successors().contains(block);
-            facts.put(block, tested ? known.and(parent.exit().input(0), block == parent.successor(0)) : known);
+            conditions.put(block, tested ? known.and(parent.exit().input(0), block == parent.successor(0)) : known);
         }
     }
 
-    PathConditions factsAt(Block block) {
-        return requireNonNull(facts.get(block));
+    PathConditions conditionsAt(Block block) {
+        return requireNonNull(conditions.get(block));
     }
 
     List<Node> globalAccesses() {

@@ -12,28 +12,28 @@ public final class LaunchPreconditions {
      *
      * @param overwritten for each argument, as {@link MemoryEffects#overwritten} */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    public record Verdict(boolean claimsHold, long[] overwritten) {}
+    public record Result(boolean preconditionsHold, long[] overwritten) {}
 
-    private final GraphAnalyses flow;
-    private final MemoryEffects footprint;
+    private final GraphAnalyses analyses;
+    private final MemoryEffects effects;
     private final List<Memory> arguments;
-    private final List<Node> claims;
+    private final List<Node> preconditions;
 
-    public LaunchPreconditions(GraphAnalyses flow, MemoryEffects footprint, List<Memory> arguments) {
-        this.flow = flow;
-        this.footprint = footprint;
+    public LaunchPreconditions(GraphAnalyses analyses, MemoryEffects effects, List<Memory> arguments) {
+        this.analyses = analyses;
+        this.effects = effects;
         this.arguments = arguments;
-        claims = flow.graph.nodes().stream()
+        preconditions = analyses.graph.nodes().stream()
                 .filter(node -> node.proof() == Proof.AT_LAUNCH)
                 .toList();
     }
 
-    public Verdict judge(InputRanges leaves) {
-        Ranges ranges = new Ranges(flow, leaves);
-        return new Verdict(
-                claims.stream().allMatch(ranges::proves),
+    public Result evaluate(InputRanges inputRanges) {
+        RangeAnalysis ranges = new RangeAnalysis(analyses, inputRanges);
+        return new Result(
+                preconditions.stream().allMatch(ranges::proves),
                 arguments.stream()
-                        .mapToLong(memory -> footprint.overwritten(memory, ranges))
+                        .mapToLong(memory -> effects.overwritten(memory, ranges))
                         .toArray());
     }
 }

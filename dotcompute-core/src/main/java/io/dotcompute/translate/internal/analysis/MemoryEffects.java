@@ -12,12 +12,12 @@ import java.util.Map;
 
 /** Which arguments a kernel reads and writes, and which of their elements. Safe from many threads. */
 public final class MemoryEffects {
-    private final GraphAnalyses flow;
+    private final GraphAnalyses analyses;
     private final Map<Memory, List<Node>> accesses = new HashMap<>();
 
-    public MemoryEffects(GraphAnalyses flow) {
-        this.flow = flow;
-        for (Node access : flow.globalAccesses()) {
+    public MemoryEffects(GraphAnalyses analyses) {
+        this.analyses = analyses;
+        for (Node access : analyses.globalAccesses()) {
             access.input(0)
                     .targets()
                     .forEach(memory -> accesses.computeIfAbsent(memory, unused -> new ArrayList<>())
@@ -34,7 +34,7 @@ public final class MemoryEffects {
     }
 
     /** Every index that an item may try, valid or not. */
-    public Range indices(Memory memory, Ranges ranges) {
+    public Range indices(Memory memory, RangeAnalysis ranges) {
         Range all = Range.EMPTY;
         for (Node access : accessesTo(memory)) {
             if (ranges.mayReach(access.block())) {
@@ -47,14 +47,14 @@ public final class MemoryEffects {
     }
 
     /** How many elements, from the first on, a successful launch writes without reading any. */
-    public long overwritten(Memory memory, Ranges ranges) {
+    public long overwritten(Memory memory, RangeAnalysis ranges) {
         return reads(memory)
                 ? 0
                 : FullOverwriteAnalysis.of(
                         accessesTo(memory).stream()
                                 .filter(store -> store.input(0).isLeaf())
                                 .toList(),
-                        flow,
+                        analyses,
                         ranges);
     }
 

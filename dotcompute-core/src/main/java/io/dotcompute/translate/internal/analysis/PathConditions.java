@@ -11,7 +11,7 @@ final class PathConditions {
     static final PathConditions NONE = new PathConditions(List.of());
 
     /** One outcome, with what was known before it. */
-    record Fact(Node test, boolean holds, PathConditions earlier) {
+    record Condition(Node test, boolean holds, PathConditions earlier) {
         boolean comparesIntegers() {
             return test.is(Op.COMPARE) && test.input(0).type().isIntegral();
         }
@@ -23,17 +23,17 @@ final class PathConditions {
         }
     }
 
-    private static final int MAX_FACTS = 64;
+    private static final int MAX_CONDITIONS = 64;
 
-    private final List<Fact> facts;
+    private final List<Condition> conditions;
 
-    private PathConditions(List<Fact> facts) {
-        this.facts = facts;
+    private PathConditions(List<Condition> conditions) {
+        this.conditions = conditions;
     }
 
     /** The oldest comes first. */
-    List<Fact> list() {
-        return facts;
+    List<Condition> list() {
+        return conditions;
     }
 
     PathConditions and(Node test, boolean holds) {
@@ -43,23 +43,25 @@ final class PathConditions {
         if (test.is(holds ? Op.AND : Op.OR)) {
             return and(test.input(0), holds).and(test.input(1), holds);
         }
-        if (facts.size() == MAX_FACTS
+        if (conditions.size() == MAX_CONDITIONS
                 || (test.is(Op.COMPARE) && test.input(0).type().isFloating())) {
             return this;
         }
-        List<Fact> longer = new ArrayList<>(facts);
-        longer.add(new Fact(test, holds, this));
+        List<Condition> longer = new ArrayList<>(conditions);
+        longer.add(new Condition(test, holds, this));
         return new PathConditions(longer);
     }
 
     /** Whether these very values were compared with this outcome. */
-    boolean state(Node left, Relation relation, Node right) {
-        for (Fact fact : facts) {
-            if (fact.comparesIntegers()) {
-                Node first = fact.test.input(0);
-                Node second = fact.test.input(1);
-                if ((first == left && second == right && fact.relation() == relation)
-                        || (first == right && second == left && fact.relation().swapped() == relation)) {
+    boolean includes(Node left, Relation relation, Node right) {
+        for (Condition condition : conditions) {
+            if (condition.comparesIntegers()) {
+                Node first = condition.test.input(0);
+                Node second = condition.test.input(1);
+                if ((first == left && second == right && condition.relation() == relation)
+                        || (first == right
+                                && second == left
+                                && condition.relation().swapped() == relation)) {
                     return true;
                 }
             }

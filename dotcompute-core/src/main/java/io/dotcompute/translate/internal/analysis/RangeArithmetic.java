@@ -43,10 +43,10 @@ final class RangeArithmetic {
                 b.low() < 0
                         ? all
                         : Range.of(
-                                Math.max(Math.min(a.low(), 0), -largestRest(b)),
-                                Math.min(Math.max(a.high(), 0), largestRest(b)),
+                                Math.max(Math.min(a.low(), 0), -largestRemainder(b)),
+                                Math.min(Math.max(a.high(), 0), largestRemainder(b)),
                                 Range.gcd(a.stride(), b.stride()));
-            case FLOOR_MOD -> b.low() < 0 ? all : Range.of(0, largestRest(b));
+            case FLOOR_MOD -> b.low() < 0 ? all : Range.of(0, largestRemainder(b));
             case AND -> and(a, b, all);
             case OR, XOR ->
                 a.low() < 0 || b.low() < 0
@@ -114,7 +114,7 @@ final class RangeArithmetic {
         return !overflows ? value : negative ? Long.MIN_VALUE : Long.MAX_VALUE;
     }
 
-    private static long largestRest(Range divisor) {
+    private static long largestRemainder(Range divisor) {
         return Math.max(divisor.high() - 1, 0);
     }
 

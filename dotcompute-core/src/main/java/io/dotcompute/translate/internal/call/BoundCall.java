@@ -35,23 +35,24 @@ final class BoundCall implements KernelCall {
     @Override
     public LaunchPlan plan(Grid grid) {
         boolean overlapping = overlapping();
-        LaunchPreconditions.Verdict verdict = judge(grid, overlapping);
-        boolean fast = verdict.claimsHold() && !overlapping && (!kernel.demands.accessesVectors || aligned());
-        return new Plan(
-                kernel, fast ? kernel.fast : kernel.checked, values, grid, overlapping ? null : verdict.overwritten());
+        LaunchPreconditions.Result result = checkLaunch(grid, overlapping);
+        boolean fast =
+                result.preconditionsHold() && !overlapping && (!kernel.requirements.accessesVectors || aligned());
+        return new DeviceLaunchPlan(
+                kernel, fast ? kernel.fast : kernel.checked, values, grid, overlapping ? null : result.overwritten());
     }
 
     @Override
     public JvmWork onJvm(Grid grid) {
         boolean overlapping = overlapping();
-        judge(grid, overlapping);
+        checkLaunch(grid, overlapping);
         return kernel.onJvm(subject, values, grid, overlapping);
     }
 
-    private LaunchPreconditions.Verdict judge(Grid grid, boolean overlapping) {
-        kernel.demands.check(grid);
+    private LaunchPreconditions.Result checkLaunch(Grid grid, boolean overlapping) {
+        kernel.requirements.check(grid);
         kernel.parameters.complete(values.inputs(), grid);
-        return kernel.verdicts.judge(values, grid, overlapping);
+        return kernel.launchChecks.evaluate(values, grid, overlapping);
     }
 
     /** Whether an array that is written shares elements with another argument. */
@@ -60,7 +61,8 @@ final class BoundCall implements KernelCall {
         for (int i = 1; i < arrays.size(); i++) {
             for (int j = 0; j < i; j++) {
                 if ((arrays.get(i).written() || arrays.get(j).written())
-                        && LaunchCheckCache.placeOf(arrays.get(i)).overlaps(LaunchCheckCache.placeOf(arrays.get(j)))) {
+                        && LaunchCheckCache.regionOf(arrays.get(i))
+                                .overlaps(LaunchCheckCache.regionOf(arrays.get(j)))) {
                     return true;
                 }
             }

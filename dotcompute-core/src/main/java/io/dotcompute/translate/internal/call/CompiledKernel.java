@@ -41,49 +41,49 @@ public final class CompiledKernel implements JavaKernel {
             GridStages stages,
             boolean plainBarriers) {}
 
-    final GraphAnalyses flow;
-    final MemoryEffects footprint;
+    final GraphAnalyses analyses;
+    final MemoryEffects effects;
     final Parameters parameters;
-    final LaunchCheckCache verdicts;
+    final LaunchCheckCache launchChecks;
     final FaultSites sites;
     final Binding checked;
     final Binding fast;
-    final KernelRequirements demands;
+    final KernelRequirements requirements;
     private final KernelSource origin;
     private final @Nullable Method method;
     private final String name;
     private final Graph graph;
     private final String source;
-    private final boolean rewritten;
-    private volatile @Nullable DirectJvmKernel ownCode;
-    private volatile @Nullable GeneratedJvmKernel rewrittenCode;
+    private final boolean needsGeneratedCode;
+    private volatile @Nullable DirectJvmKernel directCode;
+    private volatile @Nullable GeneratedJvmKernel generatedCode;
     private volatile @Nullable GeneratedJvmKernel dryRun;
 
     /** @param method null for a lambda */
-    public CompiledKernel(KernelSource origin, @Nullable Method method, SpecializationGuards assumptions) {
+    public CompiledKernel(KernelSource origin, @Nullable Method method, SpecializationGuards guards) {
         this.origin = origin;
         this.method = method;
         name = origin.name();
-        Frontend.Result translated = Frontend.translate(origin, assumptions);
+        Frontend.Result translated = Frontend.translate(origin, guards);
         graph = translated.graph();
         Pipeline.prepare(graph);
-        flow = new GraphAnalyses(graph);
-        footprint = new MemoryEffects(flow);
-        parameters = new Parameters(graph, footprint);
-        verdicts = new LaunchCheckCache(flow, footprint, parameters);
+        analyses = new GraphAnalyses(graph);
+        effects = new MemoryEffects(analyses);
+        parameters = new Parameters(graph, effects);
+        launchChecks = new LaunchCheckCache(analyses, effects, parameters);
         sites = new FaultSites(name, graph);
-        demands = new KernelRequirements(name, graph, translated.asksWorkItem());
+        requirements = new KernelRequirements(name, graph, translated.usesWorkItem());
         checked = bind("checked", false);
-        boolean hasFastForm = parameters.arrays.size() > 1 || graph.has(node -> node.proof() == Proof.AT_LAUNCH);
-        fast = hasFastForm ? bind("fast", true) : checked;
+        boolean hasFastVariant = parameters.arrays.size() > 1 || graph.has(node -> node.proof() == Proof.AT_LAUNCH);
+        fast = hasFastVariant ? bind("fast", true) : checked;
         source = OpenClSource.write(
                 checked.entry,
-                hasFastForm ? fast.entry : null,
+                hasFastVariant ? fast.entry : null,
                 sites,
-                footprint::writes,
-                demands.features,
+                effects::writes,
+                requirements.features,
                 origin.dimensions());
-        rewritten = needs(Feature.WHOLE_GROUPS) || needs(Feature.GRID_BARRIER) || parameters.canChange();
+        needsGeneratedCode = needs(Feature.WHOLE_GROUPS) || needs(Feature.GRID_BARRIER) || parameters.canChange();
     }
 
     @Override
@@ -106,18 +106,18 @@ public final class CompiledKernel implements JavaKernel {
 
     @Override
     public boolean needs(Feature feature) {
-        return demands.features.contains(feature);
+        return requirements.features.contains(feature);
     }
 
     @Override
     public boolean hasLoop() {
-        return flow.hasLoop();
+        return analyses.hasLoop();
     }
 
     @Override
     public long localMemoryBytes() {
         return Stream.of(fast, checked)
-                .flatMap(binding -> binding.entry.form().stages().stream())
+                .flatMap(binding -> binding.entry.variant().stages().stream())
                 .mapToLong(stage -> stage.memories().stream()
                         .filter(memory -> memory.space() == Memory.Space.LOCAL)
                         .mapToLong(Memory::fixedBytes)
@@ -149,25 +149,25 @@ public final class CompiledKernel implements JavaKernel {
                             .orElse(0));
             IntUnaryOperator size =
                     dimension -> queries.contains(new ItemQuery(ItemQuery.Kind.GLOBAL_ID, dimension)) ? 2 : 1;
-            verdicts.refuseCertainConflicts(new Grid(
+            launchChecks.refuseCertainConflicts(new Grid(
                     Math.max(dimensions, 1), size.applyAsInt(0), size.applyAsInt(1), size.applyAsInt(2), 1, 1, 1, 0));
         }
     }
 
     JvmWork onJvm(Object subject, Parameters.Values values, Grid grid, boolean overlapping) {
         // Two threads may each make the code once, which does no harm.
-        if (rewritten) {
-            GeneratedJvmKernel code = rewrittenCode;
+        if (needsGeneratedCode) {
+            GeneratedJvmKernel code = generatedCode;
             if (code == null) {
                 code = new GeneratedJvmKernel(graph, parameters.inputs, parameters.arrays, sites);
-                rewrittenCode = code;
+                generatedCode = code;
             }
             return code.work(values.inputs(), values.arrays(), grid);
         }
-        DirectJvmKernel code = ownCode;
+        DirectJvmKernel code = directCode;
         if (code == null) {
-            code = new DirectJvmKernel(method, origin.dimensions(), demands.asksWorkItem, sites);
-            ownCode = code;
+            code = new DirectJvmKernel(method, origin.dimensions(), requirements.usesWorkItem, sites);
+            directCode = code;
         }
         return code.work(subject, grid, item -> {
             if (!overlapping) {
@@ -179,7 +179,7 @@ public final class CompiledKernel implements JavaKernel {
     private void replay(long item, Parameters.Values values, Grid grid) {
         GeneratedJvmKernel code = dryRun;
         if (code == null) {
-            code = DryRun.of(graph, footprint::writes)
+            code = DryRun.of(graph, effects::writes)
                     .map(dry -> new GeneratedJvmKernel(dry, parameters.inputs, parameters.arrays, sites))
                     .orElse(null);
             dryRun = code;
@@ -189,8 +189,8 @@ public final class CompiledKernel implements JavaKernel {
         }
     }
 
-    private Binding bind(String suffix, boolean claimsHold) {
-        EntryPoints entry = EntryPoints.of(name, suffix, Pipeline.forOpenCl(graph, claimsHold));
+    private Binding bind(String suffix, boolean preconditionsHold) {
+        EntryPoints entry = EntryPoints.of(name, suffix, Pipeline.forOpenCl(graph, preconditionsHold));
         return new Binding(
                 entry,
                 entry.inputs().stream().mapToInt(parameters.inputs::indexOf).toArray(),
@@ -198,7 +198,7 @@ public final class CompiledKernel implements JavaKernel {
                         .mapToInt(input -> input.type().bits() / Byte.SIZE)
                         .toArray(),
                 entry.arrays().stream().mapToInt(parameters.arrays::indexOf).toArray(),
-                new GridStages(entry.form().gridBarriers(), sites),
-                entry.form().stages().stream().allMatch(BarrierShape::isPlain));
+                new GridStages(entry.variant().gridBarriers(), sites),
+                entry.variant().stages().stream().allMatch(BarrierShape::isPlain));
     }
 }

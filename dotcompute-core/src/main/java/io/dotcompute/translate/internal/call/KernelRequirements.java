@@ -24,18 +24,18 @@ final class KernelRequirements {
     private static final long MAX_PRIVATE_BYTES_PER_GROUP = 4 << 20;
 
     final Set<JavaKernel.Feature> features = EnumSet.noneOf(JavaKernel.Feature.class);
-    final boolean asksWorkItem;
+    final boolean usesWorkItem;
     final boolean accessesVectors;
     private final String kernel;
     private final boolean usesSubGroups;
     private final long privateBytes;
 
-    KernelRequirements(String kernel, Graph graph, boolean asksWorkItem) {
+    KernelRequirements(String kernel, Graph graph, boolean usesWorkItem) {
         this.kernel = kernel;
-        this.asksWorkItem = asksWorkItem;
+        this.usesWorkItem = usesWorkItem;
         List<Memory> memories = graph.memories();
         accessesVectors = graph.has(node -> node.op().isVectorAccess());
-        usesSubGroups = graph.has(node -> node.isMeeting() && !node.is(Op.BARRIER));
+        usesSubGroups = graph.has(node -> node.isConvergent() && !node.is(Op.BARRIER));
         privateBytes = memories.stream()
                 .filter(memory -> memory.space() == Memory.Space.PRIVATE)
                 .mapToLong(Memory::fixedBytes)
@@ -55,7 +55,7 @@ final class KernelRequirements {
                         JavaKernel.Feature.LONG_ATOMICS,
                         graph.has(node -> node.is(Op.ATOMIC) && node.type() == Type.LONG),
                         JavaKernel.Feature.WHOLE_GROUPS,
-                        graph.has(Node::isMeeting),
+                        graph.has(Node::isConvergent),
                         JavaKernel.Feature.GROUP_IDS,
                         graph.leaves(Op.ITEM).stream()
                                 .anyMatch(leaf -> leaf.detail(ItemQuery.class).concernsGroups()),
@@ -71,7 +71,7 @@ final class KernelRequirements {
     }
 
     /** Whether part of a grid gives the same result when it runs alone. */
-    boolean allowsBatches() {
+    boolean allowsChunks() {
         return !features.contains(JavaKernel.Feature.GROUP_IDS) && !features.contains(JavaKernel.Feature.GRID_BARRIER);
     }
 

@@ -18,12 +18,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges launches: refuses conflicts and tries the claims. A service repeats its sizes, so the last few answers are kept. */
 final class LaunchCheckCache {
-    private static final int KEPT = 16;
+    private static final int CAPACITY = 16;
 
     /** It holds for any launch that agrees on the inputs that were looked at. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Entry(
-            Grid grid, int[] consulted, long[] inputs, long[] lengths, LaunchPreconditions.Verdict verdict) {
+    private record Entry(Grid grid, int[] consulted, long[] inputs, long[] lengths, LaunchPreconditions.Result result) {
         boolean fits(Grid other, Parameters.Values values) {
             for (int input : consulted) {
                 if (inputs[input] != values.inputs()[input]) {
@@ -40,31 +39,31 @@ final class LaunchCheckCache {
     }
 
     private final Parameters parameters;
-    private final LaunchPreconditions proofs;
-    private final DataRaceDetector conflicts;
+    private final LaunchPreconditions preconditions;
+    private final DataRaceDetector races;
     private final boolean writesOnlyOwnElements;
-    private final AtomicReferenceArray<@Nullable Entry> recent = new AtomicReferenceArray<>(KEPT);
-    private final AtomicInteger judged = new AtomicInteger();
+    private final AtomicReferenceArray<@Nullable Entry> recent = new AtomicReferenceArray<>(CAPACITY);
+    private final AtomicInteger stored = new AtomicInteger();
 
-    LaunchCheckCache(GraphAnalyses flow, MemoryEffects footprint, Parameters parameters) {
+    LaunchCheckCache(GraphAnalyses analyses, MemoryEffects effects, Parameters parameters) {
         this.parameters = parameters;
-        proofs = new LaunchPreconditions(flow, footprint, parameters.arrays);
-        conflicts = new DataRaceDetector(flow);
-        writesOnlyOwnElements = footprint.writesOnlyOwnElements();
+        preconditions = new LaunchPreconditions(analyses, effects, parameters.arrays);
+        races = new DataRaceDetector(analyses);
+        writesOnlyOwnElements = effects.writesOnlyOwnElements();
     }
 
-    LaunchPreconditions.Verdict judge(Parameters.Values values, Grid grid, boolean overlapping) {
+    LaunchPreconditions.Result evaluate(Parameters.Values values, Grid grid, boolean overlapping) {
         if (overlapping) {
-            conflicts.refuseIn(
+            races.refuseRaces(
                     grid,
                     inputsOf(values, new BitSet()),
-                    memory -> placeOf(values.arrays().get(parameters.arrays.indexOf(memory))));
+                    memory -> regionOf(values.arrays().get(parameters.arrays.indexOf(memory))));
         }
-        int newest = judged.get();
-        for (int age = 0; age < KEPT; age++) {
-            Entry entry = recent.get((newest - age) & (KEPT - 1));
+        int newest = stored.get();
+        for (int age = 0; age < CAPACITY; age++) {
+            Entry entry = recent.get((newest - age) & (CAPACITY - 1));
             if (entry != null && entry.fits(grid, values)) {
-                return entry.verdict;
+                return entry.result;
             }
         }
         BitSet consulted = new BitSet();
@@ -72,22 +71,22 @@ final class LaunchCheckCache {
         long[] lengths =
                 values.arrays().stream().mapToLong(ArrayArgument::length).toArray();
         if (!writesOnlyOwnElements || grid.items() > grid.sizeX()) {
-            conflicts.refuseIn(
+            races.refuseRaces(
                     grid,
                     inputs,
-                    memory -> new DataRaceDetector.Place(memory, 0, lengths[parameters.arrays.indexOf(memory)]));
+                    memory -> new DataRaceDetector.Region(memory, 0, lengths[parameters.arrays.indexOf(memory)]));
         }
-        LaunchPreconditions.Verdict verdict = proofs.judge(InputRanges.of(grid, inputs));
+        LaunchPreconditions.Result result = preconditions.evaluate(InputRanges.of(grid, inputs));
         recent.set(
-                judged.incrementAndGet() & (KEPT - 1),
-                new Entry(grid, consulted.stream().toArray(), values.inputs().clone(), lengths, verdict));
-        return verdict;
+                stored.incrementAndGet() & (CAPACITY - 1),
+                new Entry(grid, consulted.stream().toArray(), values.inputs().clone(), lengths, result));
+        return result;
     }
 
     /** Refuses what conflicts whatever the arguments are. */
     void refuseCertainConflicts(Grid grid) {
-        conflicts.refuseIn(
-                grid, InputRanges.ANY_LAUNCH::of, memory -> new DataRaceDetector.Place(memory, 0, Long.MAX_VALUE));
+        races.refuseRaces(
+                grid, InputRanges.ANY_LAUNCH::of, memory -> new DataRaceDetector.Region(memory, 0, Long.MAX_VALUE));
     }
 
     Function<Node, Range> inputsOf(Parameters.Values values, BitSet consulted) {
@@ -98,9 +97,9 @@ final class LaunchCheckCache {
         };
     }
 
-    static DataRaceDetector.Place placeOf(ArrayArgument argument) {
+    static DataRaceDetector.Region regionOf(ArrayArgument argument) {
         return argument.data() instanceof ArrayStorage slice
-                ? new DataRaceDetector.Place(slice.allocation(), slice.offset(), argument.length())
-                : new DataRaceDetector.Place(argument.data(), 0, argument.length());
+                ? new DataRaceDetector.Region(slice.allocation(), slice.offset(), argument.length())
+                : new DataRaceDetector.Region(argument.data(), 0, argument.length());
     }
 }

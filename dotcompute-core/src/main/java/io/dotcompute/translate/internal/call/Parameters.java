@@ -4,9 +4,9 @@ import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.analysis.MemoryEffects;
+import io.dotcompute.translate.internal.host.BadArgumentException;
 import io.dotcompute.translate.internal.host.FlatArray;
 import io.dotcompute.translate.internal.host.HostPath;
-import io.dotcompute.translate.internal.host.MissingValueException;
 import io.dotcompute.translate.internal.host.PackedRows;
 import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.ir.Graph;
@@ -42,14 +42,14 @@ final class Parameters {
 
     private final int[] pathOfInput;
 
-    Parameters(Graph graph, MemoryEffects footprint) {
+    Parameters(Graph graph, MemoryEffects effects) {
         inputs = graph.leaves(Op.INPUT);
         arrays = graph.memories().stream()
                 .filter(memory -> memory.space() == Memory.Space.GLOBAL)
                 .toList();
         sources = inputs.stream().map(input -> input.detail(Input.class)).toArray(Input[]::new);
         slots = arrays.stream()
-                .map(memory -> new Slot(memory, footprint.reads(memory), footprint.writes(memory)))
+                .map(memory -> new Slot(memory, effects.reads(memory), effects.writes(memory)))
                 .toArray(Slot[]::new);
         paths = Stream.concat(
                         arrays.stream().map(Memory::path),
@@ -122,7 +122,7 @@ final class Parameters {
                 ? rows.length(input.dimension())
                 : elements(data instanceof FlatArray flat ? flat.source() : data);
         if (length > type.max()) {
-            throw new MissingValueException("'" + input.array().name() + "' has " + length
+            throw new BadArgumentException("'" + input.array().name() + "' has " + length
                     + " elements, too many for a Java array: declare it as a device array");
         }
         return length;
@@ -143,7 +143,7 @@ final class Parameters {
             for (Object row : argument.data() instanceof PackedRows rows ? rows.rows() : List.of(argument.data())) {
                 ArrayArgument other = owners.put(row, argument);
                 if (other != null && (written.contains(other.data()) || written.contains(argument.data()))) {
-                    throw new MissingValueException("a row that is written is in both '" + other.name() + "' and '"
+                    throw new BadArgumentException("a row that is written is in both '" + other.name() + "' and '"
                             + argument.name() + "', or twice in one: give each its own");
                 }
             }

@@ -5,7 +5,7 @@ import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.KernelCall;
 import io.dotcompute.translate.internal.frontend.KernelSource;
 import io.dotcompute.translate.internal.frontend.SpecializationGuards;
-import io.dotcompute.translate.internal.host.MissingValueException;
+import io.dotcompute.translate.internal.host.BadArgumentException;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** The translations of one piece of code. There are several only if it depends on classes or constants among its arguments. */
 public final class Specializations {
-    private static final int MAX_KEPT = 256;
+    private static final int MAX_CACHED = 256;
 
-    private record Variant(Predicate<@Nullable Object[]> fits, CompiledKernel kernel) {}
+    private record Specialization(Predicate<@Nullable Object[]> fits, CompiledKernel kernel) {}
 
     private final KernelSource source;
     private final @Nullable Method method;
     private final ReentrantLock translating = new ReentrantLock();
-    private final List<Variant> variants = new CopyOnWriteArrayList<>();
+    private final List<Specialization> specializations = new CopyOnWriteArrayList<>();
 
     /** @param method null for a lambda */
     public Specializations(KernelSource source, @Nullable Method method) {
@@ -39,7 +39,7 @@ public final class Specializations {
         try {
             CompiledKernel known = find(arguments);
             return (known != null ? known : translate(arguments)).call(subject, arguments);
-        } catch (MissingValueException e) {
+        } catch (BadArgumentException e) {
             throw new IllegalArgumentException("Cannot launch " + source.name() + ": " + e.getMessage(), e);
         }
     }
@@ -52,15 +52,17 @@ public final class Specializations {
             return Optional.of(kernel);
         } catch (SpecializationGuards.ArgumentsNeeded e) {
             return Optional.empty();
-        } catch (MissingValueException e) {
+        } catch (BadArgumentException e) {
             throw new KernelTranslationException("Cannot translate " + source.name() + ": " + e.getMessage());
         }
     }
 
     private @Nullable CompiledKernel find(@Nullable Object @Nullable [] arguments) {
-        for (Variant variant : variants) {
-            if (arguments == null ? variant.fits == SpecializationGuards.NOTHING : variant.fits.test(arguments)) {
-                return variant.kernel;
+        for (Specialization specialization : specializations) {
+            if (arguments == null
+                    ? specialization.fits == SpecializationGuards.NOTHING
+                    : specialization.fits.test(arguments)) {
+                return specialization.kernel;
             }
         }
         return null;
@@ -71,12 +73,12 @@ public final class Specializations {
         try {
             CompiledKernel kernel = find(arguments);
             if (kernel == null) {
-                SpecializationGuards assumptions = new SpecializationGuards(arguments);
-                kernel = new CompiledKernel(source, method, assumptions);
-                if (variants.size() == MAX_KEPT) {
-                    variants.remove(0);
+                SpecializationGuards guards = new SpecializationGuards(arguments);
+                kernel = new CompiledKernel(source, method, guards);
+                if (specializations.size() == MAX_CACHED) {
+                    specializations.remove(0);
                 }
-                variants.add(new Variant(assumptions.asTest(), kernel));
+                specializations.add(new Specialization(guards.asTest(), kernel));
             }
             return kernel;
         } finally {

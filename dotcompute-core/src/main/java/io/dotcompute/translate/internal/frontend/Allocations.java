@@ -66,7 +66,7 @@ final class Allocations {
     }
 
     Value sharedArray(Class<?> type) {
-        ElementType element = requireNonNull(Elements.storedAs(type));
+        ElementType element = requireNonNull(ElementAccess.storedAs(type));
         if (shared == null) {
             shared = Memory.allocated(UNNAMED, Memory.Space.LOCAL, element, Memory.SIZED_AT_LAUNCH);
             made.add(0, shared);
@@ -123,12 +123,12 @@ final class Allocations {
     }
 
     private Value.ArrayRef allocate(Memory.Space space, Class<?> type, List<Value> sizes, long room, String limit) {
-        ElementType element = Elements.storedAs(type);
+        ElementType element = ElementAccess.storedAs(type);
         if (element == null || sizes.size() != type.getName().lastIndexOf('[') + 1) {
             throw cannotAllocate(type);
         }
         List<Node> lengths = sizes.stream().map(translation::number).toList();
-        long length = Elements.stride(type);
+        long length = ElementAccess.stride(type);
         for (Node size : lengths) {
             if (!size.isConstant() || size.bits() < 0) {
                 throw translation.refuse(

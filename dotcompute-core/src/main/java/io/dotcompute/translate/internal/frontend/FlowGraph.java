@@ -46,11 +46,11 @@ final class FlowGraph {
         }
     }
 
-    private final Code code;
+    private final MethodCode code;
     private final List<BasicBlock> order;
     private boolean reducible = true;
 
-    FlowGraph(Code code) {
+    FlowGraph(MethodCode code) {
         this.code = code;
         TreeSet<Integer> starts = new TreeSet<>(List.of(0, code.instructions.size()));
         for (int i = 0; i < code.instructions.size(); i++) {
@@ -59,14 +59,14 @@ final class FlowGraph {
                 starts.add(i + 1);
             }
         }
-        Map<Integer, BasicBlock> stretches = new HashMap<>();
+        Map<Integer, BasicBlock> blocks = new HashMap<>();
         starts.headSet(code.instructions.size())
-                .forEach(from -> stretches.put(from, new BasicBlock(from, requireNonNull(starts.higher(from)))));
-        for (BasicBlock stretch : stretches.values()) {
-            targets(stretch.to - 1).forEach(target -> stretch.successors.add(requireNonNull(stretches.get(target))));
+                .forEach(from -> blocks.put(from, new BasicBlock(from, requireNonNull(starts.higher(from)))));
+        for (BasicBlock block : blocks.values()) {
+            targets(block.to - 1).forEach(target -> block.successors.add(requireNonNull(blocks.get(target))));
         }
-        order = Traversals.reversePostOrder(requireNonNull(stretches.get(0)), stretch -> stretch.successors);
-        order.forEach(stretch -> stretch.successors.forEach(successor -> successor.predecessors.add(stretch)));
+        order = Traversals.reversePostOrder(requireNonNull(blocks.get(0)), block -> block.successors);
+        order.forEach(block -> block.successors.forEach(successor -> successor.predecessors.add(block)));
         order.forEach(this::scanVariables);
         propagateLiveness();
         findLoops();
@@ -86,10 +86,10 @@ final class FlowGraph {
         return instruction instanceof JumpInsnNode
                 || instruction instanceof TableSwitchInsnNode
                 || instruction instanceof LookupSwitchInsnNode
-                || leaves(instruction.getOpcode());
+                || exitsMethod(instruction.getOpcode());
     }
 
-    private static boolean leaves(int opcode) {
+    private static boolean exitsMethod(int opcode) {
         return opcode == Opcodes.ATHROW || (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN);
     }
 
@@ -107,7 +107,7 @@ final class FlowGraph {
         if (instruction instanceof LookupSwitchInsnNode lookup) {
             return indices(lookup.labels, lookup.dflt);
         }
-        return leaves(opcode) ? List.of() : List.of(index + 1);
+        return exitsMethod(opcode) ? List.of() : List.of(index + 1);
     }
 
     private List<Integer> indices(List<LabelNode> cases, LabelNode otherwise) {
@@ -116,32 +116,32 @@ final class FlowGraph {
                 .toList();
     }
 
-    private void scanVariables(BasicBlock stretch) {
-        for (int i = stretch.to - 1; i >= stretch.from; i--) {
+    private void scanVariables(BasicBlock block) {
+        for (int i = block.to - 1; i >= block.from; i--) {
             AbstractInsnNode instruction = code.instructions.get(i);
             if (instruction instanceof IincInsnNode increment) {
-                stretch.assigned.set(increment.var);
-                stretch.live.set(increment.var);
+                block.assigned.set(increment.var);
+                block.live.set(increment.var);
             } else if (instruction instanceof VarInsnNode access) {
                 boolean stores = access.getOpcode() >= Opcodes.ISTORE;
-                stretch.live.set(access.var, !stores);
+                block.live.set(access.var, !stores);
                 if (stores) {
-                    stretch.assigned.set(access.var);
+                    block.assigned.set(access.var);
                 }
             }
         }
         // A constructor's result is what it leaves in 'this'.
         if (code.isConstructor()) {
-            stretch.live.set(0);
+            block.live.set(0);
         }
     }
 
     private void propagateLiveness() {
         Deque<BasicBlock> work = new ArrayDeque<>(order);
         while (!work.isEmpty()) {
-            BasicBlock stretch = work.removeLast();
-            for (BasicBlock predecessor : stretch.predecessors) {
-                BitSet added = (BitSet) stretch.live.clone();
+            BasicBlock block = work.removeLast();
+            for (BasicBlock predecessor : block.predecessors) {
+                BitSet added = (BitSet) block.live.clone();
                 added.andNot(predecessor.assigned);
                 added.andNot(predecessor.live);
                 if (!added.isEmpty()) {
@@ -154,7 +154,7 @@ final class FlowGraph {
 
     private void findLoops() {
         Map<BasicBlock, Integer> ranks = new HashMap<>();
-        order.forEach(stretch -> ranks.put(stretch, ranks.size()));
+        order.forEach(block -> ranks.put(block, ranks.size()));
         for (BasicBlock header : order) {
             int rank = requireNonNull(ranks.get(header));
             List<BasicBlock> latches = header.predecessors.stream()
@@ -163,14 +163,13 @@ final class FlowGraph {
             if (latches.isEmpty()) {
                 continue;
             }
-            Set<BasicBlock> body =
-                    Traversals.reachable(latches, stretch -> stretch.predecessors, stretch -> stretch != header);
+            Set<BasicBlock> body = Traversals.reachable(latches, block -> block.predecessors, block -> block != header);
             reducible &= !body.contains(order.get(0));
             body.add(header);
             header.startsLoop = true;
-            for (BasicBlock stretch : body) {
-                stretch.inLoop = true;
-                header.assignedInLoop.or(stretch.assigned);
+            for (BasicBlock block : body) {
+                block.inLoop = true;
+                header.assignedInLoop.or(block.assigned);
             }
         }
     }

@@ -18,17 +18,16 @@ public final class Frontend {
      * A kernel before any pass.
      *
      * @param asksWorkItem whether the bytecode calls {@code WorkItem}, even if it ignores the answer */
-    public record Result(Graph graph, boolean asksWorkItem) {}
+    public record Result(Graph graph, boolean usesWorkItem) {}
 
     private Frontend() {}
 
-    public static Result translate(KernelSource source, SpecializationGuards assumptions) {
+    public static Result translate(KernelSource source, SpecializationGuards guards) {
         NullHints hints = new NullHints();
         while (true) {
             try {
                 return translate(
-                        source,
-                        new Translation(assumptions, hints, source.code().position(0, null)));
+                        source, new Translation(guards, hints, source.code().position(0, null)));
             } catch (NullHints.Learned learned) {
                 // Each attempt knows one more variable's type, so this ends.
             }
@@ -62,7 +61,7 @@ public final class Frontend {
         builder.setPosition(null);
         translation.allocations.clearGroupMemory();
         builder.jump(body);
-        translation.graph.tidyEdges();
-        return new Result(translation.graph, translation.asksWorkItem);
+        translation.graph.normalizeEdges();
+        return new Result(translation.graph, translation.usesWorkItem);
     }
 }

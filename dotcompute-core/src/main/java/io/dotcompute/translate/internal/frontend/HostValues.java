@@ -110,7 +110,7 @@ final class HostValues {
 
     /** A device would read an array of another type past its end. */
     private Class<?> checked(Value.Host host, Class<?> type) {
-        Class<?> actual = translation.assumptions.fixClass(host.path()).getClass();
+        Class<?> actual = translation.guards.fixClass(host.path()).getClass();
         // Where a device array is declared, a Java array stands in for one of its element type.
         ElementType standsFor =
                 host.type() == DeviceArray.class ? ElementType.ofPrimitive(actual.getComponentType()) : null;
@@ -135,7 +135,7 @@ final class HostValues {
         HostPath path = host.path();
         Class<?> type = host.type();
         if (type.isInterface() || type == Object.class || type == Record.class || type == Number.class) {
-            Object example = translation.assumptions.fixClass(path);
+            Object example = translation.guards.fixClass(path);
             if (Lambdas.isDescribable(example)) {
                 return closure(path, example);
             }
@@ -189,7 +189,7 @@ final class HostValues {
                 || Modifier.isFinal(receiver.type().getModifiers())) {
             return target;
         }
-        Class<?> actual = translation.assumptions.fixClass(receiver.path()).getClass();
+        Class<?> actual = translation.guards.fixClass(receiver.path()).getClass();
         return actual.isHidden()
                 ? target
                 : new Handle(
@@ -218,7 +218,7 @@ final class HostValues {
     }
 
     private Value javaArray(HostPath path, Class<?> type) {
-        ElementType element = Elements.storedAs(type);
+        ElementType element = ElementAccess.storedAs(type);
         if (element == null) {
             return new Value.Unusable(
                     "use '" + path.name() + "', a " + type.getSimpleName(),

@@ -39,9 +39,9 @@ final class Interpreter {
 
     private final Translation translation;
     private final Builder builder;
-    private final Code code;
+    private final MethodCode code;
 
-    Interpreter(Translation translation, Code code) {
+    Interpreter(Translation translation, MethodCode code) {
         this.translation = translation;
         this.code = code;
         builder = translation.builder;

@@ -147,9 +147,9 @@ final class Intrinsics {
 
     private Value workItem(String name, List<Value> arguments) {
         if (arguments.isEmpty()) {
-            return meet(name.equals("barrier") ? Op.BARRIER : Op.GRID_BARRIER, Type.VOID);
+            return barrier(name.equals("barrier") ? Op.BARRIER : Op.GRID_BARRIER, Type.VOID);
         }
-        translation.asksWorkItem = true;
+        translation.usesWorkItem = true;
         Node dimension = number(arguments, 0);
         if (!dimension.isConstant() || dimension.bits() < 0 || dimension.bits() > 2) {
             throw translation.refuse(
@@ -177,14 +177,14 @@ final class Intrinsics {
         return switch (name) {
             case "shuffle" ->
                 type.returnType() == int.class
-                        ? meet(Op.SHUFFLE, Type.INT, number(arguments, 0), number(arguments, 1))
+                        ? barrier(Op.SHUFFLE, Type.INT, number(arguments, 0), number(arguments, 1))
                         : null;
-            case "ballot" -> meet(Op.BALLOT, Type.INT, number(arguments, 0));
-            default -> meet(Op.LANE_BARRIER, Type.VOID);
+            case "ballot" -> barrier(Op.BALLOT, Type.INT, number(arguments, 0));
+            default -> barrier(Op.LANE_BARRIER, Type.VOID);
         };
     }
 
-    private Value meet(Op op, Type type, Node... inputs) {
+    private Value barrier(Op op, Type type, Node... inputs) {
         return scalar(
                 translation.builder.add(op, type, new Fault(Fault.Kind.DIVERGENCE, translation.position()), inputs));
     }
@@ -198,7 +198,7 @@ final class Intrinsics {
                     "make a constant of a value that it works out itself",
                     "Give Constant.of an argument, a captured variable or a field of one");
         }
-        return scalar(translation.graph.constant(Type.INT, translation.assumptions.fixValue(input.path())));
+        return scalar(translation.graph.constant(Type.INT, translation.guards.fixValue(input.path())));
     }
 
     private Value atomic(String name, List<Value> arguments) {

@@ -45,7 +45,7 @@ public record KernelSource(Handle target, Class<?> context, List<Class<?>> argum
                 ? handle.getTag()
                 : Opcodes.H_INVOKEVIRTUAL;
         Handle target = new Handle(tag, handle.getOwner(), handle.getName(), handle.getDesc(), false);
-        List<Class<?>> parameters = Calls.typeOf(target, context).parameterList();
+        List<Class<?>> parameters = CallResolver.typeOf(target, context).parameterList();
         return new KernelSource(
                 target, context, List.copyOf(parameters.subList(0, captured)), parameters.size() - captured);
     }
@@ -72,8 +72,8 @@ public record KernelSource(Handle target, Class<?> context, List<Class<?>> argum
         return Refusal.at(code().position(0, null), problem, remedy);
     }
 
-    Code code() {
-        Code code = Code.find(owner(), target.getName(), target.getDesc());
+    MethodCode code() {
+        MethodCode code = MethodCode.find(owner(), target.getName(), target.getDesc());
         if (code == null) {
             throw new KernelTranslationException("The class file of " + owner().getName() + " has no method "
                     + target.getName() + ". It has changed since the class was loaded: restart the application.");

@@ -35,7 +35,7 @@ final class MethodInliner {
 
     private final Translation translation;
     private final Builder builder;
-    private final Code code;
+    private final MethodCode code;
     private final @Nullable Position caller;
     private final Interpreter interpreter;
     private final Map<FlowGraph.BasicBlock, List<Edge>> incoming = new HashMap<>();
@@ -43,7 +43,7 @@ final class MethodInliner {
     private final List<Edge> returns = new ArrayList<>();
     private boolean inLoop;
 
-    MethodInliner(Translation translation, Code code, @Nullable Position caller) {
+    MethodInliner(Translation translation, MethodCode code, @Nullable Position caller) {
         this.translation = translation;
         this.code = code;
         this.caller = caller;
@@ -51,7 +51,7 @@ final class MethodInliner {
         interpreter = new Interpreter(translation, code);
     }
 
-    Code code() {
+    MethodCode code() {
         return code;
     }
 
@@ -69,14 +69,14 @@ final class MethodInliner {
             first.locals[slot] = interpreter.named(argument, slot, 0);
             slot += argument.isWide() ? 2 : 1;
         }
-        leave(code.flow().order().get(0), first);
-        for (FlowGraph.BasicBlock stretch : code.flow().order()) {
-            List<Edge> edges = incoming.remove(stretch);
+        leave(code.flowGraph().order().get(0), first);
+        for (FlowGraph.BasicBlock basicBlock : code.flowGraph().order()) {
+            List<Edge> edges = incoming.remove(basicBlock);
             if (edges != null) {
-                inLoop = stretch.inLoop;
-                translation.moveTo(code.position(stretch.from, caller));
-                Frame frame = join(edges, stretch.live, stretch.from);
-                execute(stretch, stretch.startsLoop ? openLoop(stretch, frame) : frame);
+                inLoop = basicBlock.inLoop;
+                translation.moveTo(code.position(basicBlock.from, caller));
+                Frame frame = join(edges, basicBlock.live, basicBlock.from);
+                execute(basicBlock, basicBlock.startsLoop ? openLoop(basicBlock, frame) : frame);
             }
         }
         return returns.isEmpty() ? null : join(returns, new BitSet(), 0).pop();
@@ -95,7 +95,7 @@ final class MethodInliner {
                     "use try, catch, finally or record patterns",
                     "Test the condition with if, or catch around the launch");
         }
-        if (!code.flow().isReducible()) {
+        if (!code.flowGraph().isReducible()) {
             throw translation.refuse("jump into the middle of a loop", "Write it in Java, and do not obfuscate it");
         }
     }
@@ -115,7 +115,7 @@ final class MethodInliner {
         Frame joined = new Frame(frame.locals.length);
         live.stream()
                 .forEach(slot -> joined.locals[slot] = interpreter.named(
-                        translation.merges.join(
+                        translation.phiBuilder.join(
                                 edges.stream()
                                         .map(edge -> edge.frame().local(slot))
                                         .toList(),
@@ -123,7 +123,7 @@ final class MethodInliner {
                         slot,
                         index));
         IntStream.range(0, frame.stack.size())
-                .forEach(depth -> joined.push(translation.merges.join(
+                .forEach(depth -> joined.push(translation.phiBuilder.join(
                         edges.stream()
                                 .map(edge -> edge.frame().stack.get(depth))
                                 .toList(),
@@ -131,18 +131,18 @@ final class MethodInliner {
         return joined;
     }
 
-    private Frame openLoop(FlowGraph.BasicBlock stretch, Frame frame) {
+    private Frame openLoop(FlowGraph.BasicBlock basicBlock, Frame frame) {
         Block header = new Block();
         builder.jump(header);
         builder.continueIn(header);
-        carried(stretch).forEach(slot -> {
-            Class<?> hint = translation.nullHints.typeAt(stretch, slot);
+        carried(basicBlock).forEach(slot -> {
+            Class<?> hint = translation.nullHints.typeAt(basicBlock, slot);
             Value first = hint != null && frame.local(slot) instanceof Value.Null
                     ? translation.records.absent(hint)
                     : frame.local(slot);
-            frame.locals[slot] = interpreter.named(translation.merges.open(first, header), slot, stretch.from);
+            frame.locals[slot] = interpreter.named(translation.phiBuilder.open(first, header), slot, basicBlock.from);
         });
-        loops.put(stretch, new OpenLoop(header, frame.copy(), translation.allocations.count()));
+        loops.put(basicBlock, new OpenLoop(header, frame.copy(), translation.allocations.count()));
         return frame;
     }
 
@@ -163,33 +163,34 @@ final class MethodInliner {
                     && RecordLayout.supports(struct.type())) {
                 translation.nullHints.learn(target, slot, struct.type());
             }
-            translation.merges.close(loop.frame().local(slot), frame.local(slot), loop.allocationsBefore());
+            translation.phiBuilder.close(loop.frame().local(slot), frame.local(slot), loop.allocationsBefore());
         });
     }
 
-    private void execute(FlowGraph.BasicBlock stretch, Frame frame) {
-        for (int index = stretch.from; index < stretch.to; index++) {
+    private void execute(FlowGraph.BasicBlock basicBlock, Frame frame) {
+        for (int index = basicBlock.from; index < basicBlock.to; index++) {
             translation.moveTo(code.position(index, caller));
-            if (transferControl(code.instructions.get(index), stretch, frame) || !interpreter.execute(index, frame)) {
+            if (transferControl(code.instructions.get(index), basicBlock, frame)
+                    || !interpreter.execute(index, frame)) {
                 return;
             }
         }
-        leave(stretch.successors.get(0), frame);
+        leave(basicBlock.successors.get(0), frame);
     }
 
-    private boolean transferControl(AbstractInsnNode instruction, FlowGraph.BasicBlock stretch, Frame frame) {
+    private boolean transferControl(AbstractInsnNode instruction, FlowGraph.BasicBlock basicBlock, Frame frame) {
         int opcode = instruction.getOpcode();
         if (opcode == Opcodes.GOTO) {
-            leave(stretch.successors.get(0), frame);
+            leave(basicBlock.successors.get(0), frame);
         } else if (instruction instanceof JumpInsnNode) {
             // javac jumps on the negation of the source's test, so falling through reads as the source does.
-            if (leaveIf(fallsThrough(opcode, frame), stretch.successors.get(0), frame)) {
-                leave(stretch.successors.get(1), frame);
+            if (leaveIf(fallsThrough(opcode, frame), basicBlock.successors.get(0), frame)) {
+                leave(basicBlock.successors.get(1), frame);
             }
         } else if (instruction instanceof TableSwitchInsnNode table) {
-            select(IntStream.rangeClosed(table.min, table.max).boxed().toList(), stretch, frame);
+            select(IntStream.rangeClosed(table.min, table.max).boxed().toList(), basicBlock, frame);
         } else if (instruction instanceof LookupSwitchInsnNode lookup) {
-            select(lookup.keys, stretch, frame);
+            select(lookup.keys, basicBlock, frame);
         } else if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
             Frame result = new Frame(0);
             result.push(
@@ -228,14 +229,14 @@ final class MethodInliner {
         return true;
     }
 
-    private void select(List<Integer> keys, FlowGraph.BasicBlock stretch, Frame frame) {
+    private void select(List<Integer> keys, FlowGraph.BasicBlock basicBlock, Frame frame) {
         Node selector = translation.number(frame.pop());
-        FlowGraph.BasicBlock otherwise = stretch.successors.get(keys.size());
+        FlowGraph.BasicBlock otherwise = basicBlock.successors.get(keys.size());
         Map<FlowGraph.BasicBlock, Node> tests = new TreeMap<>(Comparator.comparingInt(target -> target.from));
         for (int i = 0; i < keys.size(); i++) {
-            if (stretch.successors.get(i) != otherwise) {
+            if (basicBlock.successors.get(i) != otherwise) {
                 tests.merge(
-                        stretch.successors.get(i),
+                        basicBlock.successors.get(i),
                         builder.compare(selector, Relation.EQ, keys.get(i)),
                         (a, b) -> builder.binary(Op.OR, a, b));
             }

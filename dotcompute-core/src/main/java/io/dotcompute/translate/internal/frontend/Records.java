@@ -74,7 +74,7 @@ final class Records {
         }
         return owner == Record.class
                 ? arguments.get(0)
-                : translation.inline(requireNonNull(Code.find(owner, "<init>", descriptor)), arguments);
+                : translation.inline(requireNonNull(MethodCode.find(owner, "<init>", descriptor)), arguments);
     }
 
     Value field(Value.Struct struct, String name) {

@@ -21,22 +21,22 @@ final class Translation {
 
     final Graph graph = new Graph();
     final Builder builder = new Builder(graph, new Block());
-    final SpecializationGuards assumptions;
+    final SpecializationGuards guards;
     final NullHints nullHints;
     final HostValues hostValues = new HostValues(this);
     final Allocations allocations = new Allocations(this);
     final NestedLiterals literals = new NestedLiterals(this);
-    final Elements elements = new Elements(this);
+    final ElementAccess elements = new ElementAccess(this);
     final Records records = new Records(this);
-    final PhiBuilder merges = new PhiBuilder(this);
-    final Calls calls = new Calls(this);
-    boolean asksWorkItem;
+    final PhiBuilder phiBuilder = new PhiBuilder(this);
+    final CallResolver calls = new CallResolver(this);
+    boolean usesWorkItem;
     private final Deque<MethodInliner> stack = new ArrayDeque<>();
     private Position position;
     private int instructions;
 
-    Translation(SpecializationGuards assumptions, NullHints nullHints, Position start) {
-        this.assumptions = assumptions;
+    Translation(SpecializationGuards guards, NullHints nullHints, Position start) {
+        this.guards = guards;
         this.nullHints = nullHints;
         position = start;
     }
@@ -57,7 +57,7 @@ final class Translation {
 
     /** Inlines a method. The result is null if it never returns. */
     @Nullable
-    Value inline(Code code, List<Value> arguments) {
+    Value inline(MethodCode code, List<Value> arguments) {
         // A helper may be re-entered with other lambdas, as composed functions do, and still end.
         boolean mayEnd = arguments.stream()
                 .anyMatch(argument -> argument instanceof Value.Closure || argument instanceof Value.Host);

@@ -41,7 +41,7 @@ public abstract sealed class FlatArray implements PackedArray permits PackedReco
 
     final int checkedLength(long length) {
         if (length > MAX_LENGTH) {
-            throw new MissingValueException(
+            throw new BadArgumentException(
                     "'" + name + "' holds more than " + MAX_LENGTH + " values: use a device array");
         }
         return (int) length;

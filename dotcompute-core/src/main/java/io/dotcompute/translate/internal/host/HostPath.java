@@ -12,7 +12,7 @@ public sealed interface HostPath {
     /**
      * The present value.
      *
-     * @throws MissingValueException if something on the way is null */
+     * @throws BadArgumentException if something on the way is null */
     @Nullable
     Object read(@Nullable Object[] arguments);
 
@@ -30,7 +30,7 @@ public sealed interface HostPath {
     default Object require(@Nullable Object[] arguments) {
         Object value = read(arguments);
         if (value == null) {
-            throw new MissingValueException("'" + name() + "' is null");
+            throw new BadArgumentException("'" + name() + "' is null");
         }
         return value;
     }

@@ -27,7 +27,7 @@ final class PackedRecords extends FlatArray {
             }
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
-        } catch (MissingValueException e) {
+        } catch (BadArgumentException e) {
             throw new IllegalArgumentException("Cannot pass to a kernel: " + e.getMessage(), e);
         }
         return flat;

@@ -66,10 +66,10 @@ public final class PackedRows extends FlatArray {
 
     private void collectRows(@Nullable Object part, int dimension, int[] position) {
         if (part == null) {
-            throw new MissingValueException(describe(position, dimension) + " is null");
+            throw new BadArgumentException(describe(position, dimension) + " is null");
         }
         if (Array.getLength(part) != shape[dimension]) {
-            throw new MissingValueException("'" + name + "' is jagged: " + describe(position, dimension)
+            throw new BadArgumentException("'" + name + "' is jagged: " + describe(position, dimension)
                     + " has length " + Array.getLength(part) + ", and " + describe(new int[dimension], dimension)
                     + " has length " + shape[dimension]);
         }

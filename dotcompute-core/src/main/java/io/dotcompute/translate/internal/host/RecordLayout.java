@@ -82,7 +82,7 @@ public final class RecordLayout {
         for (Field field : fields) {
             Object part = field.get(value);
             if (part == null) {
-                throw new MissingValueException(
+                throw new BadArgumentException(
                         "an element of '" + arrayName + "' has null for '" + field.getName() + "'");
             }
             int size = wordsOf(field.getType());

@@ -10,7 +10,7 @@ import java.util.Set;
 public final class ExpressionInlining {
     private static final int MAX_DEPTH = 10;
 
-    private final Set<Node> nested = new HashSet<>();
+    private final Set<Node> inlined = new HashSet<>();
     private final Map<Node, List<Node>> users;
 
     /** @param keepsNames whether a value that had a Java variable keeps it */
@@ -19,8 +19,8 @@ public final class ExpressionInlining {
         graph.blocks().forEach(block -> choose(block, keepsNames));
     }
 
-    public boolean isNested(Node node) {
-        return nested.contains(node);
+    public boolean isInlined(Node node) {
+        return inlined.contains(node);
     }
 
     public boolean isUsed(Node node) {
@@ -48,12 +48,12 @@ public final class ExpressionInlining {
                     && movable
                     && place.depth < MAX_DEPTH
                     && (!keepsNames || node.name() == null || feedsPhi)) {
-                nested.add(node);
+                inlined.add(node);
                 places.put(node, new Place(place.index, place.depth + 1));
             } else {
                 places.put(node, new Place(i, 0));
             }
-            if (node.op().writes() || node.isMeeting()) {
+            if (node.op().writes() || node.isConvergent()) {
                 nextEffect = i;
             }
         }

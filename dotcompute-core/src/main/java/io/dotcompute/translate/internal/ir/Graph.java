@@ -109,7 +109,7 @@ public final class Graph {
     }
 
     /** Forgets the edges that come from unreachable blocks, and gives each branch successors of its own. */
-    public void tidyEdges() {
+    public void normalizeEdges() {
         List<Block> blocks = blocks();
         Set<Block> reachable = new HashSet<>(blocks);
         for (Block block : blocks) {

@@ -9,9 +9,9 @@ public record GridStages(List<Node> gridBarriers, FaultSites sites) {
      * The next stage, or an exception if the items disagree.
      *
      * @param askedFor bit {@code n + 1} is set if an item asked for stage {@code n}, which is -1 if it ended */
-    public int next(long askedFor) {
-        int stage = Math.max(62 - Long.numberOfLeadingZeros(askedFor), LaunchPlan.DONE);
-        if (Long.bitCount(askedFor) > 1) {
+    public int next(long requested) {
+        int stage = Math.max(62 - Long.numberOfLeadingZeros(requested), LaunchPlan.DONE);
+        if (Long.bitCount(requested) > 1) {
             throw FaultSites.raise(sites.exception(sites.numberOf(gridBarriers.get(stage - 1)), 0, 0, ""));
         }
         return stage;

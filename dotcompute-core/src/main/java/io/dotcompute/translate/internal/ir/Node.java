@@ -60,7 +60,7 @@ public final class Node {
         return op.kind() == Op.Kind.LEAF;
     }
 
-    public boolean isMeeting() {
+    public boolean isConvergent() {
         return op.kind() == Op.Kind.CONVERGENT;
     }
 

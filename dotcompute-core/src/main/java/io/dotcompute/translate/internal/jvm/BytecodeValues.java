@@ -39,12 +39,12 @@ final class BytecodeValues {
             Map.entry(Op.USHR, Opcodes.IUSHR));
 
     private final GeneratorAdapter code;
-    private final ExpressionInlining nesting;
+    private final ExpressionInlining inlining;
     private final Map<Node, Integer> locals = new HashMap<>();
 
-    BytecodeValues(GeneratorAdapter code, ExpressionInlining nesting) {
+    BytecodeValues(GeneratorAdapter code, ExpressionInlining inlining) {
         this.code = code;
-        this.nesting = nesting;
+        this.inlining = inlining;
     }
 
     static org.objectweb.asm.Type typeOf(Node node) {
@@ -69,7 +69,7 @@ final class BytecodeValues {
     }
 
     void load(Node node) {
-        if (nesting.isNested(node)) {
+        if (inlining.isInlined(node)) {
             compute(node);
         } else if (!node.isConstant()) {
             code.loadLocal(local(node));
@@ -95,7 +95,7 @@ final class BytecodeValues {
     }
 
     void jumpUnless(Node test, Label target) {
-        if (nesting.isNested(test) && test.is(Op.COMPARE)) {
+        if (inlining.isInlined(test) && test.is(Op.COMPARE)) {
             jumpUnlessRelated(test, target);
         } else {
             load(test);

@@ -18,22 +18,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a kernel's own bytecode, so that breakpoints and coverage work. Safe from many threads. */
 public final class DirectJvmKernel {
-    private final ItemRange loop;
+    private final ItemRunner loop;
     private final int dimensions;
-    private final boolean asksWorkItem;
+    private final boolean usesWorkItem;
     private final JvmFaults faults;
 
     /** @param method null for a lambda, which takes {@code dimensions} ids */
-    public DirectJvmKernel(@Nullable Method method, int dimensions, boolean asksWorkItem, FaultSites sites) {
+    public DirectJvmKernel(@Nullable Method method, int dimensions, boolean usesWorkItem, FaultSites sites) {
         this.dimensions = dimensions;
-        this.asksWorkItem = asksWorkItem;
+        this.usesWorkItem = usesWorkItem;
         faults = new JvmFaults(sites);
         try (InputStream template = requireNonNull(DirectJvmKernel.class.getResourceAsStream("ItemLoop.class"))) {
             Optional<MethodHandle> target = method == null ? Optional.empty() : Optional.of(spread(method));
             loop = MethodHandles.lookup()
                     .defineHiddenClassWithClassData(template.readAllBytes(), target, true)
                     .lookupClass()
-                    .asSubclass(ItemRange.class)
+                    .asSubclass(ItemRunner.class)
                     .getDeclaredConstructor()
                     .newInstance();
         } catch (IOException | ReflectiveOperationException e) {
@@ -83,12 +83,12 @@ public final class DirectJvmKernel {
     }
 
     private void runItems(Object subject, Grid grid, long from, long to, LongConsumer replay) {
-        CurrentItem item = !asksWorkItem
+        CurrentItem item = !usesWorkItem
                 ? null
                 : CurrentItem.enter(
                         new int[] {grid.sizeX(), grid.sizeY(), grid.sizeZ()},
                         new int[] {grid.localX(), grid.localY(), grid.localZ()});
-        ItemRange.Failures failures = (thrown, x, y, z) -> faults.explain(
+        ItemRunner.Failures failures = (thrown, x, y, z) -> faults.explain(
                 thrown,
                 grid.describe(List.of(x, y, z)),
                 () -> replay.accept(((long) z * grid.sizeY() + y) * grid.sizeX() + x));

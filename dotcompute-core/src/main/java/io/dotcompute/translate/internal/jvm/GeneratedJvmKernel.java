@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 public final class GeneratedJvmKernel {
     /** @param meetings the one that phase {@code n + 1} follows is at {@code n} */
-    record Stage(List<Phase> phases, List<Node> meetings, int exchangeSlot) {}
+    record Stage(List<Phase> phases, List<Node> barriers, int exchangeSlot) {}
 
     final List<Stage> stages = new ArrayList<>();
     /** The arguments come first. */
@@ -38,7 +38,7 @@ public final class GeneratedJvmKernel {
                         .filter(node -> node.is(Op.GRID_BARRIER))
                         .toList(),
                 sites);
-        wholeGroups = prepared.has(Node::isMeeting);
+        wholeGroups = prepared.has(Node::isConvergent);
         List<Stages> launches = Pipeline.forJvm(prepared);
         arrays = Stream.concat(
                         arguments.stream(),

@@ -23,7 +23,7 @@ final class GeneratedJvmWork implements JvmWork {
     private final List<ArrayArgument> arguments;
     private final Grid grid;
     private final Object[] launchArrays;
-    private final AtomicLong stagesAskedFor = new AtomicLong();
+    private final AtomicLong requestedStages = new AtomicLong();
     private volatile int stage;
 
     GeneratedJvmWork(GeneratedJvmKernel code, long[] inputs, List<ArrayArgument> arguments, Grid grid) {
@@ -56,7 +56,7 @@ final class GeneratedJvmWork implements JvmWork {
     @Override
     public void run(long from, long to) {
         GeneratedJvmKernel.Stage current = code.stages.get(stage);
-        Item item = new Item(inputs, withOwnArrays(), grid, code.sites);
+        ItemState item = new ItemState(inputs, withOwnArrays(), grid, code.sites);
         if (code.wholeGroups) {
             for (long group = from; group < to; group++) {
                 runGroup(current, item, group);
@@ -68,12 +68,12 @@ final class GeneratedJvmWork implements JvmWork {
                 only.run(item);
             }
         }
-        stagesAskedFor.accumulateAndGet(item.stagesAskedFor, (a, b) -> a | b);
+        requestedStages.accumulateAndGet(item.requestedStages, (a, b) -> a | b);
     }
 
     @Override
     public boolean nextStage() {
-        stage = code.gridStages.next(stagesAskedFor.getAndSet(0));
+        stage = code.gridStages.next(requestedStages.getAndSet(0));
         if (stage != LaunchPlan.DONE) {
             return true;
         }
@@ -102,17 +102,17 @@ final class GeneratedJvmWork implements JvmWork {
         return Array.newInstance(memory.element().primitive(), lengths);
     }
 
-    private void runGroup(GeneratedJvmKernel.Stage current, Item item, long group) {
+    private void runGroup(GeneratedJvmKernel.Stage current, ItemState item, long group) {
         item.moveToGroup(group);
         for (int phase = 0; (phase = runPhase(current, phase, item)) != Phase.END; ) {
-            Node meeting = current.meetings().get(phase - 1);
-            if (meeting.type() != Type.VOID) {
-                exchange(meeting.op(), (int[][]) item.arrays[current.exchangeSlot()]);
+            Node barrier = current.barriers().get(phase - 1);
+            if (barrier.type() != Type.VOID) {
+                exchange(barrier.op(), (int[][]) item.arrays[current.exchangeSlot()]);
             }
         }
     }
 
-    private int runPhase(GeneratedJvmKernel.Stage current, int number, Item item) {
+    private int runPhase(GeneratedJvmKernel.Stage current, int number, ItemState item) {
         Phase phase = current.phases().get(number);
         int lowest = Integer.MAX_VALUE;
         int highest = Phase.END;
@@ -131,7 +131,7 @@ final class GeneratedJvmWork implements JvmWork {
             }
         }
         if (lowest != highest) {
-            throw item.fail(0, 0, code.sites.numberOf(current.meetings().get(highest - 1)));
+            throw item.fail(0, 0, code.sites.numberOf(current.barriers().get(highest - 1)));
         }
         return highest;
     }

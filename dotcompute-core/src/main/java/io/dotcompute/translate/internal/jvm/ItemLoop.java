@@ -10,7 +10,7 @@ import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /** A template. Each kernel gets a copy of this class, so that the JIT compiler sees one target and inlines it. */
-final class ItemLoop implements ItemRange {
+final class ItemLoop implements ItemRunner {
     private static final @Nullable MethodHandle METHOD = DirectJvmKernel.methodOf(MethodHandles.lookup());
 
     @Override

@@ -5,5 +5,5 @@ interface Phase {
     int END = -1;
 
     /** Gives the phase that the item waits to go on to, or {@link #END}. */
-    int run(Item item);
+    int run(ItemState item);
 }

@@ -22,19 +22,19 @@ import org.objectweb.asm.commons.GeneratorAdapter;
 
 /** Makes a {@link Phase} of a graph that has no meetings left. */
 final class PhaseWriter {
-    private static final org.objectweb.asm.Type ITEM = org.objectweb.asm.Type.getType(Item.class);
+    private static final org.objectweb.asm.Type ITEM = org.objectweb.asm.Type.getType(ItemState.class);
 
     private final GeneratorAdapter code;
     private final FaultSites sites;
-    private final ExpressionInlining nesting;
+    private final ExpressionInlining inlining;
     private final BytecodeValues values;
     private final Map<Block, Label> labels = new HashMap<>();
 
     private PhaseWriter(GeneratorAdapter code, Graph graph, FaultSites sites) {
         this.code = code;
         this.sites = sites;
-        nesting = new ExpressionInlining(graph, false);
-        values = new BytecodeValues(code, nesting);
+        inlining = new ExpressionInlining(graph, false);
+        values = new BytecodeValues(code, inlining);
     }
 
     static Phase compile(Graph graph, List<Node> inputs, List<Memory> arrays, FaultSites sites) {
@@ -86,9 +86,9 @@ final class PhaseWriter {
         }
         for (Node query : graph.leaves(Op.ITEM)) {
             loadElement(
-                    "answers",
+                    "queryValues",
                     int[].class,
-                    Item.slotOf(
+                    ItemState.slotOf(
                             query.detail(ItemQuery.class).kind(),
                             query.detail(ItemQuery.class).dimension()));
             values.store(query);
@@ -96,7 +96,7 @@ final class PhaseWriter {
         graph.leaves(Op.ARRAY).forEach(array -> loadArray(array, arrays.indexOf(array.target())));
         for (Block block : graph.blocks()) {
             code.mark(label(block));
-            block.nodes().stream().filter(node -> !nesting.isNested(node)).forEach(this::write);
+            block.nodes().stream().filter(node -> !inlining.isInlined(node)).forEach(this::write);
         }
         code.endMethod();
     }
@@ -161,7 +161,7 @@ final class PhaseWriter {
             }
             case NEXT_STAGE -> {
                 code.loadArg(0);
-                callItem("askForStage", "(I)V", node.detail(Integer.class));
+                callItem("requestStage", "(I)V", node.detail(Integer.class));
             }
             case STORE -> values.compute(node);
             default -> {

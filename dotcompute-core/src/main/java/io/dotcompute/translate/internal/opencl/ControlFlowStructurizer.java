@@ -35,8 +35,8 @@ final class ControlFlowStructurizer {
 
     private static final int MAX_NODES_IN_BREAK = 4;
 
-    private final Statements statements;
-    private final Names names;
+    private final StatementWriter statements;
+    private final NameAllocator names;
     private final Dominators dominators;
     private final Set<Block> unrolled;
     private final Map<Block, Loop> loops = new LinkedHashMap<>();
@@ -44,9 +44,9 @@ final class ControlFlowStructurizer {
     private final Map<Block, List<Block>> afterLoop = new HashMap<>();
     private final Set<Block> followers = new HashSet<>();
     private final Map<Block, String> labels = new HashMap<>();
-    private final Map<Block, String> turnLabels = new HashMap<>();
+    private final Map<Block, String> continueLabels = new HashMap<>();
 
-    private ControlFlowStructurizer(Graph graph, Statements statements, Names names) {
+    private ControlFlowStructurizer(Graph graph, StatementWriter statements, NameAllocator names) {
         this.statements = statements;
         this.names = names;
         dominators = new Dominators(graph);
@@ -57,11 +57,11 @@ final class ControlFlowStructurizer {
         afterLoop.values().forEach(blocks -> blocks.sort(Comparator.comparingInt(dominators::rank)));
     }
 
-    static List<Statement> of(Graph graph, Statements statements, Names names) {
+    static List<Statement> of(Graph graph, StatementWriter statements, NameAllocator names) {
         List<Statement> body = new ArrayList<>(new ControlFlowStructurizer(graph, statements, names)
                 .tree(graph.entry(), new Context(null, null, null)));
         body.addAll(statements.tails.endings());
-        return !body.isEmpty() && body.get(body.size() - 1).equals(Statements.RETURN)
+        return !body.isEmpty() && body.get(body.size() - 1).equals(StatementWriter.RETURN)
                 ? body.subList(0, body.size() - 1)
                 : body;
     }
@@ -105,13 +105,13 @@ final class ControlFlowStructurizer {
 
     private Statement loop(Block header, Context outside) {
         // Without continue, all items end a turn in the same place.
-        boolean meets = requireNonNull(loops.get(header)).has(Node::isMeeting);
-        List<Statement> body = body(header, new Context(header, meets ? null : header, outside.next));
-        if (turnLabels.containsKey(header)) {
-            body.add(new Statement.Target(turnLabels.get(header)));
+        boolean hasBarrier = requireNonNull(loops.get(header)).has(Node::isConvergent);
+        List<Statement> body = body(header, new Context(header, hasBarrier ? null : header, outside.next));
+        if (continueLabels.containsKey(header)) {
+            body.add(new Statement.Target(continueLabels.get(header)));
         }
-        if (meets) {
-            body.add(Statements.REGROUP);
+        if (hasBarrier) {
+            body.add(StatementWriter.REGROUP);
         }
         if (!body.isEmpty()
                 && body.get(0) instanceof Statement.If first
@@ -169,7 +169,7 @@ final class ControlFlowStructurizer {
 
     private List<Statement> goTo(Block from, Block to, Context context) {
         Statement leaving = statements.tails.exitAt(from.exit());
-        if (BarrierShape.onlyReturns(to) && !leaving.equals(Statements.RETURN)) {
+        if (BarrierShape.onlyReturns(to) && !leaving.equals(StatementWriter.RETURN)) {
             return List.of(leaving);
         }
         boolean backwards = dominators.rank(to) <= dominators.rank(from);
@@ -186,10 +186,10 @@ final class ControlFlowStructurizer {
             return List.of(Statement.BREAK);
         }
         if (BarrierShape.onlyReturns(to)) {
-            return List.of(Statements.RETURN);
+            return List.of(StatementWriter.RETURN);
         }
         return List.of(new Statement.Jump("goto "
-                + (backwards ? turnLabels : labels)
+                + (backwards ? continueLabels : labels)
                         .computeIfAbsent(to, unused -> names.fresh(backwards ? "next_turn" : "onward"))));
     }
 

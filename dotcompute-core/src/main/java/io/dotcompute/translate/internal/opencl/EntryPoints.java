@@ -15,25 +15,25 @@ import org.jspecify.annotations.Nullable;
  */
 public record EntryPoints(
         List<String> names,
-        Pipeline.Form form,
+        Pipeline.Variant variant,
         List<Node> inputs,
         List<Memory> arrays,
         List<Memory> scratch,
         @Nullable Memory shared,
-        boolean reports) {
-    public static EntryPoints of(String kernel, String suffix, Pipeline.Form form) {
-        List<Graph> stages = form.stages();
+        boolean usesStatus) {
+    public static EntryPoints of(String kernel, String suffix, Pipeline.Variant variant) {
+        List<Graph> stages = variant.stages();
         List<Memory> memories = stages.stream()
                 .flatMap(stage -> stage.memories().stream())
                 .distinct()
                 .toList();
         // Drivers have macros for the names of built-in functions, and PoCL makes a folder of the name.
-        String base = Names.identifier(kernel.substring(0, Math.min(kernel.length(), 80))) + "_" + suffix;
+        String base = NameAllocator.identifier(kernel.substring(0, Math.min(kernel.length(), 80))) + "_" + suffix;
         return new EntryPoints(
                 IntStream.range(0, stages.size())
                         .mapToObj(stage -> stages.size() == 1 ? base : base + "_stage" + stage)
                         .toList(),
-                form,
+                variant,
                 stages.stream()
                         .flatMap(stage -> stage.leaves(Op.INPUT).stream())
                         .distinct()

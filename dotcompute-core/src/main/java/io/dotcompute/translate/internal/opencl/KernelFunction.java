@@ -30,15 +30,15 @@ final class KernelFunction {
     private final EntryPoints entry;
     private final int stage;
     private final Graph graph;
-    private final SymbolTable scope;
+    private final SymbolTable symbols;
     private final List<String> parameters = new ArrayList<>();
     private final List<String> prologue = new ArrayList<>();
 
     KernelFunction(EntryPoints entry, int stage, Predicate<Memory> written) {
         this.entry = entry;
         this.stage = stage;
-        graph = entry.form().stages().get(stage);
-        scope = new SymbolTable(written);
+        graph = entry.variant().stages().get(stage);
+        symbols = new SymbolTable(written);
     }
 
     /**
@@ -46,23 +46,24 @@ final class KernelFunction {
      * @param dimensions those of every launch, or 0 if each chooses
      */
     String write(FaultSites sites, boolean distinct, boolean wholeGroups, int dimensions) {
-        entry.arrays().forEach(scope::nameOf);
-        entry.inputs().forEach(input -> parameters.add(scope.typeOf(input) + scope.nameOf(input)));
+        entry.arrays().forEach(symbols::nameOf);
+        entry.inputs().forEach(input -> parameters.add(symbols.typeOf(input) + symbols.nameOf(input)));
         declareArrays();
         if (!wholeGroups) {
             dropExtraItems(dimensions);
         }
         for (Memory array : entry.arrays()) {
             // A compiler may move an access through a restricted pointer across a barrier.
-            boolean restricted = distinct && !(wholeGroups && scope.isWritten(array));
-            String pointer = scope.pointerTo(List.of(array));
+            boolean restricted = distinct && !(wholeGroups && symbols.isWritten(array));
+            String pointer = symbols.pointerTo(List.of(array));
             prologue.add(
-                    pointer + scope.nameOf(array) + " = " + buffer(pointer, restricted, scope.nameOf(array)) + ";");
+                    pointer + symbols.nameOf(array) + " = " + buffer(pointer, restricted, symbols.nameOf(array)) + ";");
         }
         entry.scratch().forEach(this::declareScratch);
-        IntStream.range(0, 3).forEach(dimension -> parameters.add("int " + scope.globalSize(dimension)));
-        if (entry.reports()) {
-            prologue.add("global int *" + scope.status() + " = " + buffer("global int *", false, scope.status()) + ";");
+        IntStream.range(0, 3).forEach(dimension -> parameters.add("int " + symbols.globalSize(dimension)));
+        if (entry.usesStatus()) {
+            prologue.add(
+                    "global int *" + symbols.status() + " = " + buffer("global int *", false, symbols.status()) + ";");
         }
         if (entry.shared() != null) {
             declareShared(entry.shared());
@@ -70,12 +71,12 @@ final class KernelFunction {
         for (Node leaf : graph.leaves(Op.ITEM)) {
             ItemQuery query = leaf.detail(ItemQuery.class);
             if (QUERIES.containsKey(query.kind())) {
-                prologue.add("int " + scope.nameOf(leaf) + " = (int) " + QUERIES.get(query.kind()) + "("
+                prologue.add("int " + symbols.nameOf(leaf) + " = (int) " + QUERIES.get(query.kind()) + "("
                         + query.dimension() + ");");
             }
         }
-        String body =
-                Printer.print(ControlFlowStructurizer.of(graph, new Statements(graph, scope, sites), scope.names));
+        String body = StatementPrinter.print(
+                ControlFlowStructurizer.of(graph, new StatementWriter(graph, symbols, sites), symbols.names));
         return "kernel void " + entry.names().get(stage) + "(\n    " + String.join(",\n    ", parameters) + ") {\n"
                 + prologue.stream().map(line -> "  " + line + "\n").collect(Collectors.joining()) + "\n" + body + "}\n";
     }
@@ -83,7 +84,7 @@ final class KernelFunction {
     /** A CPU driver only vectorizes a group if a test that is the same for all its items skips the one that is not. */
     private void dropExtraItems(int dimensions) {
         prologue.add(IntStream.range(0, dimensions == 0 ? 3 : dimensions)
-                .mapToObj(d -> "dc_overhangs(" + d + ", " + scope.globalSize(d) + ")")
+                .mapToObj(d -> "dc_overhangs(" + d + ", " + symbols.globalSize(d) + ")")
                 .collect(Collectors.joining(" | ", "if (", ") {")));
         String isExtra = dimensions == 0
                 ? isPastTheEnd(0, 1) + " || (get_work_dim() > 1 && " + isPastTheEnd(1, 3) + ")"
@@ -95,7 +96,7 @@ final class KernelFunction {
     /** Without short circuits, so that a GPU reads the ids of these dimensions at the same time. */
     private String isPastTheEnd(int from, int to) {
         return IntStream.range(from, to)
-                .mapToObj(d -> "((uint) get_global_id(" + d + ") >= (uint) " + scope.globalSize(d) + ")")
+                .mapToObj(d -> "((uint) get_global_id(" + d + ") >= (uint) " + symbols.globalSize(d) + ")")
                 .collect(Collectors.joining(" | "));
     }
 
@@ -104,34 +105,34 @@ final class KernelFunction {
             if ((memory.space() == Memory.Space.LOCAL || memory.space() == Memory.Space.PRIVATE)
                     && !memory.isShared()) {
                 prologue.add(
-                        SymbolTable.spaceOf(memory) + " " + memory.element().openClName() + " " + scope.nameOf(memory)
+                        SymbolTable.spaceOf(memory) + " " + memory.element().openClName() + " " + symbols.nameOf(memory)
                                 + "[" + Math.max(memory.length(), 1) + "] __attribute__((aligned(16)));");
             }
         }
         if (OpenClSource.exchangesLanes(graph)) {
-            prologue.add("local int " + scope.lanes() + "[DC_LANES];");
+            prologue.add("local int " + symbols.lanes() + "[DC_LANES];");
         }
     }
 
     private void declareScratch(Memory memory) {
-        String pointer = scope.pointerTo(List.of(memory));
+        String pointer = symbols.pointerTo(List.of(memory));
         String owner = memory.space() == Memory.Space.GROUP_SCRATCH
                 ? "dc_group_index()"
-                : "dc_item_index(" + scope.globalSize(0) + ", " + scope.globalSize(1) + ")";
-        String start = buffer(pointer, false, scope.nameOf(memory));
+                : "dc_item_index(" + symbols.globalSize(0) + ", " + symbols.globalSize(1) + ")";
+        String start = buffer(pointer, false, symbols.nameOf(memory));
         String length = Integer.toString(memory.length());
         if (memory.length() == Memory.SIZED_AT_LAUNCH) {
-            length = scope.names.fresh(scope.nameOf(memory) + "_length");
+            length = symbols.names.fresh(symbols.nameOf(memory) + "_length");
             parameters.add("int " + length);
         }
-        prologue.add(pointer + scope.nameOf(memory) + " = " + start + " + " + owner + " * " + length + ";");
+        prologue.add(pointer + symbols.nameOf(memory) + " = " + start + " + " + owner + " * " + length + ";");
     }
 
     private void declareShared(Memory memory) {
-        String pointer = scope.pointerTo(List.of(memory));
-        String aligned = scope.names.fresh("shared_memory");
+        String pointer = symbols.pointerTo(List.of(memory));
+        String aligned = symbols.names.fresh("shared_memory");
         parameters.add("local int4 *" + aligned);
-        prologue.add(pointer + scope.nameOf(memory) + " = (" + pointer + ") " + aligned + ";");
+        prologue.add(pointer + symbols.nameOf(memory) + " = (" + pointer + ") " + aligned + ";");
     }
 
     /**
@@ -139,8 +140,8 @@ final class KernelFunction {
      * compiler would add one in elements to every index.
      */
     private String buffer(String pointer, boolean restricted, String name) {
-        String buffer = scope.names.fresh(name + "_buffer");
-        String start = scope.names.fresh(name + "_start");
+        String buffer = symbols.names.fresh(name + "_buffer");
+        String start = symbols.names.fresh(name + "_start");
         String bytes = pointer.contains("const ") ? "global const char *" : "global char *";
         parameters.add(bytes + (restricted ? "restrict " : "") + buffer + ", long " + start);
         return "(" + pointer + ") (" + buffer + " + " + start + ")";

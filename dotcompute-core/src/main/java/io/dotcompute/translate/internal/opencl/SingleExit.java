@@ -20,7 +20,7 @@ final class SingleExit {
     private final Map<Node, Statement> exits = new HashMap<>();
     private final List<Statement> endings = new ArrayList<>();
 
-    SingleExit(Graph graph, Names names) {
+    SingleExit(Graph graph, NameAllocator names) {
         if (!BarrierShape.isPlain(graph)) {
             // The passes have seen to it that tails share only bare returns.
             BarrierShape.tailHeads(graph, new Dominators(graph))
@@ -28,11 +28,11 @@ final class SingleExit {
         }
     }
 
-    private void join(Set<Block> tail, Names names) {
+    private void join(Set<Block> tail, NameAllocator names) {
         List<Node> leaving = new ArrayList<>();
         for (Block block : tail) {
             for (Node node : block.nodes()) {
-                if (node.isMeeting()) {
+                if (node.isConvergent()) {
                     leaving.clear();
                 } else if (node.op().isCheck()
                         || node.is(Op.THROW)
@@ -45,13 +45,13 @@ final class SingleExit {
         if (leaving.size() > 1) {
             String label = names.fresh("finish");
             leaving.forEach(node -> exits.put(node, new Statement.Jump("goto " + label)));
-            endings.addAll(List.of(new Statement.Target(label), Statements.REGROUP, Statements.RETURN));
+            endings.addAll(List.of(new Statement.Target(label), StatementWriter.REGROUP, StatementWriter.RETURN));
         }
     }
 
     /** How an item leaves the kernel at a return, a throw, a failed check, or a jump to a bare return. */
     Statement exitAt(Node node) {
-        return exits.getOrDefault(node, Statements.RETURN);
+        return exits.getOrDefault(node, StatementWriter.RETURN);
     }
 
     /** What follows the kernel's body. */

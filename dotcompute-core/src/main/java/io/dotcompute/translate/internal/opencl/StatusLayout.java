@@ -27,7 +27,7 @@ public final class StatusLayout {
     }
 
     /** Bit {@code n + 1} is set if an item asked for stage {@code n}. */
-    public static long stagesAskedFor(int[] status) {
+    public static long requestedStages(int[] status) {
         long stages = 0;
         for (int slot = STAGES; slot < LaunchPlan.STATUS_INTS; slot++) {
             stages |= (long) status[slot] << (slot - STAGES);

@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 
 /** The names and C types of what one kernel function uses. */
 final class SymbolTable {
-    final Names names = new Names();
+    final NameAllocator names = new NameAllocator();
     private final Predicate<Memory> written;
 
     SymbolTable(Predicate<Memory> written) {
@@ -28,12 +28,12 @@ final class SymbolTable {
         if (node.detail() instanceof ItemQuery query && !query.kind().isId() && !query.concernsGroups()) {
             return globalSize(query.dimension());
         }
-        String wish = node.name() != null && !node.is(Op.ARRAY)
+        String preferred = node.name() != null && !node.is(Op.ARRAY)
                 ? node.name()
                 : node.detail() instanceof Input input
                         ? input.name()
                         : node.isLeaf() ? String.valueOf(node.detail()) : node.type() == Type.BOOL ? "test" : "t";
-        return names.of(node.is(Op.ARRAY) ? node.target() : node, wish);
+        return names.of(node.is(Op.ARRAY) ? node.target() : node, preferred);
     }
 
     String nameOf(Memory memory) {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Chooses the loops to unroll fully: an array can only live in registers if every index into it becomes a constant. */
 final class Unrolling {
-    private static final int MAX_TURNS = 128;
+    private static final int MAX_ITERATIONS = 128;
     private static final int MAX_NODES = 20_000;
 
     private Unrolling() {}
@@ -32,18 +32,18 @@ final class Unrolling {
             if (counted == null || !isFixed(counted) || !loop.has(node -> indexesLocalArray(node, counted))) {
                 continue;
             }
-            long turns = counted.turns(
+            long iterations = counted.iterations(
                     counted.initial(counted.counter()).bits(),
                     counted.bound().bits(),
                     counted.step().bits());
             long size = loop.blocks().stream()
                     .mapToLong(block -> block.nodes().size() * copies.getOrDefault(block, 1L))
                     .sum();
-            if (turns <= MAX_TURNS
-                    && turns * size <= MAX_NODES
+            if (iterations <= MAX_ITERATIONS
+                    && iterations * size <= MAX_NODES
                     && !loop.has(node -> node.canFault() || node.is(Op.BARRIER))) {
                 chosen.add(loop.header());
-                loop.blocks().forEach(block -> copies.merge(block, turns, (a, b) -> a * b));
+                loop.blocks().forEach(block -> copies.merge(block, iterations, (a, b) -> a * b));
             }
         }
         return chosen;

@@ -32,45 +32,45 @@ import org.jspecify.annotations.Nullable;
  * A kernel whose checks are proven and whose branches are uniform is left as it is.
  */
 final class BarrierDivergence {
-    private record Departure(Block from, Block to) {}
+    private record EarlyExit(Block from, Block to) {}
 
     private final Graph graph;
     private final Set<Block> canReturn;
-    private final GroupVote ballots;
+    private final GroupVote groupVote;
 
     private BarrierDivergence(Graph graph) {
         this.graph = graph;
         canReturn = leadingTo(graph, node -> node.is(Op.RETURN));
-        ballots = new GroupVote(graph);
+        groupVote = new GroupVote(graph);
     }
 
     static Graph run(Graph original) {
-        if (!original.has(Node::isMeeting)) {
+        if (!original.has(Node::isConvergent)) {
             return original;
         }
         Graph graph = original.copy();
         exposeChecks(graph);
-        ConvergencePoints spine = new ConvergencePoints(graph);
-        Uniformity first = new Uniformity(graph, spine);
+        ConvergencePoints convergence = new ConvergencePoints(graph);
+        Uniformity first = new Uniformity(graph, convergence);
         List<Loop> plainLoops = Loop.findAll(new Dominators(graph)).stream()
-                .filter(loop -> Collections.disjoint(loop.blocks(), spine.points()))
+                .filter(loop -> Collections.disjoint(loop.blocks(), convergence.points()))
                 .toList();
-        spine.addBranches(block -> spine.departs(block)
-                && first.branchesTogether(block)
+        convergence.addBranches(block -> convergence.exitsEarly(block)
+                && first.isUniformBranch(block)
                 && plainLoops.stream().noneMatch(loop -> loop.contains(block)));
-        Uniformity uniformity = new Uniformity(graph, spine);
+        Uniformity uniformity = new Uniformity(graph, convergence);
 
-        Map<Block, List<Departure>> votes = new LinkedHashMap<>();
-        Set<Block> doubtful = spine.points().stream()
-                .filter(point -> point.exit().is(Op.BRANCH) && !uniformity.branchesTogether(point))
+        Map<Block, List<EarlyExit>> votes = new LinkedHashMap<>();
+        Set<Block> divergent = convergence.points().stream()
+                .filter(point -> point.exit().is(Op.BRANCH) && !uniformity.isUniformBranch(point))
                 .collect(Collectors.toSet());
         for (Block block : graph.blocks()) {
-            if (doubtful.contains(block)) {
+            if (divergent.contains(block)) {
                 votes.computeIfAbsent(block, unused -> new ArrayList<>());
-            } else if (spine.departs(block) && !spine.points().contains(block)) {
-                int staying = spine.leadsToMeeting(block.successor(0)) ? 0 : 1;
-                votes.computeIfAbsent(spine.nextPoint(block.successor(staying)), unused -> new ArrayList<>())
-                        .add(new Departure(block, block.successor(1 - staying)));
+            } else if (convergence.exitsEarly(block) && !convergence.points().contains(block)) {
+                int staying = convergence.leadsToBarrier(block.successor(0)) ? 0 : 1;
+                votes.computeIfAbsent(convergence.nextPoint(block.successor(staying)), unused -> new ArrayList<>())
+                        .add(new EarlyExit(block, block.successor(1 - staying)));
             }
         }
         if (votes.isEmpty()) {
@@ -78,11 +78,11 @@ final class BarrierDivergence {
         }
         Map<Block, Fault> divergences = new HashMap<>();
         votes.keySet()
-                .forEach(point -> divergences.put(point, meetingAfter(point).detail(Fault.class)));
+                .forEach(point -> divergences.put(point, barrierAfter(point).detail(Fault.class)));
         SsaDestruction.all(graph);
-        BarrierDivergence safety = new BarrierDivergence(graph);
-        votes.forEach((point, departures) ->
-                safety.vote(point, departures, doubtful.contains(point), requireNonNull(divergences.get(point))));
+        BarrierDivergence pass = new BarrierDivergence(graph);
+        votes.forEach((point, earlyExits) ->
+                pass.vote(point, earlyExits, divergent.contains(point), requireNonNull(divergences.get(point))));
         SsaConstruction.run(graph);
         return graph;
     }
@@ -91,7 +91,7 @@ final class BarrierDivergence {
     static void exposeChecks(Graph graph) {
         Set<Block> returning = leadingTo(graph, node -> node.is(Op.RETURN));
         for (Node check : graph.nodes().stream()
-                .filter(node -> node.op().isCheck() && (!returning.contains(node.block()) || meetingFollows(node)))
+                .filter(node -> node.op().isCheck() && (!returning.contains(node.block()) || barrierFollows(node)))
                 .toList()) {
             Block block = check.block();
             Block rest = block.splitAt(block.nodes().indexOf(check));
@@ -112,11 +112,11 @@ final class BarrierDivergence {
         }
     }
 
-    private static boolean meetingFollows(Node node) {
+    private static boolean barrierFollows(Node node) {
         List<Node> nodes = node.block().nodes();
-        return nodes.subList(nodes.indexOf(node), nodes.size()).stream().anyMatch(Node::isMeeting)
+        return nodes.subList(nodes.indexOf(node), nodes.size()).stream().anyMatch(Node::isConvergent)
                 || Traversals.reachable(node.block().successors(), Block::successors, block -> true).stream()
-                        .anyMatch(block -> block.has(Node::isMeeting));
+                        .anyMatch(block -> block.has(Node::isConvergent));
     }
 
     private static Set<Block> leadingTo(Graph graph, Predicate<Node> test) {
@@ -124,15 +124,15 @@ final class BarrierDivergence {
                 graph.blocks().stream().filter(block -> block.has(test)).toList(), Block::predecessors, block -> true);
     }
 
-    private static Node meetingAfter(Block point) {
+    private static Node barrierAfter(Block point) {
         return Traversals.reachable(List.of(point), Block::successors, block -> true).stream()
                 .flatMap(block -> block.nodes().stream())
-                .filter(Node::isMeeting)
+                .filter(Node::isConvergent)
                 .findFirst()
                 .orElseThrow();
     }
 
-    private void vote(Block point, List<Departure> departures, boolean onBranch, Fault divergence) {
+    private void vote(Block point, List<EarlyExit> earlyExits, boolean onBranch, Fault divergence) {
         Node subject = onBranch ? point.exit() : point.nodes().get(0);
         Block rest = point.splitAt(0);
         Block count = new Block();
@@ -140,32 +140,34 @@ final class BarrierDivergence {
         Builder builder = new Builder(graph, point);
         builder.setPosition(divergence.at());
         List<Block> tails = new ArrayList<>();
-        departures.forEach(departure -> reroute(departure, count, tail, tails));
+        earlyExits.forEach(earlyExit -> reroute(earlyExit, count, tail, tails));
         if (onBranch) {
             Node test = subject.input(0);
             Node again = test.isLeaf() ? test : builder.get(test.detail(Variable.class));
-            ballots.tick(
+            groupVote.cast(
                     builder,
                     builder.select(
-                            again, graph.constant(GroupVote.Way.ON.box), graph.constant(GroupVote.Way.ELSE.box)));
+                            again,
+                            graph.constant(GroupVote.Choice.CONTINUE.slot),
+                            graph.constant(GroupVote.Choice.OTHER_BRANCH.slot)));
         } else if (!tails.isEmpty()) {
-            ballots.tick(builder, GroupVote.Way.ON);
+            groupVote.cast(builder, GroupVote.Choice.CONTINUE);
         }
         builder.set(tail, graph.constant(-1));
         builder.jump(count);
         builder.continueIn(count);
-        Map<GroupVote.Way, Node> ticked = ballots.count(builder);
+        Map<GroupVote.Choice, Node> chosen = groupVote.count(builder);
         if (subject.is(Op.BARRIER)) {
             rest.nodes().remove(subject);
         }
-        if (tails.size() < departures.size()) {
-            endIf(requireNonNull(ticked.get(GroupVote.Way.FAULTED)), Op.RETURN, null, builder);
+        if (tails.size() < earlyExits.size()) {
+            endIf(requireNonNull(chosen.get(GroupVote.Choice.FAULTED)), Op.RETURN, null, builder);
         }
         if (onBranch || !tails.isEmpty()) {
-            Node on = requireNonNull(ticked.get(GroupVote.Way.ON));
-            Node otherwise = requireNonNull(ticked.get(GroupVote.Way.ELSE));
+            Node on = requireNonNull(chosen.get(GroupVote.Choice.CONTINUE));
+            Node otherwise = requireNonNull(chosen.get(GroupVote.Choice.OTHER_BRANCH));
             Node someLeave = builder.binary(
-                    Op.AND, requireNonNull(ticked.get(GroupVote.Way.OUT)), builder.binary(Op.OR, on, otherwise));
+                    Op.AND, requireNonNull(chosen.get(GroupVote.Choice.EXIT)), builder.binary(Op.OR, on, otherwise));
             endIf(
                     builder.binary(Op.OR, builder.binary(Op.AND, on, otherwise), someLeave),
                     Op.THROW,
@@ -175,31 +177,31 @@ final class BarrierDivergence {
         if (tails.isEmpty()) {
             builder.jump(rest);
         } else {
-            dispatch(requireNonNull(ticked.get(GroupVote.Way.OUT)), tail, tails, rest, builder);
+            dispatch(requireNonNull(chosen.get(GroupVote.Choice.EXIT)), tail, tails, rest, builder);
         }
     }
 
-    private void reroute(Departure departure, Block count, Variable tail, List<Block> tails) {
-        if (canReturn.contains(departure.to)) {
+    private void reroute(EarlyExit earlyExit, Block count, Variable tail, List<Block> tails) {
+        if (canReturn.contains(earlyExit.to)) {
             Builder builder = new Builder(graph, new Block());
-            departure.from.redirect(departure.to, builder.block());
+            earlyExit.from.redirect(earlyExit.to, builder.block());
             builder.set(tail, graph.constant(tails.size()));
-            ballots.tick(builder, GroupVote.Way.OUT);
+            groupVote.cast(builder, GroupVote.Choice.EXIT);
             builder.jump(count);
-            tails.add(departure.to);
+            tails.add(earlyExit.to);
             return;
         }
-        BlockCopies doomed =
-                new BlockCopies(Traversals.reachable(List.of(departure.to), Block::successors, block -> true));
-        departure.from.redirect(departure.to, doomed.of(departure.to));
-        for (Block block : doomed.blocks()) {
+        BlockCopies faultingPath =
+                new BlockCopies(Traversals.reachable(List.of(earlyExit.to), Block::successors, block -> true));
+        earlyExit.from.redirect(earlyExit.to, faultingPath.of(earlyExit.to));
+        for (Block block : faultingPath.blocks()) {
             if (block.exit().is(Op.THROW)) {
                 Node thrown = block.reopen();
                 Builder builder = new Builder(graph, block);
                 builder.setPosition(thrown.position());
                 builder.effect(Op.FAIL, thrown.detail(), thrown.inputs().toArray(Node[]::new));
                 builder.set(tail, graph.constant(-1));
-                ballots.tick(builder, GroupVote.Way.FAULTED);
+                groupVote.cast(builder, GroupVote.Choice.FAULTED);
                 builder.jump(count);
             }
         }

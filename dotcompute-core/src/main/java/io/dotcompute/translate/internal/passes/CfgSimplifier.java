@@ -19,7 +19,7 @@ final class CfgSimplifier {
                 changed = true;
             }
         }
-        graph.tidyEdges();
+        graph.normalizeEdges();
         for (Block block : graph.blocks()) {
             while (!block.nodes().isEmpty()
                     && block.exit().is(Op.JUMP)

@@ -4,7 +4,7 @@ import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.analysis.GraphAnalyses;
 import io.dotcompute.translate.internal.analysis.InputRanges;
 import io.dotcompute.translate.internal.analysis.Range;
-import io.dotcompute.translate.internal.analysis.Ranges;
+import io.dotcompute.translate.internal.analysis.RangeAnalysis;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Input;
 import io.dotcompute.translate.internal.ir.Memory;
@@ -29,12 +29,12 @@ final class CheckElimination {
     private CheckElimination() {}
 
     static void run(Graph graph) {
-        GraphAnalyses flow = new GraphAnalyses(graph);
-        Ranges always = new Ranges(flow, InputRanges.ANY_LAUNCH);
-        List<Ranges> trials = List.of(
-                trial(flow, TRIAL_GRID, TRIAL_SIZE, TRIAL_SIZE),
-                trial(flow, TRIAL_GRID, 4, TRIAL_SIZE),
-                trial(flow, new Grid(3, 64, 64, 64, TRIAL_GROUP, 1, 1, 0), 64, 64));
+        GraphAnalyses analyses = new GraphAnalyses(graph);
+        RangeAnalysis always = new RangeAnalysis(analyses, InputRanges.ANY_LAUNCH);
+        List<RangeAnalysis> trials = List.of(
+                trial(analyses, TRIAL_GRID, TRIAL_SIZE, TRIAL_SIZE),
+                trial(analyses, TRIAL_GRID, 4, TRIAL_SIZE),
+                trial(analyses, new Grid(3, 64, 64, 64, TRIAL_GROUP, 1, 1, 0), 64, 64));
         Set<Node> addressArithmetic = addressArithmetic(graph);
         for (Node node : graph.nodes()) {
             boolean wanted = node.op().isCheck()
@@ -47,7 +47,7 @@ final class CheckElimination {
                         node.op().isVectorAccess() && node.input(0).target().space() == Memory.Space.GLOBAL
                                 ? Proof.AT_LAUNCH
                                 : Proof.ALWAYS);
-            } else if ((wanted || (arithmetic && addressArithmetic.contains(node))) && isPromising(node, trials)) {
+            } else if ((wanted || (arithmetic && addressArithmetic.contains(node))) && isLikelyProvable(node, trials)) {
                 node.prove(Proof.AT_LAUNCH);
             }
         }
@@ -55,12 +55,12 @@ final class CheckElimination {
     }
 
     /** Makes the form for launches whose claims hold. */
-    static void trustLaunch(Graph graph) {
+    static void assumePreconditions(Graph graph) {
         removeChecks(graph, Proof.AT_LAUNCH);
     }
 
     /** Makes the form for any launch. */
-    static void distrustLaunch(Graph graph) {
+    static void dropPreconditions(Graph graph) {
         graph.nodes().stream().filter(node -> node.proof() == Proof.AT_LAUNCH).forEach(node -> node.prove(Proof.NONE));
     }
 
@@ -68,14 +68,14 @@ final class CheckElimination {
         graph.blocks().forEach(block -> block.nodes().removeIf(node -> node.op().isCheck() && node.proof() == proof));
     }
 
-    private static Ranges trial(GraphAnalyses flow, Grid grid, int scalars, int lengths) {
-        return new Ranges(
-                flow,
+    private static RangeAnalysis trial(GraphAnalyses analyses, Grid grid, int scalars, int lengths) {
+        return new RangeAnalysis(
+                analyses,
                 InputRanges.of(grid, leaf -> Range.exactly(leaf.detail() instanceof Input.Scalar ? scalars : lengths)));
     }
 
-    private static boolean isPromising(Node node, List<Ranges> trials) {
-        List<Ranges> reaching =
+    private static boolean isLikelyProvable(Node node, List<RangeAnalysis> trials) {
+        List<RangeAnalysis> reaching =
                 trials.stream().filter(trial -> trial.mayReach(node.block())).toList();
         List<Node> operands =
                 node.op().isVectorAccess() || node.op().divides() ? List.of(node.input(1)) : node.inputs();
@@ -89,7 +89,7 @@ final class CheckElimination {
     }
 
     /** A real launch may have longer arrays or smaller groups than the trial. */
-    private static boolean mayFit(Node check, Ranges trial, boolean usesData) {
+    private static boolean mayFit(Node check, RangeAnalysis trial, boolean usesData) {
         Range index = trial.of(check.input(0), check.block());
         if (!check.input(1).isConstant()) {
             return index.isWithin(0, usesData ? dataLimit(check) : Integer.MAX_VALUE / 2)
@@ -110,7 +110,7 @@ final class CheckElimination {
     }
 
     private static boolean isData(Node node) {
-        return node.op().reads() || node.isMeeting() || node.type().isFloating();
+        return node.op().reads() || node.isConvergent() || node.type().isFloating();
     }
 
     /** Drivers only simplify addresses that are known not to wrap. */

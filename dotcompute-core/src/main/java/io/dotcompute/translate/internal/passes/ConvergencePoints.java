@@ -28,13 +28,13 @@ import java.util.function.Predicate;
 final class ConvergencePoints {
     private final Graph graph;
     private final Set<Block> points = new LinkedHashSet<>();
-    private final Set<Block> gatedHeaders = new HashSet<>();
-    private Set<Block> beforeMeetings = Set.of();
+    private final Set<Block> isolatedLoops = new HashSet<>();
+    private Set<Block> beforeBarriers = Set.of();
     private Map<Block, Set<Block>> next = Map.of();
 
     ConvergencePoints(Graph graph) {
         this.graph = graph;
-        graph.nodes().stream().filter(Node::isMeeting).forEach(this::isolate);
+        graph.nodes().stream().filter(Node::isConvergent).forEach(this::isolate);
         addBranches(block -> false);
     }
 
@@ -42,9 +42,9 @@ final class ConvergencePoints {
     void addBranches(Predicate<Block> test) {
         isolateAll(test);
         do {
-            gateLoops();
-            survey();
-        } while (isolateAll(this::choosesMeeting));
+            isolateLoopEdges();
+            findNextPoints();
+        } while (isolateAll(this::choosesBarrier));
     }
 
     Set<Block> points() {
@@ -52,8 +52,8 @@ final class ConvergencePoints {
     }
 
     /** Whether a meeting lies ahead. */
-    boolean leadsToMeeting(Block block) {
-        return beforeMeetings.contains(block);
+    boolean leadsToBarrier(Block block) {
+        return beforeBarriers.contains(block);
     }
 
     /** The first point at or after a block that leads to a meeting. */
@@ -62,8 +62,8 @@ final class ConvergencePoints {
     }
 
     /** Whether this block's branch lets an item go where it meets nobody again. */
-    boolean departs(Block block) {
-        return block.exit().is(Op.BRANCH) && leadsToMeeting(block.successor(0)) != leadsToMeeting(block.successor(1));
+    boolean exitsEarly(Block block) {
+        return block.exit().is(Op.BRANCH) && leadsToBarrier(block.successor(0)) != leadsToBarrier(block.successor(1));
     }
 
     private boolean isolateAll(Predicate<Block> test) {
@@ -75,8 +75,8 @@ final class ConvergencePoints {
         return !branches.isEmpty();
     }
 
-    private boolean choosesMeeting(Block block) {
-        return block.successors().stream().allMatch(this::leadsToMeeting)
+    private boolean choosesBarrier(Block block) {
+        return block.successors().stream().allMatch(this::leadsToBarrier)
                 && !Objects.equals(next.get(block.successor(0)), next.get(block.successor(1)));
     }
 
@@ -92,17 +92,17 @@ final class ConvergencePoints {
     }
 
     /** Without these points, an item that skips ahead could jump into the middle of a loop. */
-    private void gateLoops() {
+    private void isolateLoopEdges() {
         for (Loop loop : Loop.findAll(new Dominators(graph))) {
-            if (!Collections.disjoint(loop.blocks(), points) && gatedHeaders.add(loop.header())) {
+            if (!Collections.disjoint(loop.blocks(), points) && isolatedLoops.add(loop.header())) {
                 List<Block> entries = loop.entries();
-                gate(loop.header(), loop.latches());
-                gate(loop.header(), entries);
+                mergeEdges(loop.header(), loop.latches());
+                mergeEdges(loop.header(), entries);
             }
         }
     }
 
-    private void gate(Block header, List<Block> sources) {
+    private void mergeEdges(Block header, List<Block> sources) {
         Block join = new Block();
         List<Integer> edges =
                 sources.stream().map(header.predecessors()::indexOf).toList();
@@ -120,16 +120,16 @@ final class ConvergencePoints {
         isolate(join.exit());
     }
 
-    private void survey() {
-        beforeMeetings = Traversals.reachable(
+    private void findNextPoints() {
+        beforeBarriers = Traversals.reachable(
                 graph.blocks().stream()
-                        .filter(block -> block.has(Node::isMeeting))
+                        .filter(block -> block.has(Node::isConvergent))
                         .toList(),
                 Block::predecessors,
                 block -> true);
         next = new HashMap<>();
         for (Block point : points) {
-            if (leadsToMeeting(point)) {
+            if (leadsToBarrier(point)) {
                 Traversals.reachable(
                                 List.of(point), Block::predecessors, block -> block == point || !points.contains(block))
                         .forEach(block -> next.computeIfAbsent(block, unused -> new HashSet<>())

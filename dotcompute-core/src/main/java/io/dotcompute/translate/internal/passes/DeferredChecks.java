@@ -34,8 +34,9 @@ final class DeferredChecks {
     DeferredChecks(Graph graph, Loop loop, List<Node> covered, Dominators dominators) {
         this.graph = graph;
         List<Node> effects = loop.nodes().stream()
-                .filter(node ->
-                        node.op().kind() == Op.Kind.EFFECT && !covered.contains(node) && !isTally(node, loop, graph))
+                .filter(node -> node.op().kind() == Op.Kind.EFFECT
+                        && !covered.contains(node)
+                        && !isLocalCounter(node, loop, graph))
                 .toList();
         checks = effects.stream().allMatch(DeferredChecks::canDefer) ? effects : List.of();
         for (Node access : loop.nodes()) {
@@ -68,16 +69,16 @@ final class DeferredChecks {
      * @param failed an int, which stays 0 while all checks pass
      * @param original where the original loop starts
      */
-    void applyTo(BlockCopies twin, Variable failed, Block original) {
+    void applyTo(BlockCopies clone, Variable failed, Block original) {
         lengthsByAccess.forEach((node, lengths) -> {
-            Node access = twin.of(node);
+            Node access = clone.of(node);
             Builder builder = Builder.before(graph, access);
             for (Node length : lengths) {
                 Node index = access.input(1);
                 access.inputs().set(1, builder.convert(clamp(index, length, builder), index.type()));
             }
         });
-        for (Node check : checks.stream().map(twin::of).toList()) {
+        for (Node check : checks.stream().map(clone::of).toList()) {
             Block block = check.block();
             Block rest = block.splitAt(block.nodes().indexOf(check));
             rest.nodes().remove(check);
@@ -114,7 +115,7 @@ final class DeferredChecks {
     }
 
     /** A count in local memory that nobody reads before the next barrier. After a fault the group ends there. */
-    private static boolean isTally(Node node, Loop loop, Graph graph) {
+    private static boolean isLocalCounter(Node node, Loop loop, Graph graph) {
         if (node.detail() != AtomicUpdate.ADD
                 || !node.type().isIntegral()
                 || !node.input(0).isLeaf()

@@ -17,7 +17,7 @@ public final class DryRun {
                 .forEach(block -> block.nodes()
                         .removeIf(node ->
                                 node.op().writes() && node.input(0).target().space() == Memory.Space.GLOBAL));
-        DeadCode.run(graph);
+        DeadCodeElimination.run(graph);
         boolean dependsOnWrites = graph.has(node -> node.inputs().stream().anyMatch(input -> input.is(Op.ATOMIC)))
                 || graph.memories().stream()
                         .anyMatch(memory -> memory.space() == Memory.Space.GLOBAL && written.test(memory));

@@ -17,68 +17,69 @@ import java.util.Map;
 
 /** Lets the items of a work-group learn, with one barrier, which ways they are all going. */
 final class GroupVote {
-    enum Way {
-        ON(0),
-        ELSE(1),
-        OUT(2),
+    enum Choice {
+        CONTINUE(0),
+        OTHER_BRANCH(1),
+        EXIT(2),
         FAULTED(3);
 
-        final int box;
+        final int slot;
 
-        Way(int box) {
-            this.box = box;
+        Choice(int slot) {
+            this.slot = slot;
         }
     }
 
-    private static final int WAYS = Way.values().length;
+    private static final int CHOICES = Choice.values().length;
 
     private final Graph graph;
     // A box holds the number of the last round in which it was ticked, so it never needs clearing.
     // Rounds take turns with two sets, since a quick item starts the next before a slow one has read this one.
-    private final Node boxes;
+    private final Node slots;
     private final Variable round = new Variable(Type.INT, "round", List.of());
 
     GroupVote(Graph graph) {
         this.graph = graph;
-        boxes = graph.array(Memory.allocated("ways", Memory.Space.LOCAL, ElementType.INT, 2 * WAYS));
+        slots = graph.array(Memory.allocated("ways", Memory.Space.LOCAL, ElementType.INT, 2 * CHOICES));
         Block body = graph.entry();
         graph.enterAt(new Block());
         Builder builder = new Builder(graph, graph.entry());
         builder.set(round, graph.constant(1));
         builder.loop(
                 builder.linearId(ItemQuery.Kind.LOCAL_ID, ItemQuery.Kind.LOCAL_SIZE, Type.INT),
-                graph.constant(2 * WAYS),
+                graph.constant(2 * CHOICES),
                 builder.volume(ItemQuery.Kind.LOCAL_SIZE, Type.INT),
-                box -> builder.store(boxes, box, graph.constant(0)));
+                slot -> builder.store(slots, slot, graph.constant(0)));
         builder.effect(Op.BARRIER, null);
         builder.jump(body);
     }
 
-    void tick(Builder builder, Node way) {
-        builder.store(boxes, box(builder, way), builder.get(round));
+    void cast(Builder builder, Node choice) {
+        builder.store(slots, slot(builder, choice), builder.get(round));
     }
 
-    void tick(Builder builder, Way way) {
-        tick(builder, graph.constant(way.box));
+    void cast(Builder builder, Choice choice) {
+        cast(builder, graph.constant(choice.slot));
     }
 
     /** Waits for the group, and gives for each way a test of whether any item ticked it. */
-    Map<Way, Node> count(Builder builder) {
+    Map<Choice, Node> count(Builder builder) {
         builder.effect(Op.BARRIER, null);
-        Map<Way, Node> ticked = new EnumMap<>(Way.class);
-        for (Way way : Way.values()) {
-            ticked.put(
-                    way,
+        Map<Choice, Node> chosen = new EnumMap<>(Choice.class);
+        for (Choice choice : Choice.values()) {
+            chosen.put(
+                    choice,
                     builder.compare(
-                            builder.load(boxes, box(builder, graph.constant(way.box))),
+                            builder.load(slots, slot(builder, graph.constant(choice.slot))),
                             Relation.EQ,
                             builder.get(round)));
         }
         builder.set(round, builder.binary(Op.ADD, builder.get(round), 1));
-        return ticked;
+        return chosen;
     }
 
-    private Node box(Builder builder, Node way) {
-        return builder.binary(Op.ADD, builder.binary(Op.MUL, builder.binary(Op.AND, builder.get(round), 1), WAYS), way);
+    private Node slot(Builder builder, Node choice) {
+        return builder.binary(
+                Op.ADD, builder.binary(Op.MUL, builder.binary(Op.AND, builder.get(round), 1), CHOICES), choice);
     }
 }

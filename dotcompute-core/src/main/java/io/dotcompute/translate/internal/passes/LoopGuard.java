@@ -17,7 +17,7 @@ final class LoopGuard {
     private final Loop loop;
     private final Builder builder;
     private final Map<Node, Node> firstValues = new HashMap<>();
-    private final Node laterTurns;
+    private final Node laterIterations;
     private Node test;
 
     LoopGuard(CountedLoop counted, Builder builder) {
@@ -25,9 +25,9 @@ final class LoopGuard {
         this.builder = builder;
         loop = counted.loop();
         test = builder.graph().constant(Type.BOOL, 1);
-        Node first = small(atFirstTurn(counted.initial(counted.counter())), 1L << 61);
-        Node bound = small(atFirstTurn(counted.bound()), 1L << 61);
-        Node step = wide(atFirstTurn(counted.step()));
+        Node first = small(atFirstIteration(counted.initial(counted.counter())), 1L << 61);
+        Node bound = small(atFirstIteration(counted.bound()), 1L << 61);
+        Node step = wide(atFirstIteration(counted.step()));
         requireBetween(step, 1, Integer.MAX_VALUE);
         int gap = counted.includesBound() ? 0 : 1;
         Node span = counted.rises() ? builder.binary(Op.SUB, bound, first) : builder.binary(Op.SUB, first, bound);
@@ -38,7 +38,7 @@ final class LoopGuard {
             require(builder.compare(distance, Relation.GE, 0));
         }
         require(builder.compare(distance, Relation.LE, Integer.MAX_VALUE));
-        laterTurns = step.isConstant(1)
+        laterIterations = step.isConstant(1)
                 ? distance
                 : wide(builder.binary(Op.DIV, builder.convert(distance, Type.INT), builder.convert(step, Type.INT)));
         if (counted.counter().type() == Type.INT) {
@@ -66,14 +66,14 @@ final class LoopGuard {
     }
 
     void cover(Node check) {
-        Node first = atFirstTurn(check.input(0));
+        Node first = atFirstIteration(check.input(0));
         if (check.is(Op.CHECK_NOT_ZERO)) {
             require(builder.compare(first, Relation.NE, 0));
             return;
         }
         Node change = change(check.input(0));
-        Node last = atLastTurn(check.input(0), change);
-        Node length = wide(atFirstTurn(check.input(1)));
+        Node last = atLastIteration(check.input(0), change);
+        Node length = wide(atFirstIteration(check.input(1)));
         // Where the direction is known, each end of the way can only cross one end of the array.
         if (!change.isConstant() || change.bits() >= 0) {
             requireInside(wide(first), last, length);
@@ -107,7 +107,7 @@ final class LoopGuard {
         };
     }
 
-    private Node atFirstTurn(Node value) {
+    private Node atFirstIteration(Node value) {
         if (!loop.defines(value)) {
             return value;
         }
@@ -119,16 +119,16 @@ final class LoopGuard {
                             value.op(),
                             value.type(),
                             value.detail(),
-                            value.inputs().stream().map(this::atFirstTurn).toArray(Node[]::new));
+                            value.inputs().stream().map(this::atFirstIteration).toArray(Node[]::new));
             firstValues.put(value, first);
         }
         return first;
     }
 
     /** As a long that has not wrapped. If this and the first value fit the type, so does every one between. */
-    private Node atLastTurn(Node value, Node change) {
-        Node travel = builder.binary(Op.MUL, small(change, Integer.MAX_VALUE), laterTurns);
-        return builder.binary(Op.ADD, small(atFirstTurn(value), 1L << 61), travel);
+    private Node atLastIteration(Node value, Node change) {
+        Node travel = builder.binary(Op.MUL, small(change, Integer.MAX_VALUE), laterIterations);
+        return builder.binary(Op.ADD, small(atFirstIteration(value), 1L << 61), travel);
     }
 
     /** What a linear value gains in each turn. */
@@ -139,18 +139,18 @@ final class LoopGuard {
         }
         Node update = CountedLoop.updateOf(value, loop);
         if (update != null) {
-            return builder.binary(update.op(), zero, atFirstTurn(update.input(1)));
+            return builder.binary(update.op(), zero, atFirstIteration(update.input(1)));
         }
         if (value.widens()) {
             Node change = change(value.input(0));
-            requireBetween(atLastTurn(value.input(0), change), Integer.MIN_VALUE, Integer.MAX_VALUE);
+            requireBetween(atLastIteration(value.input(0), change), Integer.MIN_VALUE, Integer.MAX_VALUE);
             return wide(change);
         }
         if (value.is(Op.ADD) || value.is(Op.SUB)) {
             return builder.binary(value.op(), change(value.input(0)), change(value.input(1)));
         }
         int moving = CountedLoop.isInvariant(value.input(1), loop) ? 0 : 1;
-        return builder.binary(value.op(), change(value.input(moving)), atFirstTurn(value.input(1 - moving)));
+        return builder.binary(value.op(), change(value.input(moving)), atFirstIteration(value.input(1 - moving)));
     }
 
     private Node small(Node value, long limit) {

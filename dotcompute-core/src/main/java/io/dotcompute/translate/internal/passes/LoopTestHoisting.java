@@ -18,7 +18,7 @@ final class LoopTestHoisting {
             Block header = loop.header();
             if (loop.entries().size() != 1
                     || !header.has(node -> node.is(Op.LOAD))
-                    || loop.has(node -> node.isMeeting() || node.is(Op.GRID_BARRIER))) {
+                    || loop.has(node -> node.isConvergent() || node.is(Op.GRID_BARRIER))) {
                 continue;
             }
             Block before = loop.entries().get(0);

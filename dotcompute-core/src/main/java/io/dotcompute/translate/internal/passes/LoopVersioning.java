@@ -44,7 +44,7 @@ final class LoopVersioning {
                     && loops.stream()
                             .noneMatch(inner -> inner.header() != loop.header() && loop.contains(inner.header()))
                     && loop.nodes().size() <= MAX_NODES
-                    && !loop.has(node -> node.isMeeting() || node.is(Op.GRID_BARRIER))) {
+                    && !loop.has(node -> node.isConvergent() || node.is(Op.GRID_BARRIER))) {
                 plan(graph, counted, dominators).ifPresent(plans::add);
             }
         }
@@ -87,7 +87,7 @@ final class LoopVersioning {
         Block header = plan.loop.header();
         Block before = plan.loop.entries().get(0);
         int entry = header.predecessors().indexOf(before);
-        BlockCopies twin = new BlockCopies(plan.loop.blocks());
+        BlockCopies clone = new BlockCopies(plan.loop.blocks());
         Block checked = before.splitEdge(header);
         Block unchecked = new Block();
         Variable failed = new Variable(Type.INT, "failed", List.of());
@@ -96,24 +96,24 @@ final class LoopVersioning {
         builder.branch(builder.get(guard), unchecked, checked);
         builder.continueIn(unchecked);
         builder.set(failed, graph.constant(0));
-        builder.jump(twin.of(header));
-        header.phis().forEach(phi -> twin.of(phi).inputs().add(phi.input(entry)));
-        twin.of(plan.update).prove(Proof.ALWAYS);
+        builder.jump(clone.of(header));
+        header.phis().forEach(phi -> clone.of(phi).inputs().add(phi.input(entry)));
+        clone.of(plan.update).prove(Proof.ALWAYS);
         plan.covered.stream()
-                .map(twin::of)
+                .map(clone::of)
                 .forEach(check -> check.block().nodes().remove(check));
         if (plan.deferred.isEmpty()) {
             return;
         }
-        for (Block inside : twin.blocks()) {
+        for (Block inside : clone.blocks()) {
             for (Block exit : List.copyOf(inside.successors())) {
-                if (!twin.blocks().contains(exit)) {
+                if (!clone.blocks().contains(exit)) {
                     builder.continueIn(new Block());
                     inside.redirect(exit, builder.block());
                     builder.branch(builder.compare(builder.get(failed), Relation.NE, 0), checked, exit);
                 }
             }
         }
-        plan.deferred.applyTo(twin, failed, checked);
+        plan.deferred.applyTo(clone, failed, checked);
     }
 }

@@ -16,7 +16,7 @@ public final class Pipeline {
      *
      * @param clampsIndices whether an item that is about to fault may first read an array's last element
      */
-    public record Form(List<Graph> stages, List<Node> gridBarriers, boolean clampsIndices) {}
+    public record Variant(List<Graph> stages, List<Node> gridBarriers, boolean clampsIndices) {}
 
     private Pipeline() {}
 
@@ -27,7 +27,7 @@ public final class Pipeline {
         LoopTestHoisting.run(graph);
         Simplifier.run(graph);
         CheckElimination.run(graph);
-        DeadCode.run(graph);
+        DeadCodeElimination.run(graph);
         Verifier.verify(graph);
     }
 
@@ -35,12 +35,12 @@ public final class Pipeline {
      * Lowers a copy of the graph for a driver.
      *
      * @param claimsHold whether the host has proven what is marked {@link Proof#AT_LAUNCH} */
-    public static Form forOpenCl(Graph prepared, boolean claimsHold) {
+    public static Variant forOpenCl(Graph prepared, boolean preconditionsHold) {
         Graph graph = prepared.copy();
-        if (claimsHold) {
-            CheckElimination.trustLaunch(graph);
+        if (preconditionsHold) {
+            CheckElimination.assumePreconditions(graph);
         } else {
-            CheckElimination.distrustLaunch(graph);
+            CheckElimination.dropPreconditions(graph);
         }
         boolean clamps = LoopVersioning.run(graph);
         Stages stages = StageSplit.atGridBarriers(graph);
@@ -56,15 +56,15 @@ public final class Pipeline {
                 .map(TailDuplication::run)
                 .toList();
         safe.forEach(Verifier::verify);
-        return new Form(safe, stages.cuts(), clamps);
+        return new Variant(safe, stages.cuts(), clamps);
     }
 
     /** For each launch that grid barriers cut the kernel into, the phases between its meetings. */
     public static List<Stages> forJvm(Graph prepared) {
         Graph graph = prepared.copy();
-        ScalarAccess.run(graph);
+        VectorScalarization.run(graph);
         List<Stages> launches = StageSplit.atGridBarriers(graph).graphs().stream()
-                .map(StageSplit::atMeetings)
+                .map(StageSplit::atGroupBarriers)
                 .toList();
         launches.forEach(phases -> phases.graphs().forEach(Verifier::verify));
         return launches;

@@ -18,13 +18,13 @@ import java.util.Set;
  */
 final class Reconvergence {
     private final Graph graph;
-    private final ConvergencePoints spine;
+    private final ConvergencePoints convergence;
 
     private Reconvergence(Graph graph) {
         this.graph = graph;
         BarrierDivergence.exposeChecks(graph);
-        spine = new ConvergencePoints(graph);
-        spine.addBranches(spine::departs);
+        convergence = new ConvergencePoints(graph);
+        convergence.addBranches(convergence::exitsEarly);
         SsaDestruction.all(graph);
     }
 
@@ -34,7 +34,7 @@ final class Reconvergence {
             return original;
         }
         Graph graph = original.copy();
-        if (!new Reconvergence(graph).rejoinArms()) {
+        if (!new Reconvergence(graph).reconvergeArms()) {
             return original;
         }
         SsaConstruction.run(graph);
@@ -42,12 +42,12 @@ final class Reconvergence {
     }
 
     /** Earlier arms come first, so that a block counts as entered together only once no arm enters it in parts. */
-    private boolean rejoinArms() {
+    private boolean reconvergeArms() {
         Set<Block> enteredTogether = new HashSet<>();
-        spine.points().forEach(point -> enteredTogether.addAll(point.successors()));
+        convergence.points().forEach(point -> enteredTogether.addAll(point.successors()));
         boolean changed = false;
         for (Block head : graph.blocks()) {
-            if (enteredTogether.contains(head) && !isPoint(head) && spine.leadsToMeeting(head)) {
+            if (enteredTogether.contains(head) && !isPoint(head) && convergence.leadsToBarrier(head)) {
                 Dominators dominators = new Dominators(graph);
                 Set<Block> arm = upToPoint(List.of(head));
                 arm.removeIf(block -> !dominators.dominates(head, block));
@@ -55,11 +55,11 @@ final class Reconvergence {
                         .flatMap(block -> block.successors().stream())
                         .filter(block -> !arm.contains(block))
                         .toList();
-                Block point = spine.nextPoint(head);
+                Block point = convergence.nextPoint(head);
                 if (exits.size() == 1) {
                     enteredTogether.addAll(exits);
                 } else if (!dominators.dominates(head, point)) {
-                    rejoin(arm, new BlockCopies(upToPoint(exits)), point);
+                    reconverge(arm, new BlockCopies(upToPoint(exits)), point);
                     changed = true;
                 }
             }
@@ -68,7 +68,7 @@ final class Reconvergence {
     }
 
     /** Gives the arm its own copy of the way to the next point, with one edge to that point. */
-    private void rejoin(Set<Block> arm, BlockCopies shared, Block point) {
+    private void reconverge(Set<Block> arm, BlockCopies shared, Block point) {
         Builder join = new Builder(graph, new Block());
         shared.enterFrom(arm);
         for (Block block : List.copyOf(point.predecessors())) {
@@ -85,6 +85,6 @@ final class Reconvergence {
     }
 
     private boolean isPoint(Block block) {
-        return spine.points().contains(block);
+        return convergence.points().contains(block);
     }
 }

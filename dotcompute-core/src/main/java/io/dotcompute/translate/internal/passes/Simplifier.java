@@ -9,9 +9,9 @@ final class Simplifier {
     static void run(Graph graph) {
         boolean changed;
         do {
-            graph.tidyEdges();
+            graph.normalizeEdges();
             changed = ValueNumbering.run(graph);
-            DeadCode.run(graph);
+            DeadCodeElimination.run(graph);
             changed |= CfgSimplifier.run(graph);
             changed |= IfConversion.run(graph);
         } while (changed);

@@ -18,7 +18,7 @@ final class SsaConstruction {
     private SsaConstruction() {}
 
     static void run(Graph graph) {
-        graph.tidyEdges();
+        graph.normalizeEdges();
         Liveness liveness = new Liveness(graph);
         Map<Block, Map<Variable, Node>> atEnd = new HashMap<>();
         Map<Node, Variable> phis = new LinkedHashMap<>();

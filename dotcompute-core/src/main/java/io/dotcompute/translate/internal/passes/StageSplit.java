@@ -45,12 +45,12 @@ final class StageSplit {
     }
 
     /** Each stage is run for every item of a group in turn, and returns the number of the next. */
-    static Stages atMeetings(Graph graph) {
+    static Stages atGroupBarriers(Graph graph) {
         return new StageSplit(graph, false).run();
     }
 
     private boolean isCut(Node node) {
-        return acrossGrid ? node.is(Op.GRID_BARRIER) : node.isMeeting();
+        return acrossGrid ? node.is(Op.GRID_BARRIER) : node.isConvergent();
     }
 
     private Stages run() {

@@ -15,10 +15,10 @@ import java.util.stream.Collectors;
 /** Which values may differ between the items of a work-group, and which blocks only some of them may run. */
 final class Uniformity {
     private final Set<Node> varying = new HashSet<>();
-    private final Set<Block> parted = new HashSet<>();
+    private final Set<Block> divergent = new HashSet<>();
     private final Set<Memory> written;
 
-    Uniformity(Graph graph, ConvergencePoints spine) {
+    Uniformity(Graph graph, ConvergencePoints convergence) {
         List<Node> nodes = graph.nodes();
         written = nodes.stream()
                 .filter(node -> node.op().writes())
@@ -30,11 +30,11 @@ final class Uniformity {
                 if (!varying.contains(node) && varies(node)) {
                     changed = varying.add(node);
                     Block block = node.block();
-                    if (node.is(Op.BRANCH) && !spine.points().contains(block) && !spine.departs(block)) {
-                        parted.addAll(Traversals.reachable(
+                    if (node.is(Op.BRANCH) && !convergence.points().contains(block) && !convergence.exitsEarly(block)) {
+                        divergent.addAll(Traversals.reachable(
                                 block.successors(),
                                 Block::successors,
-                                later -> !spine.points().contains(later)));
+                                later -> !convergence.points().contains(later)));
                     }
                 }
             }
@@ -42,8 +42,8 @@ final class Uniformity {
     }
 
     /** Whether all items get to this block's branch, and take it the same way. */
-    boolean branchesTogether(Block block) {
-        return !parted.contains(block) && !varying.contains(block.exit());
+    boolean isUniformBranch(Block block) {
+        return !divergent.contains(block) && !varying.contains(block.exit());
     }
 
     private boolean varies(Node node) {
@@ -54,9 +54,9 @@ final class Uniformity {
             return node.input(0).targets().stream()
                     .anyMatch(memory -> memory.space() != Memory.Space.GLOBAL || written.contains(memory));
         }
-        return node.isMeeting()
+        return node.isConvergent()
                 || (node.is(Op.PHI)
-                        && parted.contains(node.block())
+                        && divergent.contains(node.block())
                         && node.inputs().stream().distinct().count() > 1);
     }
 

@@ -29,15 +29,15 @@ final class ValueNumbering {
             Node same = node.is(Op.PHI) ? onlyInput(node) : Folding.simplify(node, Builder.before(graph, node));
             if (same == null && (node.op().kind() == Op.Kind.PURE || node.op().isCheck())) {
                 Object detail = node.detail() instanceof Fault fault ? fault.kind() : node.detail();
-                List<Node> twins = seen.computeIfAbsent(
+                List<Node> equivalents = seen.computeIfAbsent(
                         new Key(node.op(), node.type(), detail, List.copyOf(node.inputs())),
                         unused -> new ArrayList<>());
-                same = twins.stream()
-                        .filter(twin -> dominators.dominates(twin.block(), node.block()))
+                same = equivalents.stream()
+                        .filter(earlier -> dominators.dominates(earlier.block(), node.block()))
                         .findFirst()
                         .orElse(null);
                 if (same == null) {
-                    twins.add(node);
+                    equivalents.add(node);
                 }
             }
             if (same != null) {

@@ -50,7 +50,7 @@ class AffineAccessTest {
             """;
 
     private final Graph graph = Listings.parse(LOOP);
-    private final GraphAnalyses flow = new GraphAnalyses(graph);
+    private final GraphAnalyses analyses = new GraphAnalyses(graph);
     private final Memory array = graph.memories().get(0);
 
     /** The values of the arguments, and the items that write each element. */
@@ -108,15 +108,15 @@ class AffineAccessTest {
     }
 
     @Test
-    void everyIndexLiesInTheFootprint() {
+    void everyIndexLiesInTheComputedRange() {
         assertThat(launches()).allSatisfy(launch -> {
-            Range indices = new MemoryEffects(flow).indices(array, ranges(launch));
+            Range indices = new MemoryEffects(analyses).indices(array, ranges(launch));
             assertThat(launch.writers.keySet()).allMatch(indices::contains);
         });
     }
 
     @Test
-    void whatIsSaidToBeOverwrittenIs() {
+    void elementsReportedAsOverwrittenAreAllWritten() {
         List<Launch> covering =
                 launches().filter(launch -> overwritten(launch) > 0).toList();
 
@@ -128,7 +128,7 @@ class AffineAccessTest {
 
     @Test
     void launchIsOnlyRefusedIfTwoItemsWriteOneElement() {
-        DataRaceDetector conflicts = new DataRaceDetector(flow);
+        DataRaceDetector conflicts = new DataRaceDetector(analyses);
         List<Launch> refused = launches()
                 .filter(launch -> refuses(conflicts, launch.grid, launch::input))
                 .toList();
@@ -157,7 +157,7 @@ class AffineAccessTest {
 
     private static boolean refuses(DataRaceDetector conflicts, Grid grid, Function<Node, Range> inputs) {
         try {
-            conflicts.refuseIn(grid, inputs, memory -> new DataRaceDetector.Place(memory, 0, 100));
+            conflicts.refuseRaces(grid, inputs, memory -> new DataRaceDetector.Region(memory, 0, 100));
             return false;
         } catch (KernelTranslationException refusal) {
             return true;
@@ -165,11 +165,11 @@ class AffineAccessTest {
     }
 
     private int overwritten(Launch launch) {
-        return (int) new MemoryEffects(flow).overwritten(array, ranges(launch));
+        return (int) new MemoryEffects(analyses).overwritten(array, ranges(launch));
     }
 
-    private Ranges ranges(Launch launch) {
-        return new Ranges(flow, InputRanges.of(launch.grid, launch::input));
+    private RangeAnalysis ranges(Launch launch) {
+        return new RangeAnalysis(analyses, InputRanges.of(launch.grid, launch::input));
     }
 
     private static Stream<Launch> launches() {

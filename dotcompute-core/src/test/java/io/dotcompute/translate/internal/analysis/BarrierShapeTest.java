@@ -45,7 +45,7 @@ class BarrierShapeTest {
     }
 
     @Test
-    void aLoopWithASecondWayOutIsNot() {
+    void aLoopWithASecondExitIsNot() {
         assertThat(isPlain(loop(BELOW_N, "  branch v3 b4 b3"))).isFalse();
     }
 

@@ -47,7 +47,7 @@ class RangeArithmeticTest {
 
     @ParameterizedTest
     @EnumSource(names = {"ADD", "SUB", "MUL"})
-    void whatIsSaidNotToWrapDoesNot(Op op) {
+    void operationReportedAsNotWrappingDoesNotWrap(Op op) {
         forPairs((type, a, b) -> {
             BigInteger left = BigInteger.valueOf(a.value);
             BigInteger right = BigInteger.valueOf(b.value);
@@ -72,7 +72,7 @@ class RangeArithmeticTest {
     }
 
     @Test
-    void commonIndexFormsAreTight() {
+    void commonIndexExpressionsHaveTightRanges() {
         Range any = Range.all(Type.INT);
 
         assertThat(RangeArithmetic.apply(Op.MUL, Type.INT, Range.of(0, 9), Range.exactly(4)))

@@ -3,7 +3,7 @@ package io.dotcompute.translate.internal.call;
 import io.dotcompute.translate.internal.analysis.GraphAnalyses;
 import io.dotcompute.translate.internal.analysis.InputRanges;
 import io.dotcompute.translate.internal.analysis.Range;
-import io.dotcompute.translate.internal.analysis.Ranges;
+import io.dotcompute.translate.internal.analysis.RangeAnalysis;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Memory;
@@ -26,7 +26,7 @@ final class SimulatedCode {
     private final Map<Node, Integer> slots = new HashMap<>();
     private final Map<Node, Range> claimed = new HashMap<>();
     private final Set<Block> reached = new HashSet<>();
-    private final Ranges ranges;
+    private final RangeAnalysis ranges;
     private int slotCount;
 
     SimulatedCode(Graph graph, InputRanges launch) {
@@ -37,7 +37,7 @@ final class SimulatedCode {
                 .filter(Node::isLeaf)
                 .distinct()
                 .toList();
-        ranges = new Ranges(new GraphAnalyses(graph), launch);
+        ranges = new RangeAnalysis(new GraphAnalyses(graph), launch);
         for (Node node : Stream.concat(leaves.stream(), graph.nodes().stream()).toList()) {
             slots.put(node, slotCount);
             slotCount += node.type() == Type.VECTOR ? LANES : 1;

@@ -38,11 +38,11 @@ final class SimulatedItem {
     }
 
     /** Null if it has ended instead. */
-    Node runToMeeting() {
+    Node runToBarrier() {
         while (true) {
             Simulator.require(++steps < MAX_STEPS, () -> "An item does not end");
             Node node = block.nodes().get(next++);
-            if (node.isMeeting()) {
+            if (node.isConvergent()) {
                 return node;
             }
             if (node.is(Op.THROW) || node.is(Op.FAIL) || (node.op().isCheck() && !passes(node))) {
@@ -59,14 +59,14 @@ final class SimulatedItem {
         }
     }
 
-    void exchange(Node meeting, List<SimulatedItem> lanes) {
+    void exchange(Node barrier, List<SimulatedItem> lanes) {
         set(
-                meeting,
-                meeting.is(Op.SHUFFLE)
-                        ? lanes.get((int) input(meeting, 1) & (lanes.size() - 1))
-                                .input(meeting, 0)
+                barrier,
+                barrier.is(Op.SHUFFLE)
+                        ? lanes.get((int) input(barrier, 1) & (lanes.size() - 1))
+                                .input(barrier, 0)
                         : IntStream.range(0, lanes.size())
-                                .map(lane -> lanes.get(lane).input(meeting, 0) != 0 ? 1 << lane : 0)
+                                .map(lane -> lanes.get(lane).input(barrier, 0) != 0 ? 1 << lane : 0)
                                 .sum());
     }
 
@@ -81,7 +81,7 @@ final class SimulatedItem {
             case JUMP -> enter(block.successor(0));
             case BRANCH -> enter(block.successor(input(node, 0) != 0 ? 0 : 1));
             case REGROUP -> {}
-            case NEXT_STAGE -> device.askForStage(node.detail(Integer.class));
+            case NEXT_STAGE -> device.requestStage(node.detail(Integer.class));
             case LANE -> set(node, values[code.slotOf(node.input(0)) + node.detail(Integer.class)]);
             case LOAD -> set(node, load(node, 0));
             case STORE -> store(node, 0, input(node, 2));

@@ -38,7 +38,7 @@ public final class Simulator {
     private static final long JUNK = 0x5A5A5A5A5A5A5A5AL;
 
     final Grid grid;
-    private final Plan plan;
+    private final DeviceLaunchPlan plan;
     private final Map<Memory, long[]> arguments = new HashMap<>();
     private final Map<Memory, BitSet> written = new HashMap<>();
     private final Map<List<Object>, long[]> allocated = new HashMap<>();
@@ -47,14 +47,14 @@ public final class Simulator {
     private final Random order = new Random(1);
     private int[] status;
 
-    private Simulator(Plan plan, Grid grid) {
+    private Simulator(DeviceLaunchPlan plan, Grid grid) {
         this.plan = plan;
         this.grid = grid;
     }
 
     /** Runs a call on its arrays in place, or throws what a device would. */
     public static void run(KernelCall call, Grid grid) {
-        new Simulator((Plan) call.plan(grid), grid).run(call.arrays());
+        new Simulator((DeviceLaunchPlan) call.plan(grid), grid).run(call.arrays());
     }
 
     private void run(List<ArrayArgument> arrays) {
@@ -68,7 +68,7 @@ public final class Simulator {
         for (int stage = 0; stage != LaunchPlan.DONE; stage = plan.nextStage(status)) {
             status = new int[LaunchPlan.STATUS_INTS];
             SimulatedCode steps = code.computeIfAbsent(
-                    plan.binding().entry().form().stages().get(stage),
+                    plan.binding().entry().variant().stages().get(stage),
                     graph -> new SimulatedCode(graph, InputRanges.of(grid, leaf -> Range.exactly(input(leaf)))));
             for (int group = 0; group < grid.groups(); group++) {
                 runGroup(steps, group);
@@ -112,16 +112,16 @@ public final class Simulator {
         while (true) {
             List<SimulatedItem> shuffled = new ArrayList<>(items);
             Collections.shuffle(shuffled, order);
-            Set<Node> meetings =
-                    shuffled.stream().map(SimulatedItem::runToMeeting).collect(Collectors.toSet());
-            require(meetings.size() == 1, () -> "Only some items reach a barrier");
-            Node meeting = meetings.iterator().next();
-            if (meeting == null) {
+            Set<Node> barriers =
+                    shuffled.stream().map(SimulatedItem::runToBarrier).collect(Collectors.toSet());
+            require(barriers.size() == 1, () -> "Only some items reach a barrier");
+            Node barrier = barriers.iterator().next();
+            if (barrier == null) {
                 return;
             }
-            for (int local = 0; meeting.type() != Type.VOID && local < items.size(); local++) {
+            for (int local = 0; barrier.type() != Type.VOID && local < items.size(); local++) {
                 int first = local - local % SubGroup.SIZE;
-                items.get(local).exchange(meeting, items.subList(first, first + SubGroup.SIZE));
+                items.get(local).exchange(barrier, items.subList(first, first + SubGroup.SIZE));
             }
         }
     }
@@ -149,9 +149,9 @@ public final class Simulator {
         int slot = plan.kernel().parameters.arrays.indexOf(memory);
         ArrayArgument array = plan.values().arrays().get(slot);
         require(writes ? array.written() : array.read(), () -> "An unannounced access to " + memory);
-        int batch = id[grid.dimensions() - 1];
+        int chunk = id[grid.dimensions() - 1];
         for (List<Integer> key :
-                List.of(List.of(slot, batch, batch + 1), List.of(slot, 0, grid.size(grid.dimensions() - 1)))) {
+                List.of(List.of(slot, chunk, chunk + 1), List.of(slot, 0, grid.size(grid.dimensions() - 1)))) {
             spans.computeIfAbsent(key, unused -> Optional.ofNullable(plan.touched(slot, key.get(1), key.get(2))))
                     .ifPresent(span -> require(
                             span.from() <= index && index < span.to(),
@@ -179,7 +179,7 @@ public final class Simulator {
         }
     }
 
-    void askForStage(int stage) {
+    void requestStage(int stage) {
         status[LaunchPlan.STATUS_INTS - StatusLayout.MAX_GRID_BARRIERS - 1 + stage] = 1;
     }
 

@@ -39,7 +39,7 @@ class SimulatorTest {
     }
 
     @Test
-    void badIndexIntoARowTouchesNothingThatWasNotAnnounced() {
+    void badIndexIntoARowTouchesOnlyThePlannedElements() {
         int[][] rows = new int[4][2];
         int[] sums = new int[4];
 
@@ -85,7 +85,7 @@ class SimulatorTest {
     @Test
     void itemThatLeavesItsGroupAtABarrierIsNoticed() {
         int[] values = new int[4];
-        Consumer<Graph> meetBeforeStoring = graph -> graph.nodes().stream()
+        Consumer<Graph> barrierBeforeStoring = graph -> graph.nodes().stream()
                 .filter(node -> node.is(Op.STORE))
                 .forEach(store -> Builder.before(graph, store).effect(Op.BARRIER, null));
 
@@ -95,14 +95,19 @@ class SimulatorTest {
                                 values[i] = 1;
                             }
                         },
-                        meetBeforeStoring))
+                        barrierBeforeStoring))
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContaining("Only some items reach a barrier");
     }
 
     private static void run(ItemKernel kernel, Consumer<Graph> damage) {
         KernelCall call = JavaKernels.call(kernel);
-        ((Plan) call.plan(GRID)).binding().entry().form().stages().forEach(damage);
+        ((DeviceLaunchPlan) call.plan(GRID))
+                .binding()
+                .entry()
+                .variant()
+                .stages()
+                .forEach(damage);
         Simulator.run(call, GRID);
     }
 }

@@ -35,7 +35,7 @@ class BarrierDivergenceTest {
     }
 
     @Test
-    void itemThatFaultsStillMeetsItsGroup() {
+    void itemThatFaultsStillReachesTheBarrier() {
         assertThat(safe("""
                 b0:
                   check_not_zero divisor localIdX

@@ -81,17 +81,17 @@ class CheckEliminationTest {
     }
 
     @Test
-    void onlyTheTrustingFormUsesWhatTheLaunchProves() {
-        String claims = """
+    void onlyTheFastVariantReliesOnPreconditions() {
+        String preconditions = """
                 b0:
                   int v0 = add globalIdX n [proven at launch]
                   check_index index v0 a_length [proven at launch]
                   return
                 """;
 
-        assertThat(Listings.after(CheckElimination::trustLaunch, claims))
-                .isEqualTo(claims.replaceAll("  check.*\n", ""));
-        assertThat(Listings.after(CheckElimination::distrustLaunch, claims))
-                .isEqualTo(claims.replace(" [proven at launch]", ""));
+        assertThat(Listings.after(CheckElimination::assumePreconditions, preconditions))
+                .isEqualTo(preconditions.replaceAll("  check.*\n", ""));
+        assertThat(Listings.after(CheckElimination::dropPreconditions, preconditions))
+                .isEqualTo(preconditions.replace(" [proven at launch]", ""));
     }
 }

@@ -38,7 +38,7 @@ class LoopTestHoistingTest {
     }
 
     @Test
-    void boundIsReadEachTurnIfAnotherArgumentThatMayBeTheSameIsWritten() {
+    void boundIsReadInEachIterationIfAnArgumentThatMayAliasItIsWritten() {
         assertThat(Listings.after(LoopTestHoisting::run, LOOP.replace("TARGET", "other")))
                 .startsWith("""
                 b0:

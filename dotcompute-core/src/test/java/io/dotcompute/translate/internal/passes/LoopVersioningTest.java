@@ -8,8 +8,8 @@ import org.junit.jupiter.api.Test;
 
 class LoopVersioningTest {
     @Test
-    void linearIndexIsCheckedOnceBeforeTheTwin() {
-        assertThat(twinOf("""
+    void linearIndexIsCheckedOnceBeforeTheClonedLoop() {
+        assertThat(cloneOf("""
                   check_index index v0 a_length
                   store a v0 1
                 """)).isEqualTo("""
@@ -20,7 +20,7 @@ class LoopVersioningTest {
 
     @Test
     void indexFromDataIsClampedInALoopThatWritesNothing() {
-        assertThat(twinOf("""
+        assertThat(cloneOf("""
                   int v3 = load keys v0
                   check_index index v3 a_length
                   int v4 = load a v3
@@ -43,7 +43,7 @@ class LoopVersioningTest {
 
     @Test
     void widenedIndexIsClampedAsAnInt() {
-        assertThat(twinOf("""
+        assertThat(cloneOf("""
                   int v3 = load keys v0
                   long v4 = convert v3
                   check_index index v4 a_length
@@ -52,7 +52,7 @@ class LoopVersioningTest {
 
     @Test
     void countInLocalMemoryIsClampedToo() {
-        assertThat(twinOf(updating("int v4 = atomic add local8 v3 5"))).isEqualTo("""
+        assertThat(cloneOf(updating("int v4 = atomic add local8 v3 5"))).isEqualTo("""
                 int _ = load keys _
                 int _ = clamp _ 7
                 bool _ = compare != _ _
@@ -64,7 +64,7 @@ class LoopVersioningTest {
     }
 
     @Test
-    void loopThatWouldShowASecondRunKeepsItsCheck() {
+    void loopWithSideEffectsKeepsItsCheck() {
         for (String update : List.of(
                 "store local8 v3 1",
                 "int v4 = atomic add counts v3 1",
@@ -88,10 +88,10 @@ class LoopVersioningTest {
     }
 
     /** The body of the twin, without the numbers of its values and the ways out that a CPU takes. */
-    private static String twinOf(String body) {
+    private static String cloneOf(String body) {
         String listing = versioned(body);
-        String twin = listing.substring(listing.indexOf("b3:"), listing.indexOf("[proven]")) + "[proven]\n";
-        return twin.replaceAll("(?m)^(b\\d+:|  jump .*|  branch .*|.* on_cpu .*)\n|^  ", "")
+        String clone = listing.substring(listing.indexOf("b3:"), listing.indexOf("[proven]")) + "[proven]\n";
+        return clone.replaceAll("(?m)^(b\\d+:|  jump .*|  branch .*|.* on_cpu .*)\n|^  ", "")
                 .replaceAll("\\bv\\d+", "_");
     }
 

@@ -6,8 +6,8 @@ import io.dotcompute.translate.internal.ir.Traversals;
 import java.util.Set;
 
 /** Removes the values that no effect depends on. */
-final class DeadCode {
-    private DeadCode() {}
+final class DeadCodeElimination {
+    private DeadCodeElimination() {}
 
     static void run(Graph graph) {
         Set<Node> needed = Traversals.reachable(

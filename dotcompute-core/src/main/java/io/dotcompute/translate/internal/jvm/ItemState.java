@@ -7,29 +7,29 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** What generated code knows of the item that it is running. One thread moves it from item to item. */
-final class Item {
+final class ItemState {
     final long[] inputs;
     /** Of an array that each item or group has, the array of them all. */
     final Object[] arrays;
 
-    final int[] answers = new int[3 * ItemQuery.Kind.values().length];
+    final int[] queryValues = new int[3 * ItemQuery.Kind.values().length];
     int indexInGroup;
     int indexInGrid;
     int group;
     /** Bit {@code n + 1} is set if an item asked for stage {@code n}. */
-    long stagesAskedFor;
+    long requestedStages;
 
     private final Grid grid;
     private final FaultSites sites;
 
-    Item(long[] inputs, Object[] arrays, Grid grid, FaultSites sites) {
+    ItemState(long[] inputs, Object[] arrays, Grid grid, FaultSites sites) {
         this.inputs = inputs;
         this.arrays = arrays;
         this.grid = grid;
         this.sites = sites;
         for (ItemQuery.Kind kind : ItemQuery.Kind.values()) {
             for (int dimension = 0; dimension < 3; dimension++) {
-                answers[slotOf(kind, dimension)] = kind.isId() ? 0 : new ItemQuery(kind, dimension).extent(grid);
+                queryValues[slotOf(kind, dimension)] = kind.isId() ? 0 : new ItemQuery(kind, dimension).extent(grid);
             }
         }
     }
@@ -44,7 +44,7 @@ final class Item {
         for (int dimension = 0; dimension < 3; dimension++) {
             int id = (int) (rest % grid.size(dimension));
             rest /= grid.size(dimension);
-            answers[slotOf(ItemQuery.Kind.GROUP_ID, dimension)] = id / grid.local(dimension);
+            queryValues[slotOf(ItemQuery.Kind.GROUP_ID, dimension)] = id / grid.local(dimension);
             moveWithinGroup(dimension, id % grid.local(dimension));
         }
         indexInGrid = (int) index;
@@ -52,13 +52,13 @@ final class Item {
 
     /** As {@link #moveToItem}, for the one after the present item. It only divides at the end of a row. */
     void moveToNextItem(long index) {
-        if (++answers[slotOf(ItemQuery.Kind.GLOBAL_ID, 0)] == grid.sizeX()) {
+        if (++queryValues[slotOf(ItemQuery.Kind.GLOBAL_ID, 0)] == grid.sizeX()) {
             moveToItem(index);
             return;
         }
-        if (++answers[slotOf(ItemQuery.Kind.LOCAL_ID, 0)] == grid.localX()) {
-            answers[slotOf(ItemQuery.Kind.LOCAL_ID, 0)] = 0;
-            answers[slotOf(ItemQuery.Kind.GROUP_ID, 0)]++;
+        if (++queryValues[slotOf(ItemQuery.Kind.LOCAL_ID, 0)] == grid.localX()) {
+            queryValues[slotOf(ItemQuery.Kind.LOCAL_ID, 0)] = 0;
+            queryValues[slotOf(ItemQuery.Kind.GROUP_ID, 0)]++;
         }
         indexInGrid++;
     }
@@ -66,20 +66,20 @@ final class Item {
     void moveToGroup(long index) {
         long rest = index;
         for (int dimension = 0; dimension < 3; dimension++) {
-            answers[slotOf(ItemQuery.Kind.GROUP_ID, dimension)] = (int) (rest % grid.groups(dimension));
+            queryValues[slotOf(ItemQuery.Kind.GROUP_ID, dimension)] = (int) (rest % grid.groups(dimension));
             rest /= grid.groups(dimension);
         }
         group = (int) index;
     }
 
     void moveWithinGroup(int dimension, int localId) {
-        answers[slotOf(ItemQuery.Kind.LOCAL_ID, dimension)] = localId;
-        answers[slotOf(ItemQuery.Kind.GLOBAL_ID, dimension)] =
-                answers[slotOf(ItemQuery.Kind.GROUP_ID, dimension)] * grid.local(dimension) + localId;
+        queryValues[slotOf(ItemQuery.Kind.LOCAL_ID, dimension)] = localId;
+        queryValues[slotOf(ItemQuery.Kind.GLOBAL_ID, dimension)] =
+                queryValues[slotOf(ItemQuery.Kind.GROUP_ID, dimension)] * grid.local(dimension) + localId;
     }
 
-    void askForStage(int stage) {
-        stagesAskedFor |= 1L << (stage + 1);
+    void requestStage(int stage) {
+        requestedStages |= 1L << (stage + 1);
     }
 
     void checkIndex(long index, long length, int site) {
@@ -96,7 +96,7 @@ final class Item {
 
     RuntimeException fail(long index, long length, int site) {
         List<Integer> ids = IntStream.range(0, 3)
-                .mapToObj(dimension -> answers[slotOf(ItemQuery.Kind.GLOBAL_ID, dimension)])
+                .mapToObj(dimension -> queryValues[slotOf(ItemQuery.Kind.GLOBAL_ID, dimension)])
                 .toList();
         throw FaultSites.raise(sites.exception(site, index, length, grid.describe(ids)));
     }

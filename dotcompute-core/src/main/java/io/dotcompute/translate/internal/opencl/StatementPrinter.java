@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Prints statements, declaring each variable in the innermost block that holds all its uses. */
-final class Printer {
+final class StatementPrinter {
     private static final Pattern IDENTIFIER = Pattern.compile("(?<![\\w.])[A-Za-z]\\w*");
 
     /** Where a variable is mentioned: the way down to the block, and the first statement there that holds a mention. */
@@ -32,11 +32,11 @@ final class Printer {
     private final IdentityHashMap<Statement, List<Statement.Assign>> declaredAt = new IdentityHashMap<>();
     private String lastLine = "";
 
-    private Printer() {}
+    private StatementPrinter() {}
 
     static String print(List<Statement> body) {
-        Printer printer = new Printer();
-        printer.survey(body, new ArrayList<>(), new ArrayList<>());
+        StatementPrinter printer = new StatementPrinter();
+        printer.findExtents(body, new ArrayList<>(), new ArrayList<>());
         printer.extents
                 .values()
                 .forEach(extent -> printer.declaredAt
@@ -52,7 +52,7 @@ final class Printer {
 
     // Blocks with the same statements are different scopes.
     @SuppressWarnings("ReferenceEquality")
-    private void survey(List<Statement> block, List<Statement> path, List<List<Statement>> blocks) {
+    private void findExtents(List<Statement> block, List<Statement> path, List<List<Statement>> blocks) {
         blocks.add(block);
         for (Statement statement : block) {
             path.add(statement);
@@ -64,11 +64,11 @@ final class Printer {
                 code = simple.text();
             } else if (statement instanceof Statement.If choice) {
                 code = choice.test();
-                survey(choice.then(), path, blocks);
-                survey(choice.otherwise(), path, blocks);
+                findExtents(choice.then(), path, blocks);
+                findExtents(choice.otherwise(), path, blocks);
             } else if (statement instanceof Statement.While loop) {
                 code = loop.test();
-                survey(loop.body(), path, blocks);
+                findExtents(loop.body(), path, blocks);
             }
             for (String name : identifiers(code)) {
                 Extent extent = extents.get(name);

@@ -8,8 +8,8 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Turns each vector access into four plain ones. */
-final class ScalarAccess {
-    private ScalarAccess() {}
+final class VectorScalarization {
+    private VectorScalarization() {}
 
     static void run(Graph graph) {
         Map<Node, Node> lanes = new HashMap<>();
@@ -29,6 +29,6 @@ final class ScalarAccess {
             }
         }
         graph.replace(lanes);
-        DeadCode.run(graph);
+        DeadCodeElimination.run(graph);
     }
 }

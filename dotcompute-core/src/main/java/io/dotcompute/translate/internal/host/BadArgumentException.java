@@ -1,10 +1,10 @@
 package io.dotcompute.translate.internal.host;
 
 /** An argument is null or has no rectangular shape. Whoever knows the kernel's name adds it. */
-public final class MissingValueException extends RuntimeException {
+public final class BadArgumentException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    public MissingValueException(String message) {
+    public BadArgumentException(String message) {
         super(message);
     }
 }

@@ -19,14 +19,15 @@ import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** The bytecode of one method, with its debug information if it has any. */
-final class Code {
-    private static final ClassValue<Map<String, Code>> DECLARED = new ClassValue<>() {
+final class MethodCode {
+    private static final ClassValue<Map<String, MethodCode>> DECLARED = new ClassValue<>() {
         @Override
-        protected Map<String, Code> computeValue(Class<?> type) {
+        protected Map<String, MethodCode> computeValue(Class<?> type) {
             ClassNode file = ClassFiles.of(type);
             return file.methods.stream()
                     .collect(Collectors.toMap(
-                            method -> method.name + method.desc, method -> new Code(type, file.sourceFile, method)));
+                            method -> method.name + method.desc,
+                            method -> new MethodCode(type, file.sourceFile, method)));
         }
     };
 
@@ -36,9 +37,9 @@ final class Code {
     private final @Nullable String file;
     private final int[] lines;
     private final Map<LabelNode, Integer> labels = new HashMap<>();
-    private volatile @Nullable FlowGraph flow;
+    private volatile @Nullable FlowGraph flowGraph;
 
-    private Code(Class<?> owner, @Nullable String file, MethodNode method) {
+    private MethodCode(Class<?> owner, @Nullable String file, MethodNode method) {
         this.owner = owner;
         this.file = file;
         this.method = method;
@@ -58,17 +59,17 @@ final class Code {
     }
 
     /** The method that a class declares or inherits, preferring one with a body. */
-    static @Nullable Code find(Class<?> type, String name, String descriptor) {
-        Code declared = DECLARED.get(type).get(name + descriptor);
+    static @Nullable MethodCode find(Class<?> type, String name, String descriptor) {
+        MethodCode declared = DECLARED.get(type).get(name + descriptor);
         if (declared != null) {
             return declared;
         }
-        List<Code> inherited = Stream.concat(
+        List<MethodCode> inherited = Stream.concat(
                         Stream.ofNullable(type.getSuperclass()), Arrays.stream(type.getInterfaces()))
                 .flatMap(parent -> Stream.ofNullable(find(parent, name, descriptor)))
                 .toList();
-        Code best = null;
-        for (Code candidate : inherited) {
+        MethodCode best = null;
+        for (MethodCode candidate : inherited) {
             if (best == null
                     || (best.owner.isInterface()
                             && (best.has(Opcodes.ACC_ABSTRACT) || best.owner.isAssignableFrom(candidate.owner)))) {
@@ -90,11 +91,11 @@ final class Code {
         return requireNonNull(labels.get(label));
     }
 
-    FlowGraph flow() {
-        FlowGraph known = flow;
+    FlowGraph flowGraph() {
+        FlowGraph known = flowGraph;
         if (known == null) {
             known = new FlowGraph(this);
-            flow = known;
+            flowGraph = known;
         }
         return known;
     }

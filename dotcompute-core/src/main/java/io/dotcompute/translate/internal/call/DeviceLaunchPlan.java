@@ -5,7 +5,7 @@ import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.analysis.InputRanges;
 import io.dotcompute.translate.internal.analysis.Range;
-import io.dotcompute.translate.internal.analysis.Ranges;
+import io.dotcompute.translate.internal.analysis.RangeAnalysis;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.opencl.EntryPoints;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param overwritten null if arrays overlap, so that what one writes another may read */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
-record Plan(
+record DeviceLaunchPlan(
         CompiledKernel kernel,
         CompiledKernel.Binding binding,
         Parameters.Values values,
@@ -49,7 +49,7 @@ record Plan(
         for (int dimension = 0; dimension < 3; dimension++) {
             sink.scalar(Integer.BYTES, grid.size(dimension));
         }
-        if (entry.reports()) {
+        if (entry.usesStatus()) {
             sink.status();
         }
         if (entry.shared() != null) {
@@ -59,7 +59,7 @@ record Plan(
 
     @Override
     public boolean needsStatus() {
-        return binding.entry().reports();
+        return binding.entry().usesStatus();
     }
 
     @Override
@@ -70,7 +70,7 @@ record Plan(
     @Override
     public int nextStage(int[] status) {
         StatusLayout.throwIfFaulted(status, kernel.sites, grid);
-        return binding.stages().next(StatusLayout.stagesAskedFor(status));
+        return binding.stages().next(StatusLayout.requestedStages(status));
     }
 
     @Override
@@ -83,19 +83,19 @@ record Plan(
     public @Nullable Span touched(int slot, int from, int to) {
         int last = grid.dimensions() - 1;
         Memory memory = kernel.parameters.arrays.get(slot);
-        if (memory.path().isConstant() || (to - from < grid.size(last) && !kernel.demands.allowsBatches())) {
+        if (memory.path().isConstant() || (to - from < grid.size(last) && !kernel.requirements.allowsChunks())) {
             return null;
         }
-        InputRanges launch = InputRanges.of(grid, kernel.verdicts.inputsOf(values, new BitSet()));
-        ItemQuery batched = new ItemQuery(ItemQuery.Kind.GLOBAL_ID, last);
-        Range indices = kernel.footprint.indices(
+        InputRanges launch = InputRanges.of(grid, kernel.launchChecks.inputsOf(values, new BitSet()));
+        ItemQuery chunkedId = new ItemQuery(ItemQuery.Kind.GLOBAL_ID, last);
+        Range indices = kernel.effects.indices(
                 memory,
-                new Ranges(
-                        kernel.flow,
-                        leaf -> batched.equals(leaf.detail()) ? Range.of(from, to - 1L) : launch.of(leaf)));
+                new RangeAnalysis(
+                        kernel.analyses,
+                        leaf -> chunkedId.equals(leaf.detail()) ? Range.of(from, to - 1L) : launch.of(leaf)));
         long length = values.arrays().get(slot).length();
         Range valid = indices.clip(0, length - 1);
-        if (binding.entry().form().clampsIndices() && length > 0 && !indices.isWithin(0, length - 1)) {
+        if (binding.entry().variant().clampsIndices() && length > 0 && !indices.isWithin(0, length - 1)) {
             valid = valid.union(Range.exactly(length - 1));
         }
         return valid.isEmpty() ? new Span(0, 0) : new Span(valid.low(), valid.high() + 1);

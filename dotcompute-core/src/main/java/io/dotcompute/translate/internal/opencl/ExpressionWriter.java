@@ -18,13 +18,13 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Writes values as C expressions with Java's meaning. */
-final class Expressions {
-    private final SymbolTable scope;
-    private final ExpressionInlining nesting;
+final class ExpressionWriter {
+    private final SymbolTable symbols;
+    private final ExpressionInlining inlining;
 
-    Expressions(SymbolTable scope, ExpressionInlining nesting) {
-        this.scope = scope;
-        this.nesting = nesting;
+    ExpressionWriter(SymbolTable symbols, ExpressionInlining inlining) {
+        this.symbols = symbols;
+        this.inlining = inlining;
     }
 
     /** How a user refers to a value. */
@@ -34,14 +34,14 @@ final class Expressions {
         }
         return node.isConstant()
                 ? Literals.of(node.type(), node.bits())
-                : nesting.isNested(node) ? compute(node) : atom(scope.nameOf(node));
+                : inlining.isInlined(node) ? compute(node) : atom(symbols.nameOf(node));
     }
 
     Expression negation(Node test) {
-        if (nesting.isNested(test) && test.is(Op.NOT)) {
+        if (inlining.isInlined(test) && test.is(Op.NOT)) {
             return use(test.input(0));
         }
-        if (nesting.isNested(test)
+        if (inlining.isInlined(test)
                 && test.is(Op.COMPARE)
                 && test.input(0).type().isIntegral()) {
             return compare(test, test.detail(Relation.class).negated());
@@ -103,8 +103,8 @@ final class Expressions {
             case LOAD_VECTOR ->
                 isAligned(node) ? alignedVector(node, "const ") : call("vload4", atom("0"), address(node));
             case ATOMIC -> atomic(node);
-            case SHUFFLE -> call("dc_shuffle", use(node.input(0)), use(node.input(1)), atom(scope.lanes()));
-            case BALLOT -> call("dc_ballot", use(node.input(0)), atom(scope.lanes()));
+            case SHUFFLE -> call("dc_shuffle", use(node.input(0)), use(node.input(1)), atom(symbols.lanes()));
+            case BALLOT -> call("dc_ballot", use(node.input(0)), atom(symbols.lanes()));
             default -> throw new IllegalArgumentException(node.op() + " has no value");
         };
     }

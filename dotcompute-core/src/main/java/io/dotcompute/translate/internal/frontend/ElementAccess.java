@@ -15,12 +15,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the elements of arrays, with Java's checks. */
-final class Elements {
+final class ElementAccess {
     private static final int LANES = 4;
 
     private final Translation translation;
 
-    Elements(Translation translation) {
+    ElementAccess(Translation translation) {
         this.translation = translation;
     }
 

@@ -24,7 +24,7 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** Finds the one method that a call can reach, and inlines it. */
-final class Calls {
+final class CallResolver {
     private static final Set<Class<?>> JDK_LIBRARY = Set.of(
             Math.class,
             StrictMath.class,
@@ -42,7 +42,7 @@ final class Calls {
     private final Translation translation;
     private final Intrinsics intrinsics;
 
-    Calls(Translation translation) {
+    CallResolver(Translation translation) {
         this.translation = translation;
         intrinsics = new Intrinsics(translation);
     }
@@ -58,7 +58,7 @@ final class Calls {
     }
 
     /** False if the call never returns. */
-    boolean invoke(MethodInsnNode call, Code caller, Frame frame) {
+    boolean invoke(MethodInsnNode call, MethodCode caller, Frame frame) {
         Class<?> owner = ClassFiles.resolve(call.owner, caller.owner);
         MethodType type = ClassFiles.methodType(call.desc, caller.owner);
         boolean isStatic = call.getOpcode() == Opcodes.INVOKESTATIC;
@@ -80,7 +80,7 @@ final class Calls {
         return true;
     }
 
-    Value link(InvokeDynamicInsnNode site, Code caller, Frame frame) {
+    Value link(InvokeDynamicInsnNode site, MethodCode caller, Frame frame) {
         MethodType type = ClassFiles.methodType(site.desc, caller.owner);
         List<Value> arguments = frame.pop(type.parameterCount());
         return switch (site.bsm.getOwner()) {
@@ -136,7 +136,7 @@ final class Calls {
             return known;
         }
         String descriptor = type.toMethodDescriptorString();
-        Code code = owner.isArray() ? null : Code.find(owner, name, descriptor);
+        MethodCode code = owner.isArray() ? null : MethodCode.find(owner, name, descriptor);
         if (code == null) {
             throw cannotCall(owner, name);
         }
@@ -159,11 +159,11 @@ final class Calls {
             receiver = record;
         }
         if (receiver instanceof Value.Boxed boxed) {
-            return inline(Objects.requireNonNullElse(Code.find(boxed.type(), name, descriptor), code), arguments);
+            return inline(Objects.requireNonNullElse(MethodCode.find(boxed.type(), name, descriptor), code), arguments);
         }
         List<Value> rest = arguments.subList(1, arguments.size());
         if (receiver instanceof Value.Closure closure && code.has(Opcodes.ACC_ABSTRACT)) {
-            Code specific = requireNonNull(Code.find(closure.type(), name, descriptor));
+            MethodCode specific = requireNonNull(MethodCode.find(closure.type(), name, descriptor));
             return specific.has(Opcodes.ACC_ABSTRACT)
                     ? apply(closure.target(), closure.context(), closure.captured(), type, rest)
                     : inline(specific, arguments);
@@ -185,10 +185,10 @@ final class Calls {
         if (exact == null) {
             throw cannotDispatch(owner, name);
         }
-        return inline(Objects.requireNonNullElse(Code.find(exact, name, descriptor), code), arguments);
+        return inline(Objects.requireNonNullElse(MethodCode.find(exact, name, descriptor), code), arguments);
     }
 
-    private @Nullable Value inline(Code code, List<Value> arguments) {
+    private @Nullable Value inline(MethodCode code, List<Value> arguments) {
         if (code.has(Opcodes.ACC_NATIVE | Opcodes.ACC_ABSTRACT)) {
             throw cannotCall(code.owner, code.method.name);
         }
@@ -198,8 +198,9 @@ final class Calls {
         if (!JDK_LIBRARY.contains(code.owner)) {
             throw cannotCall(code.owner, code.method.name);
         }
-        Code substitute =
-                code.has(Opcodes.ACC_STATIC) ? Code.find(Substitutes.class, code.method.name, code.method.desc) : null;
+        MethodCode substitute = code.has(Opcodes.ACC_STATIC)
+                ? MethodCode.find(Substitutes.class, code.method.name, code.method.desc)
+                : null;
         try {
             return translation.inline(substitute != null ? substitute : code, arguments);
         } catch (KernelTranslationException insideJdk) {

@@ -18,68 +18,68 @@ import org.jspecify.annotations.Nullable;
  * Finds the range of an integer at a place in a graph, on demand. It relies on the branches taken to get there, and never
  * on a check having passed. A loop's variable is guessed and the guess then verified. For one thread.
  */
-public final class Ranges {
-    private static final int STEPS_PER_QUESTION = 20_000;
+public final class RangeAnalysis {
+    private static final int STEPS_PER_QUERY = 20_000;
     private static final int MAX_DEPTH = 200;
     private static final int MAX_GUESSES = 5;
     private static final int MAX_UNWRAPPING = 3;
 
-    private static final class Effort {
+    private static final class Budget {
         int steps;
         int depth;
     }
 
-    private record Guess(Node phi, Range range, Ranges outer) {}
+    private record Guess(Node phi, Range range, RangeAnalysis outer) {}
 
-    private final GraphAnalyses flow;
-    private final InputRanges leaves;
-    private final Effort effort;
+    private final GraphAnalyses analyses;
+    private final InputRanges inputRanges;
+    private final Budget budget;
     private final @Nullable Guess guess;
     private final Map<PathConditions, Map<Node, Range>> known = new HashMap<>();
     private final Map<Node, Range> phis = new HashMap<>();
 
-    public Ranges(GraphAnalyses flow, InputRanges leaves) {
-        this(flow, leaves, new Effort(), null);
+    public RangeAnalysis(GraphAnalyses analyses, InputRanges inputRanges) {
+        this(analyses, inputRanges, new Budget(), null);
     }
 
-    private Ranges(GraphAnalyses flow, InputRanges leaves, Effort effort, @Nullable Guess guess) {
-        this.flow = flow;
-        this.leaves = leaves;
-        this.effort = effort;
+    private RangeAnalysis(GraphAnalyses analyses, InputRanges inputRanges, Budget budget, @Nullable Guess guess) {
+        this.analyses = analyses;
+        this.inputRanges = inputRanges;
+        this.budget = budget;
         this.guess = guess;
     }
 
     public Range of(Node value, Block where) {
-        effort.steps = 0;
-        return of(value, flow.factsAt(where));
+        budget.steps = 0;
+        return of(value, analyses.conditionsAt(where));
     }
 
     /** False only if no item can get there. */
     public boolean mayReach(Block block) {
-        effort.steps = 0;
-        return flow.factsAt(block).list().stream()
-                .allMatch(fact -> of(fact.test(), fact.earlier()).contains(fact.holds() ? 1 : 0));
+        budget.steps = 0;
+        return analyses.conditionsAt(block).list().stream()
+                .allMatch(condition -> of(condition.test(), condition.earlier()).contains(condition.holds() ? 1 : 0));
     }
 
     /** Whether a node has what a {@link Proof} claims. Alignment is counted from the start of the array. */
     public boolean proves(Node node) {
         Block block = node.block();
-        PathConditions facts = flow.factsAt(block);
+        PathConditions conditions = analyses.conditionsAt(block);
         boolean holds = switch (node.op()) {
             case CHECK_INDEX -> {
                 Range index = of(node.input(0), block);
                 yield index.isWithin(
                         0,
-                        facts.state(node.input(0), Relation.LT, node.input(1))
+                        conditions.includes(node.input(0), Relation.LT, node.input(1))
                                 ? Long.MAX_VALUE
                                 : Math.max(of(node.input(1), block).low(), 0) - 1);
             }
             case CHECK_NOT_ZERO ->
                 !of(node.input(0), block).contains(0)
-                        || facts.state(
+                        || conditions.includes(
                                 node.input(0),
                                 Relation.NE,
-                                flow.graph.constant(node.input(0).type(), 0));
+                                analyses.graph.constant(node.input(0).type(), 0));
             case DIV, REM, FLOOR_MOD -> of(node.input(1), block).isWithin(1, Long.MAX_VALUE);
             case LOAD_VECTOR, STORE_VECTOR -> of(node.input(1), block).stride() % 4 == 0;
             default ->
@@ -89,102 +89,105 @@ public final class Ranges {
         return holds || !mayReach(block);
     }
 
-    private Range of(Node node, PathConditions facts) {
+    private Range of(Node node, PathConditions conditions) {
         if (node.isConstant()) {
             return Range.exactly(node.bits());
         }
-        Map<Node, Range> here = known.computeIfAbsent(facts, unused -> new HashMap<>());
+        Map<Node, Range> here = known.computeIfAbsent(conditions, unused -> new HashMap<>());
         Range range = here.get(node);
         if (range != null) {
             return range;
         }
-        if (effort.steps++ > STEPS_PER_QUESTION || effort.depth > MAX_DEPTH) {
+        if (budget.steps++ > STEPS_PER_QUERY || budget.depth > MAX_DEPTH) {
             return Range.all(node.type());
         }
-        effort.depth++;
-        range = compute(node, facts);
-        for (PathConditions.Fact fact : facts.list()) {
-            if (fact.comparesIntegers()) {
+        budget.depth++;
+        range = compute(node, conditions);
+        for (PathConditions.Condition condition : conditions.list()) {
+            if (condition.comparesIntegers()) {
                 range = refine(
                         range,
                         node,
-                        fact.test().input(0),
-                        fact.relation(),
-                        fact.test().input(1),
-                        fact.earlier());
+                        condition.test().input(0),
+                        condition.relation(),
+                        condition.test().input(1),
+                        condition.earlier());
                 range = refine(
                         range,
                         node,
-                        fact.test().input(1),
-                        fact.relation().swapped(),
-                        fact.test().input(0),
-                        fact.earlier());
+                        condition.test().input(1),
+                        condition.relation().swapped(),
+                        condition.test().input(0),
+                        condition.earlier());
             }
         }
-        effort.depth--;
+        budget.depth--;
         here.put(node, range);
         return range;
     }
 
-    private Range compute(Node node, PathConditions facts) {
+    private Range compute(Node node, PathConditions conditions) {
         Type type = node.type();
         Range all = Range.all(type);
         return switch (node.op()) {
-            case INPUT, ITEM -> leaves.of(node);
+            case INPUT, ITEM -> inputRanges.of(node);
             case PHI -> phi(node);
             case LOAD -> Range.all(node.input(0).target().element());
-            case ADD, MUL, DIV, REM, FLOOR_MOD, SHL, SHR, USHR, XOR, MIN, MAX -> binary(node.op(), node, facts);
-            case AND -> binary(type == Type.BOOL ? Op.MIN : Op.AND, node, facts);
-            case OR -> binary(type == Type.BOOL ? Op.MAX : Op.OR, node, facts);
-            case SUB -> difference(node, facts);
+            case ADD, MUL, DIV, REM, FLOOR_MOD, SHL, SHR, USHR, XOR, MIN, MAX -> binary(node.op(), node, conditions);
+            case AND -> binary(type == Type.BOOL ? Op.MIN : Op.AND, node, conditions);
+            case OR -> binary(type == Type.BOOL ? Op.MAX : Op.OR, node, conditions);
+            case SUB -> difference(node, conditions);
             case NEG, NOT ->
-                RangeArithmetic.apply(Op.SUB, type, Range.exactly(node.is(Op.NOT) ? 1 : 0), of(node.input(0), facts));
+                RangeArithmetic.apply(
+                        Op.SUB, type, Range.exactly(node.is(Op.NOT) ? 1 : 0), of(node.input(0), conditions));
             case ABS -> {
-                Range value = of(node.input(0), facts);
+                Range value = of(node.input(0), conditions);
                 yield value.clip(0, type.max())
                         .union(RangeArithmetic.apply(Op.SUB, type, Range.exactly(0), value.clip(type.min(), -1)));
             }
-            case CONVERT -> node.input(0).type().isIntegral() ? keptIfWithin(of(node.input(0), facts), all) : all;
-            case NARROW -> keptIfWithin(of(node.input(0), facts), Range.all(node.detail(ElementType.class)));
+            case CONVERT -> node.input(0).type().isIntegral() ? keptIfWithin(of(node.input(0), conditions), all) : all;
+            case NARROW -> keptIfWithin(of(node.input(0), conditions), Range.all(node.detail(ElementType.class)));
             case COMPARE ->
                 node.input(0).type().isIntegral()
                         ? RangeArithmetic.compare(
-                                node.detail(Relation.class), of(node.input(0), facts), of(node.input(1), facts))
+                                node.detail(Relation.class),
+                                of(node.input(0), conditions),
+                                of(node.input(1), conditions))
                         : all;
-            case SELECT -> arm(node, true, facts).union(arm(node, false, facts));
-            case CALL -> node.detail(Builtin.class).countsBits() ? countedBits(node, facts) : all;
+            case SELECT -> arm(node, true, conditions).union(arm(node, false, conditions));
+            case CALL -> node.detail(Builtin.class).countsBits() ? countedBits(node, conditions) : all;
             default -> all;
         };
     }
 
-    private Range binary(Op op, Node node, PathConditions facts) {
-        return RangeArithmetic.apply(op, node.type(), of(node.input(0), facts), of(node.input(1), facts));
+    private Range binary(Op op, Node node, PathConditions conditions) {
+        return RangeArithmetic.apply(op, node.type(), of(node.input(0), conditions), of(node.input(1), conditions));
     }
 
-    private Range difference(Node node, PathConditions facts) {
+    private Range difference(Node node, PathConditions conditions) {
         Node left = node.input(0);
         Node right = node.input(1);
-        Range range = RangeArithmetic.unwrapped(Op.SUB, node.type(), of(left, facts), of(right, facts));
+        Range range = RangeArithmetic.unwrapped(Op.SUB, node.type(), of(left, conditions), of(right, conditions));
         return range == null
-                ? binary(Op.SUB, node, facts)
+                ? binary(Op.SUB, node, conditions)
                 : range.clip(
-                        facts.state(left, Relation.GT, right)
+                        conditions.includes(left, Relation.GT, right)
                                 ? 1
-                                : facts.state(left, Relation.GE, right) ? 0 : Long.MIN_VALUE,
+                                : conditions.includes(left, Relation.GE, right) ? 0 : Long.MIN_VALUE,
                         Long.MAX_VALUE);
     }
 
-    private Range countedBits(Node call, PathConditions facts) {
+    private Range countedBits(Node call, PathConditions conditions) {
         Node operand = call.input(0);
-        Range value = of(operand, facts);
+        Range value = of(operand, conditions);
         return value.isExact()
                 ? Range.exactly(Folding.countBits(call.detail(Builtin.class), operand.type(), value.low()))
                 : Range.of(0, operand.type().bits());
     }
 
-    private Range arm(Node select, boolean taken, PathConditions facts) {
-        return of(select.input(0), facts).contains(taken ? 1 : 0)
-                ? of(select.input(taken ? 1 : 2), facts.and(select.input(0), taken))
+    private Range arm(Node select, boolean taken, PathConditions conditions) {
+        return of(select.input(0), conditions).contains(taken ? 1 : 0)
+                ? of(select.input(taken ? 1 : 2), conditions.and(select.input(0), taken))
                 : Range.EMPTY;
     }
 
@@ -193,20 +196,20 @@ public final class Ranges {
     }
 
     /** Narrows a node's range, given that {@code side}, which may be made of it, stands in a relation to {@code other}. */
-    private Range refine(Range range, Node node, Node side, Relation relation, Node other, PathConditions facts) {
+    private Range refine(Range range, Node node, Node side, Relation relation, Node other, PathConditions conditions) {
         if (side == node) {
-            return RangeArithmetic.satisfying(range, relation, of(other, facts));
+            return RangeArithmetic.satisfying(range, relation, of(other, conditions));
         }
         if (relation == Relation.NE || !isMadeOf(side, node, MAX_UNWRAPPING)) {
             return range;
         }
-        Range allowed = RangeArithmetic.satisfying(of(side, facts), relation, of(other, facts));
+        Range allowed = RangeArithmetic.satisfying(of(side, conditions), relation, of(other, conditions));
         for (Node part = side; part != node && !allowed.isEmpty(); ) {
             int which = isMadeOf(part.input(0), node, MAX_UNWRAPPING) ? 0 : 1;
             if (!part.widens()) {
-                Range rest = of(part.input(1 - which), facts);
+                Range rest = of(part.input(1 - which), conditions);
                 boolean invertible = RangeArithmetic.unwrapped(
-                                part.op(), part.type(), of(part.input(0), facts), of(part.input(1), facts))
+                                part.op(), part.type(), of(part.input(0), conditions), of(part.input(1), conditions))
                         != null;
                 if (!invertible || (part.is(Op.MUL) && !(rest.isExact() && rest.low() > 0))) {
                     return range;
@@ -250,7 +253,7 @@ public final class Ranges {
             Range first = incoming(phi, false);
             range = phi.block().predecessors().stream().allMatch(from -> rank(from) < rank(phi.block()))
                     ? first
-                    : overAllTurns(phi, first);
+                    : overAllIterations(phi, first);
             phis.put(phi, range);
         }
         return range;
@@ -260,13 +263,13 @@ public final class Ranges {
         return guess != null && (guess.phi == phi || guess.outer.guesses(phi));
     }
 
-    private Range overAllTurns(Node phi, Range first) {
+    private Range overAllIterations(Node phi, Range first) {
         Type type = phi.type();
         // Stopping short of the type's limits lets a sum in the loop's own test be seen not to wrap.
         long nearLimit = type.max() - type.max() / 8;
         Range tried = first;
         for (int guesses = 0; guesses < MAX_GUESSES && type != Type.BOOL; guesses++) {
-            Range next = new Ranges(flow, leaves, effort, new Guess(phi, tried, this))
+            Range next = new RangeAnalysis(analyses, inputRanges, budget, new Guess(phi, tried, this))
                     .incoming(phi, true)
                     .union(first);
             Range both = next.union(tried);
@@ -288,13 +291,13 @@ public final class Ranges {
         List<Block> predecessors = phi.block().predecessors();
         for (int i = 0; i < predecessors.size(); i++) {
             if (rank(predecessors.get(i)) >= rank(phi.block()) == backwards) {
-                range = range.union(of(phi.input(i), flow.factsAt(predecessors.get(i))));
+                range = range.union(of(phi.input(i), analyses.conditionsAt(predecessors.get(i))));
             }
         }
         return range;
     }
 
     private int rank(Block block) {
-        return flow.dominators.rank(block);
+        return analyses.dominators.rank(block);
     }
 }

@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Gives each thing in one function an identifier of its own, as close to Java's as OpenCL C allows. */
-final class Names {
+final class NameAllocator {
     private static final Pattern RESERVED = Pattern.compile(String.join(
             "|",
             "auto|const|default|extern|goto|inline|register|restrict|signed|sizeof|static|struct|typedef|union|unsigned|volatile|asm|typeof|enum",
@@ -26,12 +26,12 @@ final class Names {
     private final Map<String, Integer> lastNumbers = new HashMap<>();
     private final Set<String> taken = new HashSet<>();
 
-    String of(Object thing, String wish) {
-        return names.computeIfAbsent(thing, unused -> fresh(wish));
+    String of(Object thing, String preferred) {
+        return names.computeIfAbsent(thing, unused -> fresh(preferred));
     }
 
-    String fresh(String wish) {
-        String base = identifier(wish);
+    String fresh(String preferred) {
+        String base = identifier(preferred);
         String name = base;
         while (RESERVED.matcher(name).matches() || !taken.add(name)) {
             name = (RESERVED.matcher(base + "_1").matches() ? "v" : "") + base + "_"

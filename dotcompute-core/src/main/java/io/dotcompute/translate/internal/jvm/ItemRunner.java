@@ -4,7 +4,7 @@ import io.dotcompute.kernel.internal.CurrentItem;
 import org.jspecify.annotations.Nullable;
 
 /** Runs consecutive items of a kernel's own code. */
-interface ItemRange {
+interface ItemRunner {
     /** Takes what an item threw, and gives what to throw instead. */
     interface Failures {
         Throwable explain(Throwable thrown, int x, int y, int z);

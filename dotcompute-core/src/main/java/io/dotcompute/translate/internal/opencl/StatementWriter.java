@@ -12,29 +12,29 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Writes the straight-line part of each block. */
-final class Statements {
+final class StatementWriter {
     static final Statement RETURN = new Statement.Jump("return");
     static final Statement REGROUP = new Statement.Simple("dc_regroup()", null);
 
-    private final SymbolTable scope;
-    private final ExpressionInlining nesting;
+    private final SymbolTable symbols;
+    private final ExpressionInlining inlining;
     private final FaultSites sites;
-    final Expressions expressions;
+    final ExpressionWriter expressions;
     final SingleExit tails;
 
-    Statements(Graph graph, SymbolTable scope, FaultSites sites) {
-        this.scope = scope;
+    StatementWriter(Graph graph, SymbolTable symbols, FaultSites sites) {
+        this.symbols = symbols;
         this.sites = sites;
-        nesting = new ExpressionInlining(graph, true);
-        expressions = new Expressions(scope, nesting);
-        tails = new SingleExit(graph, scope.names);
+        inlining = new ExpressionInlining(graph, true);
+        expressions = new ExpressionWriter(symbols, inlining);
+        tails = new SingleExit(graph, symbols.names);
     }
 
     /** All but the jump or branch at the end. */
     List<Statement> of(Block block) {
         List<Statement> out = new ArrayList<>();
         for (Node node : block.nodes()) {
-            if (!nesting.isNested(node)) {
+            if (!inlining.isInlined(node)) {
                 write(node, out);
             }
         }
@@ -55,14 +55,14 @@ final class Statements {
             case STORE -> line.accept(expressions.element(node) + " = " + stored(node));
             case STORE_VECTOR -> line.accept(expressions.storeVector(node));
             case NEXT_STAGE ->
-                line.accept(scope.status() + "[" + StatusLayout.slotOfStage(node.detail(Integer.class)) + "] = 1");
+                line.accept(symbols.status() + "[" + StatusLayout.slotOfStage(node.detail(Integer.class)) + "] = 1");
             case BARRIER -> line.accept("barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)");
             case REGROUP -> out.add(REGROUP);
             case LANE_BARRIER -> line.accept("dc_lane_barrier()");
             default -> {
                 String value = expressions.compute(node).text();
-                if (nesting.isUsed(node)) {
-                    out.add(new Statement.Assign(scope.typeOf(node), scope.nameOf(node), value, node.position()));
+                if (inlining.isUsed(node)) {
+                    out.add(new Statement.Assign(symbols.typeOf(node), symbols.nameOf(node), value, node.position()));
                 } else {
                     line.accept(value);
                 }
@@ -73,7 +73,7 @@ final class Statements {
     private Expression stored(Node store) {
         ElementType element = store.input(0).target().element();
         Node value = store.input(2);
-        boolean narrowedAnyway = nesting.isNested(value) && value.is(Op.NARROW) && value.detail() == element;
+        boolean narrowedAnyway = inlining.isInlined(value) && value.is(Op.NARROW) && value.detail() == element;
         Expression expression = expressions.use(narrowedAnyway ? value.input(0) : value);
         return element.bytes() < Integer.BYTES ? expression.cast(element.openClName()) : expression;
     }
@@ -96,7 +96,7 @@ final class Statements {
                 ? expressions.use(node.input(0)) + ", " + expressions.use(node.input(1))
                 : "0, 0";
         return new Statement.Simple(
-                "dc_fail(" + scope.status() + ", " + sites.numberOf(node) + ", " + details + ")", node.position());
+                "dc_fail(" + symbols.status() + ", " + sites.numberOf(node) + ", " + details + ")", node.position());
     }
 
     /** The phis of a block take their values at once, so one that another still needs waits in a spare variable. */
@@ -107,10 +107,10 @@ final class Statements {
             Node value = phi.input(to.predecessors().indexOf(from));
             if (value != phi) {
                 pending.add(new Statement.Assign(
-                        scope.typeOf(phi),
-                        scope.nameOf(phi),
+                        symbols.typeOf(phi),
+                        symbols.nameOf(phi),
                         expressions.use(value).text(),
-                        nesting.isNested(value) ? value.position() : null));
+                        inlining.isInlined(value) ? value.position() : null));
             }
         }
         List<Statement> last = new ArrayList<>();
@@ -118,7 +118,8 @@ final class Statements {
             Statement.Assign free = pending.stream()
                     .filter(assign -> pending.stream()
                             .noneMatch(other -> !other.name().equals(assign.name())
-                                    && Printer.identifiers(other.value()).contains(assign.name())))
+                                    && StatementPrinter.identifiers(other.value())
+                                            .contains(assign.name())))
                     .findFirst()
                     .orElse(null);
             if (free != null) {
@@ -126,7 +127,7 @@ final class Statements {
                 out.add(free);
             } else {
                 Statement.Assign blocked = pending.remove(0);
-                String spare = scope.names.fresh("next_" + blocked.name());
+                String spare = symbols.names.fresh("next_" + blocked.name());
                 out.add(new Statement.Assign(blocked.type(), spare, blocked.value(), blocked.at()));
                 last.add(new Statement.Assign(blocked.type(), blocked.name(), spare, null));
             }
