@@ -3,14 +3,14 @@ package io.dotcompute.translate.internal;
 import java.util.List;
 
 /**
- * Java code translated to OpenCL C. Immutable. Its identity is the key of a build: hold it weakly, since it keeps its
+ * Java code translated to OpenCL C. Immutable. Builds are cached by its identity. Hold it weakly, since it keeps its
  * class loader alive.
  */
 public interface JavaKernel {
     /** Class and method, as in {@code Pricing.scale}. Several lambdas may share one. */
     String name();
 
-    /** One program in ASCII. Contraction is off in it unless it is built with {@code -D DC_FAST_MATH}. */
+    /** The program, in ASCII. Floating-point contraction is off unless it is built with {@code -D DC_FAST_MATH}. */
     String source();
 
     /** The {@code kernel} functions in the source. A launch's plan picks among them. */
@@ -20,7 +20,7 @@ public interface JavaKernel {
 
     boolean hasLoop();
 
-    /** The local memory that a work-group needs besides what the launch sizes. */
+    /** The local memory that a work-group needs, not counting the shared memory whose size each launch sets. */
     long localMemoryBytes();
 
     /** What a device or a launch must provide. */

@@ -30,7 +30,10 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** The door to the compiler. Translations are cached with the class that holds the code, and go when it is unloaded. */
+/**
+ * The entry point of the compiler. Translations are cached with the class that holds the code, and are dropped when it
+ * is unloaded.
+ */
 public final class JavaKernels {
     private static final Set<String> LOOP_BODIES = Stream.of(ItemKernel.class, ItemKernel2D.class, ItemKernel3D.class)
             .map(Class::getName)
@@ -71,7 +74,10 @@ public final class JavaKernels {
         return specializations.call(lambda, captured);
     }
 
-    /** The arguments must have the kernel's types, but a device array and a Java array may stand in for one another. */
+    /**
+     * The arguments must have the kernel's parameter types, except that device arrays and Java arrays are
+     * interchangeable.
+     */
     public static KernelCall call(Method kernel, @Nullable Object[] arguments) {
         @Nullable Object[] own = arguments.clone();
         return specializationsOf(kernel).call(own, own);
@@ -85,7 +91,7 @@ public final class JavaKernels {
                 .toList();
     }
 
-    /** As the class file has them, whether it was compiled with {@code -parameters} or with {@code -g}. */
+    /** The names in the class file, which has them if it was compiled with {@code -parameters} or {@code -g}. */
     public static List<String> parameterNames(Method kernel) {
         return KernelSource.of(kernel).parameterNames();
     }
@@ -95,7 +101,10 @@ public final class JavaKernels {
         return specializationsOf(kernel).translateEarly();
     }
 
-    /** The loop bodies that a class writes as lambdas or method references, as far as they can be translated yet. */
+    /**
+     * The kernels that a class declares as lambdas or method references, except those that cannot be translated until
+     * their arguments are known.
+     */
     public static List<JavaKernel> lambdasIn(Class<?> type) {
         List<JavaKernel> kernels = new ArrayList<>();
         for (MethodNode method : ClassFiles.of(type).methods) {

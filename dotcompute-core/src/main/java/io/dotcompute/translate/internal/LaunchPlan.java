@@ -14,13 +14,15 @@ public interface LaunchPlan {
 
     String entryPoint(int stage);
 
-    /** Gives the arguments in order. They are the same for every stage. */
+    /** Passes the arguments to the sink in order. They are the same for every stage. */
     void bind(ArgumentSink sink);
 
     /** False when nothing can fail: the kernel then never touches the status buffer, and any buffer may be bound. */
     boolean needsStatus();
 
-    /** Whether the kernel's barriers, if it has any, are known to be of the simplest kind. */
+    /**
+     * Whether the kernel's barriers, if any, are known to be unconditional and inside at most one simple counted loop.
+     */
     default boolean hasPlainBarriers() {
         return false;
     }
@@ -36,7 +38,7 @@ public interface LaunchPlan {
 
     /**
      * The elements of an array that the items {@code from} (inclusive) to {@code to} (exclusive) along the grid's last
-     * dimension may touch, or null if that is not known. Such a batch may run alone, with a global work offset.
+     * dimension may touch, or null if that is not known. Such a chunk may run alone, with a global work offset.
      */
     @Nullable
     Span touched(int slot, int from, int to);

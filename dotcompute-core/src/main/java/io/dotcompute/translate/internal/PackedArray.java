@@ -1,6 +1,9 @@
 package io.dotcompute.translate.internal;
 
-/** An array of arrays or of records, which a device sees as one flat array. Equal when the Java array is the same. */
+/**
+ * An array of arrays or of records, which a device sees as one flat array. Two are equal if they wrap the same Java
+ * array.
+ */
 public interface PackedArray {
     /** The user's array. */
     Object source();

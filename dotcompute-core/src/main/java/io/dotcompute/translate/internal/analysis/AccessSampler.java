@@ -24,8 +24,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs single items as far as a launch's integers decide their course, without any data. What it reports, the item surely
- * does unless it faults first. Safe from many threads.
+ * Finds the array accesses of single items by interpreting only the control flow that depends on the launch's integers,
+ * without reading any array. An item is certain to make each reported access, unless it faults first. Safe from many
+ * threads.
  */
 final class AccessSampler {
     private static final int MAX_VISITS = 3;
@@ -71,7 +72,7 @@ final class AccessSampler {
         return integers && (node.is(Op.PHI) || (node.op().kind() == Op.Kind.PURE && !node.is(Op.CALL)));
     }
 
-    /** @param leaves exact for this item wherever a value is known */
+    /** @param inputRanges a single value for each id of this item, and for each input that is known */
     List<Access> run(InputRanges inputRanges) {
         return new Item(inputRanges).run();
     }
@@ -114,7 +115,10 @@ final class AccessSampler {
             return accesses;
         }
 
-        /** Skips code that may or may not run. False if nothing after it can be compared with what came before. */
+        /**
+         * Skips code that may or may not run. Returns false if that code has a grid barrier, since accesses on either
+         * side of one cannot race.
+         */
         private boolean forget(Block branch, Block join) {
             Set<Block> between = skipped.computeIfAbsent(
                     branch,

@@ -13,11 +13,11 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** How a kernel's barriers lie, which decides what a CPU driver may get wrong. */
+/** Classifies the control flow around a kernel's barriers, which decides the workarounds that a CPU driver needs. */
 public final class BarrierShape {
     private BarrierShape() {}
 
-    /** Whether the barriers lie in one row that nothing skips, part of which one simple counted loop may repeat. */
+    /** Whether the barriers form one sequence that no branch skips. One simple counted loop may repeat part of it. */
     public static boolean isPlain(Graph graph) {
         List<Loop> loops = Loop.findAll(new Dominators(graph)).stream()
                 .filter(loop -> loop.has(Node::isConvergent))
@@ -37,7 +37,10 @@ public final class BarrierShape {
         return regions.stream().allMatch(starts -> hasOneEnd(starts, isBoundary));
     }
 
-    /** The blocks with no meeting after them that are entered only from blocks with one. */
+    /**
+     * The first block of each tail, which is code with no later barrier. Such a block is entered only from blocks that
+     * still lead to a barrier, or by its own loop.
+     */
     public static List<Block> tailHeads(Graph graph, Dominators dominators) {
         Set<Block> beforeBarriers = Traversals.reachable(
                 graph.blocks().stream()
@@ -53,7 +56,7 @@ public final class BarrierShape {
                 .toList();
     }
 
-    /** All that follows a head, itself first, but for bare returns. */
+    /** The head and every block reachable from it, except blocks that only return. */
     public static Set<Block> tailFrom(Block head) {
         return Traversals.reachable(List.of(head), Block::successors, block -> !onlyReturns(block));
     }
@@ -69,7 +72,7 @@ public final class BarrierShape {
                                 node -> Stream.of(Op.PHI, Op.COMPARE, Op.BRANCH).anyMatch(node::is));
     }
 
-    /** Whether all ways from these blocks come to the same stop first, or all to the kernel's end. */
+    /** Whether all paths from these blocks reach the same boundary first, or all reach the kernel's end. */
     private static boolean hasOneEnd(List<Block> starts, Predicate<Block> isBoundary) {
         List<Block> ends = Traversals.reachable(
                         starts, block -> isBoundary.test(block) ? List.of() : block.successors(), block -> true)

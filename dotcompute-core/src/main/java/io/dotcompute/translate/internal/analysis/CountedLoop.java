@@ -12,7 +12,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A loop whose first test compares a counter, which moves by the same step each turn, with a fixed bound.
+ * A loop whose first test compares a counter, which changes by the same step in each iteration, with a fixed bound.
  *
  * @param relation between counter and bound while the loop goes on: {@code <} or {@code <=} if the step is added
  */
@@ -46,7 +46,10 @@ public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound
         return null;
     }
 
-    /** The sum or difference that moves a variable by a fixed amount, its second input, each turn; or null. */
+    /**
+     * The addition or subtraction that changes a variable by a loop-invariant step in each iteration, or null. The step
+     * is its second input.
+     */
     public static @Nullable Node updateOf(Node phi, Loop loop) {
         if (!phi.is(Op.PHI) || phi.block() != loop.header() || !phi.type().isIntegral()) {
             return null;
@@ -94,7 +97,7 @@ public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound
         return relation == Relation.LE || relation == Relation.GE;
     }
 
-    /** The turns that the test allows, given ints for the first value, the bound and a positive step. */
+    /** The number of iterations, given int values for the counter's start, the bound and a positive step. */
     public long iterations(long first, long limit, long step) {
         long distance = (rises() ? limit - first : first - limit) - (includesBound() ? 0 : 1);
         return distance < 0 ? 0 : distance / step + 1;

@@ -18,9 +18,9 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Refuses a launch for which it finds two items that surely use one element, with one of them writing it. */
+/** Refuses a launch if it finds two items that are certain to access the same element, and at least one writes it. */
 public final class DataRaceDetector {
-    /** Where an argument lies. Arguments that share memory have equal storage. */
+    /** The memory that an argument occupies. Arguments that share memory have equal storage. */
     public record Region(Object storage, long offset, long length) {
         public boolean overlaps(Region other) {
             return storage.equals(other.storage)
@@ -79,7 +79,10 @@ public final class DataRaceDetector {
         return items;
     }
 
-    /** If an item reads some way from where it writes, the item that far off may write what it reads. */
+    /**
+     * Items worth sampling too: if an item reads at some distance from where it writes, the item at that distance may
+     * write what it reads.
+     */
     private static List<List<Integer>> likelyConflicts(
             List<Integer> item, List<AccessSampler.Access> accesses, Grid grid, Function<Memory, Region> regions) {
         return accesses.stream()
@@ -125,7 +128,7 @@ public final class DataRaceDetector {
         return !(a.access.writes() && b.access.writes()) || storesDifferentValues(a, b);
     }
 
-    /** Many items may raise one flag. */
+    /** Several items may store the same value, as when they set a flag. That is not a race. */
     private static boolean storesDifferentValues(Use a, Use b) {
         List<Node> stored = storedBy(a.access.node());
         return !stored.equals(storedBy(b.access.node()))

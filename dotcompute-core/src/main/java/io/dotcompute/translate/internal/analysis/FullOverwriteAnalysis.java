@@ -55,7 +55,7 @@ final class FullOverwriteAnalysis {
         this.ranges = ranges;
     }
 
-    /** How many elements, from the first on, these stores surely write between them. */
+    /** How many elements, starting at index 0, these stores together are certain to write. */
     static long of(List<Node> stores, GraphAnalyses analyses, RangeAnalysis ranges) {
         try {
             return new FullOverwriteAnalysis(analyses, ranges).count(stores);
@@ -89,7 +89,7 @@ final class FullOverwriteAnalysis {
                 .orElse(0);
     }
 
-    /** The length of the run from 0 that the values fill without a gap, or 0. */
+    /** The number of consecutive indices, starting at 0, that the expressions cover, or 0 if they leave a gap. */
     private long contiguousLength(Map<Node, Long> terms, NavigableSet<Long> constants) {
         List<Digit> digits = new ArrayList<>();
         long start = constants.first();

@@ -13,7 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The shape of a graph that no longer changes. Safe from many threads. */
+/** The dominators, loops and path conditions of a graph that no longer changes. Safe from many threads. */
 public final class GraphAnalyses {
     final Graph graph;
     final Dominators dominators;

@@ -19,9 +19,10 @@ public interface InputRanges {
     };
 
     /**
-     * The values that it takes over all items.
+     * The values that a leaf takes over all items.
      *
-     * @param leaf an integer input or item query */
+     * @param leaf an integer input or item query
+     */
     Range of(Node leaf);
 
     static InputRanges of(Grid grid, Function<Node, Range> inputs) {

@@ -5,7 +5,9 @@ import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Proof;
 import java.util.List;
 
-/** The claims that the fast form of a kernel rests on, and what they come to for one launch. Safe from many threads. */
+/**
+ * The conditions that a kernel's fast variant relies on, and their evaluation for one launch. Safe from many threads.
+ */
 public final class LaunchPreconditions {
     /**
      * What holds for one launch.

@@ -33,7 +33,7 @@ public final class MemoryEffects {
         return accessesTo(memory).stream().anyMatch(access -> access.op().writes());
     }
 
-    /** Every index that an item may try, valid or not. */
+    /** Every index that an item may use, in bounds or not. */
     public Range indices(Memory memory, RangeAnalysis ranges) {
         Range all = Range.EMPTY;
         for (Node access : accessesTo(memory)) {
@@ -46,7 +46,7 @@ public final class MemoryEffects {
         return all;
     }
 
-    /** How many elements, from the first on, a successful launch writes without reading any. */
+    /** How many elements, starting at index 0, a successful launch writes without reading any. */
     public long overwritten(Memory memory, RangeAnalysis ranges) {
         return reads(memory)
                 ? 0
@@ -58,7 +58,7 @@ public final class MemoryEffects {
                         ranges);
     }
 
-    /** Whether every item of a one-dimensional launch plainly keeps to its own element of whatever is written. */
+    /** Whether each item of a one-dimensional launch accesses written arrays only at the index of its own global id. */
     public boolean writesOnlyOwnElements() {
         return accesses.keySet().stream()
                 .filter(this::writes)

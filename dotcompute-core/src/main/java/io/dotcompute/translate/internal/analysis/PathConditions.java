@@ -6,11 +6,11 @@ import io.dotcompute.translate.internal.ir.Relation;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The outcomes of the tests that an item has passed through to get somewhere. Immutable, and compared by identity. */
+/** The branch conditions that are known to hold at a point in the graph. Immutable, and compared by identity. */
 final class PathConditions {
     static final PathConditions NONE = new PathConditions(List.of());
 
-    /** One outcome, with what was known before it. */
+    /** One branch condition, with those that were known before it. */
     record Condition(Node test, boolean holds, PathConditions earlier) {
         boolean comparesIntegers() {
             return test.is(Op.COMPARE) && test.input(0).type().isIntegral();
@@ -52,7 +52,7 @@ final class PathConditions {
         return new PathConditions(longer);
     }
 
-    /** Whether these very values were compared with this outcome. */
+    /** Whether one of the conditions is exactly this comparison of these two nodes. */
     boolean includes(Node left, Relation relation, Node right) {
         for (Condition condition : conditions) {
             if (condition.comparesIntegers()) {

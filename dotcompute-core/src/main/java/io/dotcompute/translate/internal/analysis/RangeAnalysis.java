@@ -15,8 +15,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the range of an integer at a place in a graph, on demand. It relies on the branches taken to get there, and never
- * on a check having passed. A loop's variable is guessed and the guess then verified. For one thread.
+ * Finds the range of an integer at a place in a graph, on demand. It relies on the branches taken to get there, and
+ * never on a check having passed. For a loop variable it guesses a range and then verifies the guess. For one thread.
  */
 public final class RangeAnalysis {
     private static final int STEPS_PER_QUERY = 20_000;
@@ -61,7 +61,7 @@ public final class RangeAnalysis {
                 .allMatch(condition -> of(condition.test(), condition.earlier()).contains(condition.holds() ? 1 : 0));
     }
 
-    /** Whether a node has what a {@link Proof} claims. Alignment is counted from the start of the array. */
+    /** Whether a node is safe in the sense of {@link Proof}. Alignment is counted from the start of the array. */
     public boolean proves(Node node) {
         Block block = node.block();
         PathConditions conditions = analyses.conditionsAt(block);
@@ -195,7 +195,10 @@ public final class RangeAnalysis {
         return range.isWithin(limits.low(), limits.high()) ? range : limits;
     }
 
-    /** Narrows a node's range, given that {@code side}, which may be made of it, stands in a relation to {@code other}. */
+    /**
+     * Narrows a node's range, given that {@code side relation other} holds. {@code side} may be the node, or be
+     * computed from it.
+     */
     private Range refine(Range range, Node node, Node side, Relation relation, Node other, PathConditions conditions) {
         if (side == node) {
             return RangeArithmetic.satisfying(range, relation, of(other, conditions));
@@ -265,7 +268,7 @@ public final class RangeAnalysis {
 
     private Range overAllIterations(Node phi, Range first) {
         Type type = phi.type();
-        // Stopping short of the type's limits lets a sum in the loop's own test be seen not to wrap.
+        // Widen to less than the type's limits, so that an addition in the loop's condition can be proven not to wrap.
         long nearLimit = type.max() - type.max() / 8;
         Range tried = first;
         for (int guesses = 0; guesses < MAX_GUESSES && type != Type.BOOL; guesses++) {

@@ -33,7 +33,8 @@ final class RangeArithmetic {
                 a.low() >= 0
                         ? corners(a, shift, (value, by) -> value >> by)
                         : shift.low() > 0 ? Range.of(0, type.max() >> (shift.low() - 1)) : all;
-            // Dividing by zero ends the item, unless it only goes on to a second, checked try.
+            // Dividing by zero ends the item, except in a loop with deferred checks, where it gives 0 until the checked
+            // loop runs.
             case DIV ->
                 b.low() < 0
                         ? all
@@ -70,7 +71,7 @@ final class RangeArithmetic {
             return Range.EMPTY;
         }
         Range bounds = corners(a, b, (x, y) -> saturated(op, x, y));
-        // The extremes of a long are taken for overflow.
+        // The smallest and largest long are treated as overflow, since the arithmetic saturates there.
         if (!bounds.isWithin(type.min(), type.max())
                 || bounds.contains(Long.MIN_VALUE)
                 || bounds.contains(Long.MAX_VALUE)) {

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A kernel after translation. Safe from many threads. */
 public final class CompiledKernel implements JavaKernel {
-    /** One form's functions, with the places in a call's values of what they take. */
+    /** The functions of one variant, and where each of their arguments is in a call's values. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Binding(
             EntryPoints entry,
@@ -134,7 +134,10 @@ public final class CompiledKernel implements JavaKernel {
         return new BoundCall(this, subject, parameters.read(arguments));
     }
 
-    /** For a check at start-up, when there is no launch to judge. A kernel without ids may be meant for one item. */
+    /**
+     * Looks for data races at start-up, when no launch is known. A kernel that reads no ids may be meant for a single
+     * item.
+     */
     public void refuseCertainConflicts() {
         List<ItemQuery> queries = graph.leaves(Op.ITEM).stream()
                 .map(leaf -> leaf.detail(ItemQuery.class))

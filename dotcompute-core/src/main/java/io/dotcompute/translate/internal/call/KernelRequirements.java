@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** What a kernel asks of a device and of a launch. */
+/** What a kernel requires of a device and of a launch. */
 final class KernelRequirements {
     // A CPU driver keeps a whole group's local arrays on one thread's stack.
     private static final long MAX_PRIVATE_BYTES_PER_GROUP = 4 << 20;

@@ -16,11 +16,17 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Judges launches: refuses conflicts and tries the claims. A service repeats its sizes, so the last few answers are kept. */
+/**
+ * Checks a launch for data races and evaluates its preconditions. A service tends to repeat its sizes, so the last few
+ * results are cached.
+ */
 final class LaunchCheckCache {
     private static final int CAPACITY = 16;
 
-    /** It holds for any launch that agrees on the inputs that were looked at. */
+    /**
+     * A cached result. It is valid for any launch with the same grid and array lengths, and the same values of the
+     * consulted inputs.
+     */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
     private record Entry(Grid grid, int[] consulted, long[] inputs, long[] lengths, LaunchPreconditions.Result result) {
         boolean fits(Grid other, Parameters.Values values) {
@@ -83,7 +89,7 @@ final class LaunchCheckCache {
         return result;
     }
 
-    /** Refuses what conflicts whatever the arguments are. */
+    /** Refuses a kernel that has a data race whatever its arguments are. */
     void refuseCertainConflicts(Grid grid) {
         races.refuseRaces(
                 grid, InputRanges.ANY_LAUNCH::of, memory -> new DataRaceDetector.Region(memory, 0, Long.MAX_VALUE));

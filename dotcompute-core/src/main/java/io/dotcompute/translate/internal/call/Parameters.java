@@ -25,7 +25,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a kernel takes from the host, and the reading of it for one call. Safe from many threads. */
+/**
+ * The inputs and arrays that a kernel takes from the host. Reads their values for each call. Safe from many threads.
+ */
 final class Parameters {
     /** The values of one call. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -128,7 +130,9 @@ final class Parameters {
         return length;
     }
 
-    /** A device has a copy of each place that a row is in, so a write to one would not show in the other. */
+    /**
+     * Each occurrence of a row is copied to the device separately, so a write to one copy would not show in the other.
+     */
     private static void refuseSharedRows(ArrayArgument[] arguments) {
         IdentityHashMap<Object, ArrayArgument> owners = new IdentityHashMap<>();
         Set<Object> written = Arrays.stream(arguments)

@@ -1,4 +1,4 @@
-/** A translated kernel, and its meeting with the values of one launch. */
+/** A translated kernel, and its binding to the values of one launch. */
 @NullMarked
 package io.dotcompute.translate.internal.call;
 

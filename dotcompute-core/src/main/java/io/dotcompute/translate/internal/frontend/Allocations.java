@@ -77,7 +77,7 @@ final class Allocations {
                 translation.graph.array(shared), translation.graph.constant(0), List.of(length(shared)), type);
     }
 
-    /** Adds the code that must run first: the group clears its memory together. */
+    /** Adds the prologue in which the work-group zeroes its local memory. */
     void clearGroupMemory() {
         List<Memory> memories = made.stream()
                 .filter(memory -> memory.space() == Memory.Space.LOCAL)
@@ -91,7 +91,7 @@ final class Allocations {
         }
     }
 
-    /** The local arrays so far. */
+    /** The number of private arrays allocated so far. */
     int count() {
         return privateArrays().size();
     }

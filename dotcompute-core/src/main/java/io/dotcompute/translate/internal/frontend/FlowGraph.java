@@ -28,7 +28,7 @@ final class FlowGraph {
     static final class BasicBlock {
         final int from;
         final int to;
-        /** A jump's target comes after the stretch that it falls through to; a switch's default comes last. */
+        /** A jump's target comes after the block that it falls through to; a switch's default comes last. */
         final List<BasicBlock> successors = new ArrayList<>();
 
         final BitSet live = new BitSet();
@@ -81,7 +81,7 @@ final class FlowGraph {
         return reducible;
     }
 
-    /** A jump to the very next instruction, which javac leaves in places, counts too. */
+    /** A jump to the next instruction, which javac leaves in places, counts too. */
     private static boolean transfersControl(AbstractInsnNode instruction) {
         return instruction instanceof JumpInsnNode
                 || instruction instanceof TableSwitchInsnNode

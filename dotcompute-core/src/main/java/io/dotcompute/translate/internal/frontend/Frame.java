@@ -57,7 +57,9 @@ final class Frame {
         return pop(count);
     }
 
-    /** Copies the top slots to below the slots under them, as {@code dup} and its kin do. */
+    /**
+     * Inserts a copy of the top {@code slots} below the next {@code skipped} slots, as the {@code dup} instructions do.
+     */
     void duplicate(int slots, int skipped) {
         List<Value> top = popSlots(slots);
         List<Value> under = popSlots(skipped);

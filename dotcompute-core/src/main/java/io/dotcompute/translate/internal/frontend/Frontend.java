@@ -17,7 +17,8 @@ public final class Frontend {
     /**
      * A kernel before any pass.
      *
-     * @param asksWorkItem whether the bytecode calls {@code WorkItem}, even if it ignores the answer */
+     * @param usesWorkItem whether the bytecode calls {@code WorkItem}, even if it ignores the result
+     */
     public record Result(Graph graph, boolean usesWorkItem) {}
 
     private Frontend() {}

@@ -111,7 +111,7 @@ final class HostValues {
     /** A device would read an array of another type past its end. */
     private Class<?> checked(Value.Host host, Class<?> type) {
         Class<?> actual = translation.guards.fixClass(host.path()).getClass();
-        // Where a device array is declared, a Java array stands in for one of its element type.
+        // A Java array may be passed where a device array of the same element type is declared.
         ElementType standsFor =
                 host.type() == DeviceArray.class ? ElementType.ofPrimitive(actual.getComponentType()) : null;
         if (standsFor == null || standsFor.deviceArray() != type) {
@@ -127,7 +127,10 @@ final class HostValues {
         }
     }
 
-    /** Takes a host record, box or lambda apart. Where its declared type does not say which it is, its class is assumed. */
+    /**
+     * Expands a host record, box or lambda into its parts. If the declared type does not determine the class, the
+     * translation is specialized for the actual class.
+     */
     Value concrete(Value value) {
         if (!(value instanceof Value.Host host)) {
             return value;
@@ -180,7 +183,7 @@ final class HostValues {
                 captured);
     }
 
-    /** A reference such as {@code this::step} is bound to one object, whose class says which method it means. */
+    /** A reference such as {@code this::step} is bound to one object, whose class determines the method. */
     Handle boundTarget(KernelSource source, List<Value> arguments) {
         Handle target = source.target();
         if (source.code().has(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL)

@@ -186,7 +186,7 @@ final class Interpreter {
         throw translation.refuse("use instanceof", "Test outside the kernel, and capture the boolean");
     }
 
-    /** Whether an instruction stores a row that the one before it has just made, as in a nested literal. */
+    /** Whether an instruction stores a row that the previous instruction has just made, as in a nested literal. */
     private boolean addsRow(int index, Frame frame) {
         int top = frame.stack.size() - 1;
         if (code.instructions.get(index).getOpcode() != AASTORE

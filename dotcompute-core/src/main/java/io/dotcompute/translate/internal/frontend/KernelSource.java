@@ -14,9 +14,9 @@ import org.objectweb.asm.Opcodes;
 /**
  * The method that a lambda or named kernel runs.
  *
- * @param context the class whose loader gives meaning to the names in the handle
+ * @param context the class whose loader resolves the names in the handle
  * @param argumentTypes of the values that a call supplies: all parameters of a named kernel, or what a lambda captures
- * @param dimensions the ids that follow them
+ * @param dimensions the number of id parameters that follow them
  */
 public record KernelSource(Handle target, Class<?> context, List<Class<?>> argumentTypes, int dimensions) {
     private static final Pattern LAMBDA_NAME = Pattern.compile("lambda\\$([^$]+)\\$.*");

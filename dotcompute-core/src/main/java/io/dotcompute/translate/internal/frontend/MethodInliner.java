@@ -24,7 +24,7 @@ import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
-/** Follows the control flow of one inlined call. */
+/** Translates the control flow of one inlined call. */
 final class MethodInliner {
     private record Edge(Block from, Frame frame) {}
 
@@ -59,7 +59,10 @@ final class MethodInliner {
         return inLoop;
     }
 
-    /** Gives null if the method never returns, the new object for a constructor, and Java's null for void. */
+    /**
+     * Returns the method's result: the new object for a constructor, {@link Value.Null} for void, and null if it never
+     * returns.
+     */
     @Nullable
     Value run(List<Value> arguments) {
         refuseUnsupported();
@@ -211,7 +214,9 @@ final class MethodInliner {
         return true;
     }
 
-    /** Says whether the test can fail, and if so continues where it has. */
+    /**
+     * Branches to the target if the condition holds. Returns whether it can be false, and if so continues on that path.
+     */
     private boolean leaveIf(Node test, FlowGraph.BasicBlock target, Frame frame) {
         if (test.isConstant(0)) {
             return true;

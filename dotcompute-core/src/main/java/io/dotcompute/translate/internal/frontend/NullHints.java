@@ -4,9 +4,9 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The record types that variables which are null on entering a loop turned out to take in it. */
+/** For variables that are null on entry to a loop: the record type that the loop assigns to each. */
 final class NullHints {
-    /** Thrown to translate again, knowing more. */
+    /** Thrown to restart the translation with a new hint. */
     static final class Learned extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }

@@ -36,7 +36,7 @@ final class PhiBuilder {
         return zip(List.of(first), nodes -> phi(nodes, header), () -> MISMATCH);
     }
 
-    /** Feeds the value at the end of a turn to what {@link #open} made. */
+    /** Adds the value at the end of an iteration to the phis that {@link #open} made. */
     void close(Value opened, Value next, int allocationsBefore) {
         zip(
                 List.of(opened, next),
@@ -44,7 +44,7 @@ final class PhiBuilder {
                     if (nodes.get(1).targets().stream()
                             .anyMatch(memory -> translation.allocations.isSince(memory, allocationsBefore))) {
                         throw translation.refuse(
-                                "keep an array that it made in a loop for the next turn",
+                                "keep an array that it made in a loop for the next iteration",
                                 "Make the arrays before the loop, and swap or copy them");
                     }
                     nodes.get(0).inputs().add(nodes.get(1));
@@ -104,7 +104,7 @@ final class PhiBuilder {
         return first;
     }
 
-    /** Brings host records into the kernel, and makes a null beside a record an absent record. */
+    /** Expands host records, and turns a null that is merged with a record into an absent record of that type. */
     private List<Value> sameKind(List<Value> given) {
         List<Value> values =
                 given.stream().map(translation.hostValues::concrete).toList();

@@ -184,7 +184,10 @@ final class Records {
         }
     }
 
-    /** The host makes a stored record by calling its constructor again, which must then change nothing. */
+    /**
+     * The host rebuilds a stored record by calling its constructor again, so the constructor must not change its
+     * arguments.
+     */
     private void requireRebuildable(Class<?> type) {
         if (type.isPrimitive() || !rebuildable.add(type)) {
             return;

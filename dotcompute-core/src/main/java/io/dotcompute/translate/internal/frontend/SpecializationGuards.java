@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a translation has assumed about its arguments: the classes of some objects, and the values of some ints. */
 public final class SpecializationGuards {
-    /** The code depends on arguments, and there are none yet. */
+    /** Thrown if the translation needs argument values, and none were given. */
     public static final class ArgumentsNeeded extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
@@ -36,7 +36,7 @@ public final class SpecializationGuards {
 
     /** A test of whether other arguments may use the translation. It does not keep the example alive. */
     public Predicate<@Nullable Object[]> asTest() {
-        // In the order made, so that an object's class is checked before its fields are read.
+        // In the order added, so that an object's class is checked before its fields are read.
         Guard[] tests = guards.toArray(Guard[]::new);
         return tests.length == 0
                 ? NOTHING
@@ -50,7 +50,7 @@ public final class SpecializationGuards {
                 };
     }
 
-    /** The object, of which only the class may be relied on. */
+    /** Returns the object, and adds a guard on its class. Nothing else about it may be relied on. */
     Object fixClass(HostPath path) {
         Object value = read(path);
         assume(path, value.getClass());

@@ -1,6 +1,9 @@
 package io.dotcompute.translate.internal.frontend;
 
-/** Stand-ins for JDK methods of the same name and type, whose own code builds messages or divides. They are only ever inlined. */
+/**
+ * Replacements for JDK methods of the same name and type, whose own code builds messages or divides. They are only ever
+ * inlined.
+ */
 final class Substitutes {
     private Substitutes() {}
 
@@ -45,7 +48,7 @@ final class Substitutes {
         }
     }
 
-    // The small step comes first, so that no product but the last that matters can round.
+    // Multiply by the small factor first, so that only the last significant multiplication can round.
     static double scalb(double value, int exponent) {
         int left = Math.max(-2200, Math.min(2200, exponent));
         double result = value * Double.longBitsToDouble((left % 512 + 1023L) << 52);

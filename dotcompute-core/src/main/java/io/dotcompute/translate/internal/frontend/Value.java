@@ -28,7 +28,7 @@ sealed interface Value {
     /**
      * A literal such as <code>{{1, 2}, {3, 4}}</code> that lacks some of its rows.
      *
-     * @param allocationsBefore the local arrays that are older than the next row
+     * @param allocationsBefore the number of private arrays allocated before the next row
      */
     record Literal(Class<?> type, Node length, List<ArrayRef> rows, int allocationsBefore) implements Value {}
 
@@ -36,11 +36,11 @@ sealed interface Value {
      * A record.
      *
      * @param present an int that is zero if the reference is null
-     * @param identity tells the copies of a reference that a constructor is filling in
+     * @param identity identifies the copies of a reference while its constructor runs
      */
     record Struct(Class<?> type, List<Value> fields, Node present, Object identity) implements Value {}
 
-    /** A lambda or method reference. Names in its handle are those of the class {@code context}. */
+    /** A lambda or method reference. The names in its handle are resolved from the class {@code context}. */
     record Closure(Handle target, Class<?> context, Class<?> type, List<Value> captured) implements Value {}
 
     record Boxed(Class<?> primitive, Node node) implements Value {
@@ -61,14 +61,14 @@ sealed interface Value {
             @Nullable String text,
             Object identity) implements Value {}
 
-    /** The result of {@code lcmp} or its kin, which the next instruction tests. */
+    /** The result of {@code lcmp} or a floating-point comparison, which the next instruction tests. */
     record Ordering(Node left, Node right, int ifUnordered) implements Value {}
 
     enum Null implements Value {
         NULL
     }
 
-    /** Something that a kernel may hold, but is refused for using. */
+    /** Something that a kernel may hold, but may not use. */
     record Unusable(String problem, String remedy) implements Value {}
 
     /** Whether it takes two slots on the JVM. */

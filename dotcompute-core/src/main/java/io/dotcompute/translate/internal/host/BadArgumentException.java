@@ -1,6 +1,9 @@
 package io.dotcompute.translate.internal.host;
 
-/** An argument is null or has no rectangular shape. Whoever knows the kernel's name adds it. */
+/**
+ * An argument cannot be passed: it is null, jagged or too long, or shares a written row. The code that catches this
+ * adds the kernel's name.
+ */
 public final class BadArgumentException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

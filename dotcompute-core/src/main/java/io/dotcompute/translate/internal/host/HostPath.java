@@ -4,7 +4,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import org.jspecify.annotations.Nullable;
 
-/** The way from a launch's arguments, or from a static field, to one value that a kernel uses. */
+/** The path from a launch's arguments, or from a static field, to one value that a kernel uses. */
 public sealed interface HostPath {
     /** The name of the variable or field. */
     String name();
@@ -12,7 +12,8 @@ public sealed interface HostPath {
     /**
      * The present value.
      *
-     * @throws BadArgumentException if something on the way is null */
+     * @throws BadArgumentException if something on the path is null
+     */
     @Nullable
     Object read(@Nullable Object[] arguments);
 

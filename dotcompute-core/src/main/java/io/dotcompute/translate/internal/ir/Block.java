@@ -5,13 +5,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** A straight run of nodes: phis first, and an exit last. */
+/** A basic block: phis first, and an exit node last. */
 public final class Block {
     private final List<Node> nodes = new ArrayList<>();
     private final List<Block> predecessors = new ArrayList<>();
     private final List<Block> successors = new ArrayList<>();
 
-    /** The live list; add to it through {@link #add} or {@link #insert}. */
+    /** The mutable list itself. Add to it through {@link #add} or {@link #insert}. */
     public List<Node> nodes() {
         return nodes;
     }
@@ -50,13 +50,13 @@ public final class Block {
         return node;
     }
 
-    /** The caller gives the target's phis their new input. */
+    /** Adds an edge. The caller must add an input to each of the target's phis. */
     public void linkTo(Block target) {
         successors.add(target);
         target.predecessors.add(this);
     }
 
-    /** Takes away the exit and the edges that leave here, so that the block can be continued. */
+    /** Removes the exit node and the outgoing edges, so that more nodes can be appended. */
     public Node reopen() {
         successors.forEach(successor -> successor.dropPredecessor(this));
         successors.clear();
@@ -91,7 +91,7 @@ public final class Block {
         return rest;
     }
 
-    /** Takes in the one successor, which has no other predecessor and no phis. */
+    /** Merges the only successor into this block. It must have no other predecessor and no phis. */
     public void absorbSuccessor() {
         Block next = successor(0);
         reopen();

@@ -6,7 +6,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Copies of some blocks. Edges that leave them go to the same targets, which must have no phis; none enters. */
+/**
+ * Clones of a set of blocks. Edges that leave the set keep their targets, which must have no phis. Edges that enter the
+ * set are not cloned.
+ */
 public final class BlockCopies {
     private final Map<Block, Block> blocks = new LinkedHashMap<>();
     private final Map<Node, Node> nodes = new HashMap<>();
@@ -28,7 +31,10 @@ public final class BlockCopies {
         });
     }
 
-    /** Turns the edges from these blocks to the originals, which must have no phis, to the copies. */
+    /**
+     * Redirects the edges from these blocks so that they lead to the clones. The originals that they led to must have
+     * no phis.
+     */
     public void enterFrom(Collection<Block> sources) {
         for (Block source : sources) {
             for (Block next : List.copyOf(source.successors())) {

@@ -40,7 +40,7 @@ public final class Dominators {
         }
     }
 
-    /** Post-dominators, for paths that end in one of these blocks. The root stands for the end. */
+    /** Post-dominators, for paths that end in one of these blocks. The root is a virtual exit block. */
     public static Dominators towards(List<Block> ends) {
         Block root = new Block();
         return new Dominators(
@@ -79,7 +79,7 @@ public final class Dominators {
         return at == top;
     }
 
-    /** Whether every cycle has one way in. */
+    /** Whether every cycle has a single entry. */
     public boolean isReducible() {
         return order.stream()
                 .allMatch(from ->

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Chooses the values that a back end writes inside the expression of their one user, not into a variable. */
+/**
+ * Chooses the values that a back end inlines into the expression of their only user, instead of assigning them to a
+ * variable.
+ */
 public final class ExpressionInlining {
     private static final int MAX_DEPTH = 10;
 

@@ -15,9 +15,9 @@ public record Fault(
         @Nullable Constructor<?> constructor,
         @Nullable String text) {
     public enum Kind {
-        /** The index is the very one that the access uses. */
+        /** The checked index is used directly by the access. */
         INDEX,
-        /** The index is part of an address, as that of a row is. */
+        /** The checked index is only part of the address, as a row index is. */
         PARTIAL_INDEX,
         DIVISOR,
         NULL_ELEMENT,

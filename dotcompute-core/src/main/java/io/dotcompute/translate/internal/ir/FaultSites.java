@@ -54,7 +54,7 @@ public final class FaultSites {
         return exception;
     }
 
-    /** The end of a message. */
+    /** The suffix of an exception's message, which gives the line and the item. */
     public String describe(String line, String item) {
         return " at " + line + ", item " + item + " of " + kernel;
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class Folding {
     private Folding() {}
 
-    /** A simpler value that equals the node's, or null. Any new node goes through the builder. */
+    /** A simpler value that equals the node's, or null. Any new node is added with the builder. */
     public static @Nullable Node simplify(Node node, Builder builder) {
         if (node.op().kind() != Op.Kind.PURE) {
             return null;

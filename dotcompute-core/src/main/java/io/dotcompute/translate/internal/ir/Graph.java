@@ -92,7 +92,7 @@ public final class Graph {
         return users;
     }
 
-    /** Removes the keys, and makes their users use the values, which may be keys themselves. */
+    /** Removes each key node, and makes its users use the mapped node instead. That node may itself be replaced. */
     public void replace(Map<Node, Node> replacements) {
         for (Block block : blocks()) {
             block.nodes().removeIf(replacements::containsKey);
@@ -108,7 +108,10 @@ public final class Graph {
         return result;
     }
 
-    /** Forgets the edges that come from unreachable blocks, and gives each branch successors of its own. */
+    /**
+     * Removes the edges from unreachable blocks and splits critical edges, so that each successor of a branch has one
+     * predecessor.
+     */
     public void normalizeEdges() {
         List<Block> blocks = blocks();
         Set<Block> reachable = new HashSet<>(blocks);

@@ -3,12 +3,13 @@ package io.dotcompute.translate.internal.ir;
 import io.dotcompute.translate.internal.LaunchPlan;
 import java.util.List;
 
-/** Says which stage follows, once every item has asked for one. */
+/** Decides which stage runs next, once every item has requested one. */
 public record GridStages(List<Node> gridBarriers, FaultSites sites) {
     /**
      * The next stage, or an exception if the items disagree.
      *
-     * @param askedFor bit {@code n + 1} is set if an item asked for stage {@code n}, which is -1 if it ended */
+     * @param requested bit {@code n + 1} is set if an item requested stage {@code n}, which is -1 if it ended
+     */
     public int next(long requested) {
         int stage = Math.max(62 - Long.numberOfLeadingZeros(requested), LaunchPlan.DONE);
         if (Long.bitCount(requested) > 1) {

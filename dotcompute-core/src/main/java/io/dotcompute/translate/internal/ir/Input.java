@@ -3,7 +3,7 @@ package io.dotcompute.translate.internal.ir;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.host.HostPath;
 
-/** A number that the host gives to a launch. */
+/** A number that the host passes to each launch. */
 public sealed interface Input {
     String name();
 

@@ -28,12 +28,12 @@ public record ItemQuery(Kind kind, int dimension) {
         }
     }
 
-    /** Whether the answer depends on the size of a work-group. */
+    /** Whether the value depends on the size of a work-group. */
     public boolean concernsGroups() {
         return kind != Kind.GLOBAL_ID && kind != Kind.GLOBAL_SIZE;
     }
 
-    /** The answer if this is a size, or the number of different answers if it is an id. */
+    /** The value if this is a size, or the number of distinct values if it is an id. */
     public int extent(Grid grid) {
         return switch (kind) {
             case GLOBAL_ID, GLOBAL_SIZE -> grid.size(dimension);

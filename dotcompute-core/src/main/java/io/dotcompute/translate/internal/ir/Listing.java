@@ -51,7 +51,7 @@ public final class Listing {
         return words.toString();
     }
 
-    /** Those of a phi come in the order in which its predecessors are listed. */
+    /** A phi's inputs are printed in the order of its predecessors in the listing. */
     private Stream<Node> inputsOf(Node node) {
         List<Block> sources = node.block().predecessors();
         return node.is(Op.PHI) && sources.size() == node.inputs().size()

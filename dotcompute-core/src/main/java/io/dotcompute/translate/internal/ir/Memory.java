@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An array that a kernel can point to. Compared by identity. */
 public final class Memory {
-    /** The length of the array that fills the launch's shared memory, or of one that the host gives. */
+    /** The length of an argument, or of the array that fills the launch's shared memory. */
     public static final int SIZED_AT_LAUNCH = -1;
 
     public enum Space {
@@ -17,7 +17,7 @@ public final class Memory {
         GLOBAL,
         LOCAL,
         PRIVATE,
-        /** Global memory that the runtime lends for one launch, with {@code length} elements for each item. */
+        /** Global memory that the runtime allocates for one launch, with {@code length} elements for each item. */
         ITEM_SCRATCH,
         /** The same for each work-group. */
         GROUP_SCRATCH
@@ -48,7 +48,7 @@ public final class Memory {
         return new Memory(name, space, element, length, null, false);
     }
 
-    /** Its stand-in for a kernel that is cut into several launches. */
+    /** The scratch array that replaces this one when grid barriers split the kernel into several launches. */
     public Memory inScratch() {
         return allocated(name, space == Space.LOCAL ? Space.GROUP_SCRATCH : Space.ITEM_SCRATCH, element, length);
     }
@@ -90,7 +90,7 @@ public final class Memory {
         return space == Space.ITEM_SCRATCH || space == Space.GROUP_SCRATCH;
     }
 
-    /** The elements that a launch must lend, if this is scratch. */
+    /** The elements that a launch must allocate, if this is scratch. */
     public long scratchLength(Grid grid) {
         return length(grid) * (space == Space.ITEM_SCRATCH ? grid.items() : grid.groups());
     }
@@ -99,7 +99,7 @@ public final class Memory {
         return requireNonNull(path);
     }
 
-    /** Whether Java code sees it as a {@code FloatArray} or one of its kin. */
+    /** Whether Java code sees it as a {@code FloatArray} or another device array type. */
     public boolean isDeviceArray() {
         return deviceArray;
     }

@@ -39,7 +39,7 @@ public final class Node {
         return type;
     }
 
-    /** The live list. */
+    /** The mutable list itself. */
     public List<Node> inputs() {
         return inputs;
     }
@@ -82,7 +82,7 @@ public final class Node {
         return detail(Long.class);
     }
 
-    /** Whether this makes a long of an int. */
+    /** Whether this converts an int to a long. */
     public boolean widens() {
         return op == Op.CONVERT && type == Type.LONG && input(0).type == Type.INT;
     }
@@ -124,7 +124,7 @@ public final class Node {
         proof = strength;
     }
 
-    /** A twin with the same inputs, in no block. */
+    /** A clone with the same inputs, in no block. */
     public Node copy() {
         Node copy = new Node(op, type, detail, inputs).at(position).named(name);
         copy.proof = proof;

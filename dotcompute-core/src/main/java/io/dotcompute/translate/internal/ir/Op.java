@@ -2,23 +2,23 @@ package io.dotcompute.translate.internal.ir;
 
 import java.util.Locale;
 
-/** What a {@link Node} does. Each comment gives the inputs, and after a semicolon the detail. */
+/** What a {@link Node} does. The comments below list the node's inputs and its {@link Node#detail() detail}. */
 public enum Op {
-    /** ; raw bits as a Long. */
+    /** Detail: the raw bits, as a Long. */
     CONSTANT(Kind.LEAF),
-    /** ; {@link Input}. */
+    /** Detail: {@link Input}. */
     INPUT(Kind.LEAF),
-    /** ; {@link Memory}. */
+    /** Detail: {@link Memory}. */
     ARRAY(Kind.LEAF),
-    /** ; {@link ItemQuery}. */
+    /** Detail: {@link ItemQuery}. */
     ITEM(Kind.LEAF),
-    /** A test that the driver decides when it builds the kernel. Either answer must give the same results. */
+    /** Whether the device is a CPU, decided when the driver builds the kernel. Results must not depend on it. */
     ON_CPU(Kind.LEAF),
 
     ADD(Kind.PURE),
     SUB(Kind.PURE),
     MUL(Kind.PURE),
-    /** Total, like REM and FLOOR_MOD: an integer divided by zero gives 0. The check is a node of its own. */
+    /** Never faults, nor do REM and FLOOR_MOD: an integer divided by zero gives 0. The check is a separate node. */
     DIV(Kind.PURE),
     REM(Kind.PURE),
     FLOOR_MOD(Kind.PURE),
@@ -32,66 +32,68 @@ public enum Op {
     MIN(Kind.PURE),
     MAX(Kind.PURE),
     ABS(Kind.PURE),
-    /** index, last index. The lesser as unsigned numbers, and so a valid index. */
+    /** Inputs: index, last valid index. Gives their unsigned minimum, which is always a valid index. */
     CLAMP(Kind.PURE),
     /** Java's cast to the node's type. */
     CONVERT(Kind.PURE),
-    /** The same bits as the node's type. */
+    /** Reinterprets the input's bits as the node's type. */
     REINTERPRET(Kind.PURE),
-    /** value; the {@code ElementType} to cut it down to. */
+    /** Input: value. Detail: the {@code ElementType} to narrow it to. */
     NARROW(Kind.PURE),
-    /** left, right; {@link Relation}. */
+    /** Inputs: left, right. Detail: {@link Relation}. */
     COMPARE(Kind.PURE),
     NOT(Kind.PURE),
-    /** test, if true, if false. */
+    /** Inputs: condition, value if true, value if false. */
     SELECT(Kind.PURE),
-    /** arguments; {@link Builtin}. */
+    /** Inputs: the arguments. Detail: {@link Builtin}. */
     CALL(Kind.PURE),
-    /** vector; Integer. */
+    /** Input: vector. Detail: the lane, as an Integer. */
     LANE(Kind.PURE),
 
     /** One input for each predecessor of its block. */
     PHI(Kind.READ),
-    /** ; {@link Variable}. GET and SET stand in for SSA while a pass reshapes the graph. */
+    /** Detail: {@link Variable}. GET and SET replace SSA values while a pass reshapes the graph. */
     GET(Kind.READ),
-    /** pointer, index. */
+    /** Inputs: pointer, index. */
     LOAD(Kind.READ),
     LOAD_VECTOR(Kind.READ),
 
-    /** value; {@link Variable}. */
+    /** Input: value. Detail: {@link Variable}. */
     SET(Kind.EFFECT),
-    /** pointer, index, value. */
+    /** Inputs: pointer, index, value. */
     STORE(Kind.EFFECT),
-    /** pointer, index, four values. */
+    /** Inputs: pointer, index, four values. */
     STORE_VECTOR(Kind.EFFECT),
-    /** pointer, index, operands; {@code AtomicUpdate}. */
+    /** Inputs: pointer, index, operands. Detail: {@code AtomicUpdate}. */
     ATOMIC(Kind.EFFECT),
-    /** index, length; {@link Fault}. */
+    /** Inputs: index, length. Detail: {@link Fault}. */
     CHECK_INDEX(Kind.EFFECT),
-    /** value; {@link Fault}. */
+    /** Input: value. Detail: {@link Fault}. */
     CHECK_NOT_ZERO(Kind.EFFECT),
-    /** As {@link #THROW}, but goes on to meet the group. */
+    /**
+     * Records a fault as {@link #THROW} does, but continues, so that the item still reaches its group's next barrier.
+     */
     FAIL(Kind.EFFECT),
-    /** ; Integer, the stage that follows this one, or -1. */
+    /** Detail: the stage that follows this one, as an Integer, or -1 if none does. */
     NEXT_STAGE(Kind.EFFECT),
     GRID_BARRIER(Kind.EFFECT),
-    /** Where the whole group passes, and only a CPU driver needs a barrier. It orders no memory. */
+    /** A point that the whole group passes, where only a CPU driver needs a barrier. It orders no memory accesses. */
     REGROUP(Kind.EFFECT),
 
-    /** ; the {@link Fault} if only some items reach it, as for the rest of this kind. */
+    /** Detail, as for every convergent operation: the {@link Fault} to raise if only some items reach it. */
     BARRIER(Kind.CONVERGENT),
-    /** value, lane. */
+    /** Inputs: value, lane. */
     SHUFFLE(Kind.CONVERGENT),
-    /** int. */
+    /** Input: an int. */
     BALLOT(Kind.CONVERGENT),
     LANE_BARRIER(Kind.CONVERGENT),
 
     JUMP(Kind.EXIT),
-    /** test. Its successors, for true and for false, have no other predecessor. */
+    /** Input: condition. Its two successors, for true and then for false, have no other predecessor. */
     BRANCH(Kind.EXIT),
-    /** ; on the JVM, the Integer phase that the item goes on to after a meeting. */
+    /** Detail, on the JVM only: the phase that the item runs after the barrier, as an Integer. */
     RETURN(Kind.EXIT),
-    /** those of the check that has failed, if any; {@link Fault}. */
+    /** Inputs: those of the failed check, if any. Detail: {@link Fault}. */
     THROW(Kind.EXIT);
 
     public enum Kind {
@@ -101,7 +103,7 @@ public enum Op {
         /** Removable if unused, but not movable. */
         READ,
         EFFECT,
-        /** Every item of the work-group must get here. */
+        /** Every item of the work-group must reach it. The passes use "barrier" for any operation of this kind. */
         CONVERGENT,
         EXIT
     }

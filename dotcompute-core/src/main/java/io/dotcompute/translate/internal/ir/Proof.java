@@ -1,12 +1,12 @@
 package io.dotcompute.translate.internal.ir;
 
 /**
- * When a node is known to be harmless: a check passes, a sum or product does not wrap, a divisor is positive, or a vector
- * access is aligned.
+ * In which launches a node is known to be safe: its check passes, its sum or product does not wrap, its divisor is
+ * positive, or its vector access is aligned.
  */
 public enum Proof {
     NONE,
-    /** In the launches whose arguments the host has checked. */
+    /** In launches for which the host has verified it. It is then a precondition of the fast variant. */
     AT_LAUNCH,
     ALWAYS
 }

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 public final class Traversals {
     private Traversals() {}
 
-    /** Where the order is free, a node's first successor comes first. */
+    /** Where several orders are valid, a node's first successor comes first. */
     public static <T> List<T> reversePostOrder(T root, Function<T, List<T>> successors) {
         record Visit<T>(T node, Deque<T> remaining) {}
         List<T> order = new ArrayList<>();

@@ -3,7 +3,7 @@ package io.dotcompute.translate.internal.ir;
 import java.util.HashSet;
 import java.util.Set;
 
-/** Catches a pass that has broken the graph, before a driver can compile the damage. */
+/** Checks the graph's invariants, so that a bug in a pass is caught before a driver compiles its output. */
 public final class Verifier {
     private final Graph graph;
     private final Dominators dominators;

@@ -1,4 +1,4 @@
-/** The typed SSA form of a kernel. Helpers are inlined and records and lambdas dissolved, so it has no calls and no objects. */
+/** The typed SSA form of a kernel. Methods and lambdas are inlined, and records split into their fields, so it has no calls and no objects. */
 @NullMarked
 package io.dotcompute.translate.internal.ir;
 

@@ -22,7 +22,7 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.GeneratorAdapter;
 
-/** Leaves values on the JVM's stack. A test is an int. */
+/** Emits the bytecode that pushes values on the JVM's stack. A condition is an int. */
 final class BytecodeValues {
     private static final Map<Op, Integer> OPCODES = Map.ofEntries(
             Map.entry(Op.ADD, Opcodes.IADD),

@@ -16,11 +16,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A kernel as generated code, cut at its barriers so that one thread can run a whole work-group. Its inputs are read at the
- * launch, which its own bytecode would not do for a field. Safe from many threads.
+ * A kernel as generated code, cut at its barriers so that one thread can run a whole work-group. It reads its inputs
+ * once, at the launch, whereas the original bytecode would read a field at each use. Safe from many threads.
  */
 public final class GeneratedJvmKernel {
-    /** @param meetings the one that phase {@code n + 1} follows is at {@code n} */
+    /** @param barriers element {@code n} comes just before phase {@code n + 1} */
     record Stage(List<Phase> phases, List<Node> barriers, int exchangeSlot) {}
 
     final List<Stage> stages = new ArrayList<>();

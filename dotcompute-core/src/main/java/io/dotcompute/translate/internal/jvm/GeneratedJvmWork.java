@@ -136,7 +136,7 @@ final class GeneratedJvmWork implements JvmWork {
         return highest;
     }
 
-    /** Each item's row holds its value, the lane that it asks for, and its result. */
+    /** Each item's row holds its value, the lane that it reads from, and its result. */
     private static void exchange(Op op, int[][] items) {
         for (int first = 0; first < items.length; first += SubGroup.SIZE) {
             int votes = 0;

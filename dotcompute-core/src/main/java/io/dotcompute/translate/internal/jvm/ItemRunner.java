@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs consecutive items of a kernel's own code. */
 interface ItemRunner {
-    /** Takes what an item threw, and gives what to throw instead. */
+    /** Maps the exception that an item threw to the one that the caller should see. */
     interface Failures {
         Throwable explain(Throwable thrown, int x, int y, int z);
     }

@@ -6,17 +6,17 @@ import io.dotcompute.translate.internal.ir.ItemQuery;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** What generated code knows of the item that it is running. One thread moves it from item to item. */
+/** The ids and arrays of the item that generated code is running. One thread moves it from item to item. */
 final class ItemState {
     final long[] inputs;
-    /** Of an array that each item or group has, the array of them all. */
+    /** By slot. Where each item or group has its own array, the slot holds an array of those arrays. */
     final Object[] arrays;
 
     final int[] queryValues = new int[3 * ItemQuery.Kind.values().length];
     int indexInGroup;
     int indexInGrid;
     int group;
-    /** Bit {@code n + 1} is set if an item asked for stage {@code n}. */
+    /** Bit {@code n + 1} is set if an item requested stage {@code n}. */
     long requestedStages;
 
     private final Grid grid;

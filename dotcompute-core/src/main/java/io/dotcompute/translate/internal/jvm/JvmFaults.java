@@ -21,7 +21,10 @@ final class JvmFaults {
         this.sites = sites;
     }
 
-    /** HotSpot throws a shared, bare exception from a place that has thrown often, so the item is then replayed. */
+    /**
+     * At a site that has thrown often, HotSpot throws a shared exception with no message or stack. The item is then
+     * replayed to get them.
+     */
     Throwable explain(Throwable thrown, String item, Runnable replay) {
         if (thrown.getStackTrace().length == 0) {
             try {

@@ -20,7 +20,7 @@ import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.GeneratorAdapter;
 
-/** Makes a {@link Phase} of a graph that has no meetings left. */
+/** Compiles a graph that has no barriers left to a {@link Phase}. */
 final class PhaseWriter {
     private static final org.objectweb.asm.Type ITEM = org.objectweb.asm.Type.getType(ItemState.class);
 

@@ -21,7 +21,10 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Rebuilds loops and ifs along the dominator tree. What {@code break} and {@code continue} cannot say is a forward goto. */
+/**
+ * Rebuilds loops and ifs along the dominator tree. A jump that {@code break} and {@code continue} cannot express
+ * becomes a forward goto.
+ */
 final class ControlFlowStructurizer {
     /** The blocks that control gets to by running off the end, by {@code continue} and by {@code break}. */
     private record Context(
@@ -86,7 +89,9 @@ final class ControlFlowStructurizer {
         }
     }
 
-    /** The way out that the code after the loop belongs to, unless it only leads to a join that already follows. */
+    /**
+     * The exit that leads to the code after the loop. Empty if it only jumps to a join that is already placed there.
+     */
     private Optional<Block> mainExit(Loop loop) {
         return loop.exits().stream()
                 .filter(exit -> !exit.exit().is(Op.THROW))
@@ -104,7 +109,7 @@ final class ControlFlowStructurizer {
     }
 
     private Statement loop(Block header, Context outside) {
-        // Without continue, all items end a turn in the same place.
+        // Without continue, all items end an iteration in the same place.
         boolean hasBarrier = requireNonNull(loops.get(header)).has(Node::isConvergent);
         List<Statement> body = body(header, new Context(header, hasBarrier ? null : header, outside.next));
         if (continueLabels.containsKey(header)) {
@@ -190,7 +195,7 @@ final class ControlFlowStructurizer {
         }
         return List.of(new Statement.Jump("goto "
                 + (backwards ? continueLabels : labels)
-                        .computeIfAbsent(to, unused -> names.fresh(backwards ? "next_turn" : "onward"))));
+                        .computeIfAbsent(to, unused -> names.fresh(backwards ? "next_iteration" : "onward"))));
     }
 
     private static boolean jumps(List<Statement> statements) {

@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The kernel functions of one form, one for each stage. All take the same parameters: the inputs, the arrays, the scratch
- * arrays, the three global sizes, and then the status and the shared memory if they are used.
+ * The kernel functions of one variant, one for each stage. All take the same parameters: the inputs, the arrays, the
+ * scratch arrays, the three global sizes, and then the status and the shared memory if they are used.
  */
 public record EntryPoints(
         List<String> names,

@@ -3,7 +3,7 @@ package io.dotcompute.translate.internal.opencl;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 
-/** A piece of C, with how tightly it binds. */
+/** A piece of C, with its operator precedence. */
 record Expression(String text, Level level) {
     enum Level {
         CHOICE,

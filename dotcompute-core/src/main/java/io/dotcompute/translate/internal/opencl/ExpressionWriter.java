@@ -27,7 +27,7 @@ final class ExpressionWriter {
         this.inlining = inlining;
     }
 
-    /** How a user refers to a value. */
+    /** The expression for a use of a value: a literal, a variable's name or the inlined computation. */
     Expression use(Node node) {
         if (node.is(Op.ON_CPU)) {
             return call("dc_on_cpu");

@@ -43,7 +43,7 @@ final class KernelFunction {
 
     /**
      * @param distinct whether no array that is written overlaps another
-     * @param dimensions those of every launch, or 0 if each chooses
+     * @param dimensions the number of dimensions of every launch, or 0 if it varies
      */
     String write(FaultSites sites, boolean distinct, boolean wholeGroups, int dimensions) {
         entry.arrays().forEach(symbols::nameOf);
@@ -81,7 +81,10 @@ final class KernelFunction {
                 + prologue.stream().map(line -> "  " + line + "\n").collect(Collectors.joining()) + "\n" + body + "}\n";
     }
 
-    /** A CPU driver only vectorizes a group if a test that is the same for all its items skips the one that is not. */
+    /**
+     * The test of each item's id is nested in a test that is uniform for the group, since a CPU driver would not
+     * vectorize the group otherwise.
+     */
     private void dropExtraItems(int dimensions) {
         prologue.add(IntStream.range(0, dimensions == 0 ? 3 : dimensions)
                 .mapToObj(d -> "dc_overhangs(" + d + ", " + symbols.globalSize(d) + ")")
@@ -136,8 +139,8 @@ final class KernelFunction {
     }
 
     /**
-     * Adds the two parameters of a buffer, and gives the address that they stand for. The start is in bytes: NVIDIA's
-     * compiler would add one in elements to every index.
+     * Adds the two parameters of a buffer, and gives the address that they stand for. The offset is in bytes, since
+     * NVIDIA's compiler would add an offset in elements to every index.
      */
     private String buffer(String pointer, boolean restricted, String name) {
         String buffer = symbols.names.fresh(name + "_buffer");

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the integer arithmetic that NVIDIA's compiler gets wrong unless a helper hides it. The helpers say how. */
+/**
+ * Finds the integer arithmetic that NVIDIA's compiler gets wrong unless a helper hides it. helpers.cl describes each
+ * bug.
+ */
 final class NvidiaHazards {
     private static final Set<Op> WRAPPING = Set.of(Op.ADD, Op.SUB, Op.MUL, Op.NEG);
     private static final Set<Op> REGROUPED = Set.of(Op.ADD, Op.SUB, Op.MUL, Op.NEG, Op.SHL, Op.XOR, Op.PHI);
@@ -32,7 +35,7 @@ final class NvidiaHazards {
                         .anyMatch(term -> term.isConstant() && Math.abs(term.bits()) > HARMLESS);
     }
 
-    /** What an integer difference or product negates, if that is all it does. */
+    /** The operand of {@code 0 - x} or {@code x * -1}, or null for any other node. */
     static @Nullable Node negated(Node node) {
         if (node.is(Op.SUB) && node.input(0).isConstant(0)) {
             return node.input(1);

@@ -18,8 +18,9 @@ public final class OpenClSource {
     /**
      * The whole program.
      *
-     * @param fast the form for launches whose arrays are distinct and whose claims hold, if it is any faster
-     * @param dimensions those of every launch, or 0 if each chooses
+     * @param fast the variant for launches whose arrays do not overlap and whose preconditions hold, or null if it
+     *     would be no faster
+     * @param dimensions the number of dimensions of every launch, or 0 if it varies
      */
     public static String write(
             EntryPoints checked,

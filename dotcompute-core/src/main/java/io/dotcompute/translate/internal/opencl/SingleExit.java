@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Gives the code after a kernel's last meeting one way out. With several, PoCL 3.1 sends every item the way that the
- * first one went, and so past its own checks.
+ * Gives the code after a kernel's last barrier a single exit. With several, PoCL 3.1 sends every item along the path
+ * that the first one took, which skips the item's own checks.
  */
 final class SingleExit {
     private final Map<Node, Statement> exits = new HashMap<>();
@@ -22,7 +22,7 @@ final class SingleExit {
 
     SingleExit(Graph graph, NameAllocator names) {
         if (!BarrierShape.isPlain(graph)) {
-            // The passes have seen to it that tails share only bare returns.
+            // After the passes, tails share only blocks that do nothing but return.
             BarrierShape.tailHeads(graph, new Dominators(graph))
                     .forEach(head -> join(BarrierShape.tailFrom(head), names));
         }

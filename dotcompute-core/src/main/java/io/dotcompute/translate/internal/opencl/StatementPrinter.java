@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class StatementPrinter {
     private static final Pattern IDENTIFIER = Pattern.compile("(?<![\\w.])[A-Za-z]\\w*");
 
-    /** Where a variable is mentioned: the way down to the block, and the first statement there that holds a mention. */
+    /**
+     * The scope of a variable: the nested blocks that contain all its uses, and in each the first statement that uses
+     * it.
+     */
     private static final class Extent {
         final Statement.Assign first;
         final List<Statement> path;

@@ -99,7 +99,7 @@ final class StatementWriter {
                 "dc_fail(" + symbols.status() + ", " + sites.numberOf(node) + ", " + details + ")", node.position());
     }
 
-    /** The phis of a block take their values at once, so one that another still needs waits in a spare variable. */
+    /** A block's phis are assigned in parallel, so a cycle among them is broken with a temporary variable. */
     private void assignPhis(Block from, List<Statement> out) {
         Block to = from.successor(0);
         List<Statement.Assign> pending = new ArrayList<>();

@@ -5,7 +5,7 @@ import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import java.util.List;
 
-/** The ints through which a launch reports: the site that faulted, its index, length and item, then a flag for each stage. */
+/** The layout of the status buffer: the site that faulted, its index, length and item, then a flag for each stage. */
 public final class StatusLayout {
     private static final int INDEX = 1;
     private static final int LENGTH = 3;
@@ -26,7 +26,7 @@ public final class StatusLayout {
         }
     }
 
-    /** Bit {@code n + 1} is set if an item asked for stage {@code n}. */
+    /** Bit {@code n + 1} is set if an item requested stage {@code n}. */
     public static long requestedStages(int[] status) {
         long stages = 0;
         for (int slot = STAGES; slot < LaunchPlan.STATUS_INTS; slot++) {

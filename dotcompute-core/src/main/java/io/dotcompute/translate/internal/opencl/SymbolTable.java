@@ -53,7 +53,7 @@ final class SymbolTable {
         return names.of("lanes", "lanes");
     }
 
-    /** With the space or star that comes before a name. */
+    /** The C type, ending in the space or star that comes before a name. */
     String typeOf(Node node) {
         return switch (node.type()) {
             case POINTER -> pointerTo(node.targets());

@@ -27,9 +27,10 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a work-group together, since OpenCL may hang if only some items reach a barrier. An item that faults or returns
- * early first skips to the next point of the {@link ConvergencePoints}, where the group votes. It then ends as one, or goes on as one.
- * A kernel whose checks are proven and whose branches are uniform is left as it is.
+ * Makes sure that all items of a work-group reach each barrier, since OpenCL may hang if only some do. An item that
+ * faults or returns early first skips to the next of the {@link ConvergencePoints}, where the group votes. Then either
+ * the whole group ends or the whole group continues. A kernel whose checks are proven and whose branches are uniform is
+ * left as it is.
  */
 final class BarrierDivergence {
     private record EarlyExit(Block from, Block to) {}
@@ -87,7 +88,7 @@ final class BarrierDivergence {
         return graph;
     }
 
-    /** Writes as branches the checks that an item must not simply return from. */
+    /** Turns checks into explicit branches where a failing item must not simply return. */
     static void exposeChecks(Graph graph) {
         Set<Block> returning = leadingTo(graph, node -> node.is(Op.RETURN));
         for (Node check : graph.nodes().stream()
@@ -136,7 +137,7 @@ final class BarrierDivergence {
         Node subject = onBranch ? point.exit() : point.nodes().get(0);
         Block rest = point.splitAt(0);
         Block count = new Block();
-        Variable tail = new Variable(Type.INT, "way_out", List.of());
+        Variable tail = new Variable(Type.INT, "early_exit", List.of());
         Builder builder = new Builder(graph, point);
         builder.setPosition(divergence.at());
         List<Block> tails = new ArrayList<>();

@@ -5,7 +5,7 @@ import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Op;
 
-/** Turns decided branches into jumps, and joins blocks that always follow one another. */
+/** Turns branches on constants into jumps, and joins blocks that always follow one another. */
 final class CfgSimplifier {
     private CfgSimplifier() {}
 

@@ -16,8 +16,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Removes the checks that can never fail, and marks what the host should try to prove at each launch. One claim that
- * fails sends the launch to the checked form, so only those that hold for some made-up launch are marked.
+ * Removes the checks that can never fail, and marks the preconditions that the host should try to prove at each launch.
+ * If one precondition fails, the whole launch uses the checked variant, so only those that hold for some trial launch
+ * are marked.
  */
 final class CheckElimination {
     private static final int TRIAL_SIZE = 1024;
@@ -54,12 +55,12 @@ final class CheckElimination {
         removeChecks(graph, Proof.ALWAYS);
     }
 
-    /** Makes the form for launches whose claims hold. */
+    /** Makes the fast variant, for launches whose preconditions hold. */
     static void assumePreconditions(Graph graph) {
         removeChecks(graph, Proof.AT_LAUNCH);
     }
 
-    /** Makes the form for any launch. */
+    /** Makes the checked variant, for any launch. */
     static void dropPreconditions(Graph graph) {
         graph.nodes().stream().filter(node -> node.proof() == Proof.AT_LAUNCH).forEach(node -> node.prove(Proof.NONE));
     }
@@ -98,7 +99,7 @@ final class CheckElimination {
         return trial.proves(check) || (!usesData && index.isWithin(0, Integer.MAX_VALUE / 2) && dependsOnLaunch(check));
     }
 
-    /** An index that is only bounded by its type, as a char is, seldom has a table of that size. */
+    /** An index that only its type bounds, such as a char, is rarely used with a table that large. */
     private static long dataLimit(Node check) {
         Node index = check.input(0).widens() ? check.input(0).input(0) : check.input(0);
         return index.is(Op.LOAD) || index.is(Op.AND) ? MAX_TABLE : Integer.MAX_VALUE / 2;

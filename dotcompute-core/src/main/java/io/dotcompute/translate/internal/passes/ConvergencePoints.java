@@ -21,9 +21,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * The points of a kernel that every item of a work-group must pass together, each a block of its own: the meetings, the
- * branches that choose between meetings, and the ways into and round the loops that hold either. Between two points items
- * may part, but all that still have a meeting ahead arrive at the same one.
+ * The points that all items of a work-group must pass together: the barriers, the branches that choose between
+ * barriers, and the entries and back edges of loops that contain either. Each point is a block of its own. Items may
+ * diverge between two points, but all those with a barrier still ahead arrive at the same next point.
  */
 final class ConvergencePoints {
     private final Graph graph;
@@ -38,7 +38,7 @@ final class ConvergencePoints {
         addBranches(block -> false);
     }
 
-    /** Makes points of the branches that pass a test, and of whatever must then be one too. */
+    /** Adds as points the branches that match the predicate, and any further points that those require. */
     void addBranches(Predicate<Block> test) {
         isolateAll(test);
         do {
@@ -51,17 +51,17 @@ final class ConvergencePoints {
         return points;
     }
 
-    /** Whether a meeting lies ahead. */
+    /** Whether a barrier is reachable from this block. */
     boolean leadsToBarrier(Block block) {
         return beforeBarriers.contains(block);
     }
 
-    /** The first point at or after a block that leads to a meeting. */
+    /** The first point at or after a block that leads to a barrier. */
     Block nextPoint(Block block) {
         return requireNonNull(next.get(block)).iterator().next();
     }
 
-    /** Whether this block's branch lets an item go where it meets nobody again. */
+    /** Whether exactly one side of this block's branch leads to a barrier. */
     boolean exitsEarly(Block block) {
         return block.exit().is(Op.BRANCH) && leadsToBarrier(block.successor(0)) != leadsToBarrier(block.successor(1));
     }

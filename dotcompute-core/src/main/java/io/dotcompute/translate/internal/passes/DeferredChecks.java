@@ -21,16 +21,16 @@ import java.util.Map;
 import java.util.function.Predicate;
 
 /**
- * The index checks of a loop that can safely run twice. In its twin they only clamp their index and raise a flag, and the
- * original loop then runs from the start to raise the exception. A CPU goes there at once, since it predicts a branch
- * for less than a clamp costs.
+ * Defers the index checks of a loop that can safely run twice. In the cloned loop a check only clamps its index and
+ * sets a flag. If the flag is set, the original loop then runs from the start and raises the exception. A CPU jumps to
+ * the original loop at once, since a predicted branch costs it less than a clamp.
  */
 final class DeferredChecks {
     private final Graph graph;
     private final List<Node> checks;
     private final Map<Node, List<Node>> lengthsByAccess = new LinkedHashMap<>();
 
-    /** @param covered the checks that the twin does not have */
+    /** @param covered the checks that the cloned loop does not have */
     DeferredChecks(Graph graph, Loop loop, List<Node> covered, Dominators dominators) {
         this.graph = graph;
         List<Node> effects = loop.nodes().stream()
@@ -87,7 +87,7 @@ final class DeferredChecks {
             Node index = narrow(check.input(0));
             Node clamped = clamp(index, check.input(1), builder);
             Node outside = builder.compare(clamped, Relation.NE, index);
-            // A GPU gathers the bits that differ in one step, and a flag in two.
+            // On a GPU, accumulating the bits that differ takes one instruction, whereas a flag takes two.
             Node difference = index.type() == Type.INT
                     ? builder.binary(Op.XOR, clamped, index)
                     : builder.select(outside, graph.constant(1), graph.constant(0));
@@ -101,12 +101,15 @@ final class DeferredChecks {
         return builder.binary(Op.CLAMP, narrow, builder.binary(Op.SUB, builder.convert(length, narrow.type()), 1));
     }
 
-    /** A GPU takes two steps for each operation on longs. */
+    /** A GPU takes two instructions for each operation on longs. */
     private static Node narrow(Node index) {
         return index.widens() ? index.input(0) : index;
     }
 
-    /** Not for a row's length: a launch only provides for a clamped read of the whole array's last element. */
+    /**
+     * A check against a row's length is never deferred: a launch only provides for a clamped read of the whole array's
+     * last element.
+     */
     private static boolean canDefer(Node effect) {
         return effect.is(Op.CHECK_INDEX)
                 && effect.detail(Fault.class).kind() == Fault.Kind.INDEX
@@ -114,7 +117,10 @@ final class DeferredChecks {
                 && !(effect.input(1).detail() instanceof Input.Length length && length.dimension() > 0);
     }
 
-    /** A count in local memory that nobody reads before the next barrier. After a fault the group ends there. */
+    /**
+     * Whether this adds to a counter in local memory that is not read before the next barrier. After a fault the group
+     * ends at that barrier, so running the addition twice is harmless.
+     */
     private static boolean isLocalCounter(Node node, Loop loop, Graph graph) {
         if (node.detail() != AtomicUpdate.ADD
                 || !node.type().isIntegral()
@@ -129,7 +135,10 @@ final class DeferredChecks {
                         user -> user.inputs().stream().anyMatch(used -> used.is(Op.ATOMIC) && readsIt.test(used)));
     }
 
-    /** Constant lengths do not say whose they are. Clamping to another's is harmless if its check raises the flag. */
+    /**
+     * A constant length does not identify its array. Clamping to another array's length is harmless, since that check
+     * sets the flag.
+     */
     private static boolean mayGuard(Node check, Node access, Dominators dominators) {
         return check.input(0) == access.input(1)
                 && dominators.dominates(check.block(), access.block())

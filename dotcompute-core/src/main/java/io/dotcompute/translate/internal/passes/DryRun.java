@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 public final class DryRun {
     private DryRun() {}
 
-    /** Empty if an item's course could depend on what the kernel writes. */
+    /** Empty if an item's control flow could depend on what the kernel writes. */
     public static Optional<Graph> of(Graph prepared, Predicate<Memory> written) {
         Graph graph = prepared.copy();
         graph.blocks()

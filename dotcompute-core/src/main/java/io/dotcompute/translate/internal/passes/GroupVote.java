@@ -15,7 +15,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 
-/** Lets the items of a work-group learn, with one barrier, which ways they are all going. */
+/** Lets the items of a work-group find out, with one barrier, which paths the group's items are taking. */
 final class GroupVote {
     enum Choice {
         CONTINUE(0),
@@ -33,14 +33,14 @@ final class GroupVote {
     private static final int CHOICES = Choice.values().length;
 
     private final Graph graph;
-    // A box holds the number of the last round in which it was ticked, so it never needs clearing.
-    // Rounds take turns with two sets, since a quick item starts the next before a slow one has read this one.
+    // A slot holds the number of the last round in which an item chose it, so it never needs clearing. Rounds alternate
+    // between two sets of slots, since a fast item may start the next round before a slow one has read this one.
     private final Node slots;
     private final Variable round = new Variable(Type.INT, "round", List.of());
 
     GroupVote(Graph graph) {
         this.graph = graph;
-        slots = graph.array(Memory.allocated("ways", Memory.Space.LOCAL, ElementType.INT, 2 * CHOICES));
+        slots = graph.array(Memory.allocated("votes", Memory.Space.LOCAL, ElementType.INT, 2 * CHOICES));
         Block body = graph.entry();
         graph.enterAt(new Block());
         Builder builder = new Builder(graph, graph.entry());
@@ -62,7 +62,7 @@ final class GroupVote {
         cast(builder, graph.constant(choice.slot));
     }
 
-    /** Waits for the group, and gives for each way a test of whether any item ticked it. */
+    /** Waits for the group, and returns for each choice a condition that is true if any item chose it. */
     Map<Choice, Node> count(Builder builder) {
         builder.effect(Op.BARRIER, null);
         Map<Choice, Node> chosen = new EnumMap<>(Choice.class);

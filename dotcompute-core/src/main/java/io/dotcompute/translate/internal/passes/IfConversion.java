@@ -28,7 +28,7 @@ final class IfConversion {
         return changed;
     }
 
-    /** Joins a test with the next one on its {@code side}, if each can skip to the same place. */
+    /** Merges a branch with the next one on its {@code side}, if the two have a target in common. */
     private static boolean joinTests(Graph graph, Block block, int side) {
         Block second = block.successor(side);
         Block skip = block.successor(1 - side);

@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 
-/** Builds, before a counted loop, one test that its checks will pass in every turn. */
+/** Builds one test, placed before a counted loop, of whether the loop's checks will pass in every iteration. */
 final class LoopGuard {
     private final CountedLoop counted;
     private final Loop loop;
@@ -33,7 +33,8 @@ final class LoopGuard {
         Node span = counted.rises() ? builder.binary(Op.SUB, bound, first) : builder.binary(Op.SUB, first, bound);
         Node distance = builder.binary(Op.SUB, span, gap);
         boolean stepsInTest = counted.update().block() == loop.header();
-        // A negative distance means no turns, and so no covered check. Only the test's own step could go wrong.
+        // A negative distance means no iterations, so no covered check runs. Only a step inside the loop's condition
+        // could go wrong.
         if (stepsInTest) {
             require(builder.compare(distance, Relation.GE, 0));
         }
@@ -42,7 +43,7 @@ final class LoopGuard {
                 ? distance
                 : wide(builder.binary(Op.DIV, builder.convert(distance, Type.INT), builder.convert(step, Type.INT)));
         if (counted.counter().type() == Type.INT) {
-            // The counter ends up to a step past its last turn, and a test that steps takes it one further.
+            // The counter ends up to one step past its last iteration, or two if the loop's condition steps it.
             requireNoWrap(bound, builder.binary(Op.SUB, builder.binary(Op.MUL, step, stepsInTest ? 2 : 1), gap));
         }
     }
@@ -58,7 +59,7 @@ final class LoopGuard {
         return test;
     }
 
-    /** Whether the guard can speak for a check, which must run in every turn. */
+    /** Whether the guard can replace a check. The check must run in every iteration. */
     static boolean canCover(Node check, Loop loop) {
         return check.is(Op.CHECK_NOT_ZERO)
                 ? CountedLoop.isInvariant(check.input(0), loop)
@@ -74,7 +75,7 @@ final class LoopGuard {
         Node change = change(check.input(0));
         Node last = atLastIteration(check.input(0), change);
         Node length = wide(atFirstIteration(check.input(1)));
-        // Where the direction is known, each end of the way can only cross one end of the array.
+        // If the direction is known, the first and the last index each need testing against only one end of the array.
         if (!change.isConstant() || change.bits() >= 0) {
             requireInside(wide(first), last, length);
         }
@@ -125,13 +126,16 @@ final class LoopGuard {
         return first;
     }
 
-    /** As a long that has not wrapped. If this and the first value fit the type, so does every one between. */
+    /**
+     * The value in the last iteration, as a long that has not wrapped. If it and the first value fit the type, so does
+     * every value between.
+     */
     private Node atLastIteration(Node value, Node change) {
         Node travel = builder.binary(Op.MUL, small(change, Integer.MAX_VALUE), laterIterations);
         return builder.binary(Op.ADD, small(atFirstIteration(value), 1L << 61), travel);
     }
 
-    /** What a linear value gains in each turn. */
+    /** How much a linear value changes in each iteration. */
     private Node change(Node value) {
         Node zero = builder.graph().constant(value.type(), 0);
         if (CountedLoop.isInvariant(value, loop)) {

@@ -9,7 +9,7 @@ import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import java.util.List;
 
-/** Moves what a loop's test reads afresh each turn, as in {@code j < starts[row + 1]}, to before the loop. */
+/** Hoists invariant loads out of a loop's condition, such as {@code starts[row + 1]} in {@code j < starts[row + 1]}. */
 final class LoopTestHoisting {
     private LoopTestHoisting() {}
 

@@ -22,9 +22,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Gives each innermost counted loop a twin without checks, taken when one test beforehand shows that they would pass. The
- * remaining checks become {@link DeferredChecks} if they can. Either way no branch is left that would keep a driver from
- * unrolling.
+ * Gives each innermost counted loop a clone without checks, which runs when one test before the loop shows that they
+ * would pass. The remaining checks become {@link DeferredChecks} if they can. Either way no branch is left that would
+ * keep a driver from unrolling.
  */
 final class LoopVersioning {
     private static final int MAX_NODES = 400;
@@ -33,7 +33,7 @@ final class LoopVersioning {
 
     private LoopVersioning() {}
 
-    /** Says whether any index is clamped. */
+    /** Returns whether any index is clamped. */
     static boolean run(Graph graph) {
         Dominators dominators = new Dominators(graph);
         List<Loop> loops = Loop.findAll(dominators);
@@ -48,7 +48,7 @@ final class LoopVersioning {
                 plan(graph, counted, dominators).ifPresent(plans::add);
             }
         }
-        // The guards become users like any other before values are demoted.
+        // Store the guards in variables first, so that SSA destruction sees them as ordinary uses.
         Map<Plan, Variable> guards = new LinkedHashMap<>();
         for (Plan plan : plans) {
             guards.put(plan, new Variable(Type.BOOL, null, List.of()));

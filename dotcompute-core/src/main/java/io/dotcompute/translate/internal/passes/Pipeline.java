@@ -12,7 +12,7 @@ import java.util.List;
 /** The order of the passes. */
 public final class Pipeline {
     /**
-     * One form of a kernel for OpenCL, with a graph for each launch that grid barriers cut it into.
+     * One variant of a kernel for OpenCL. It has a graph for each stage that grid barriers split it into.
      *
      * @param clampsIndices whether an item that is about to fault may first read an array's last element
      */
@@ -34,7 +34,8 @@ public final class Pipeline {
     /**
      * Lowers a copy of the graph for a driver.
      *
-     * @param claimsHold whether the host has proven what is marked {@link Proof#AT_LAUNCH} */
+     * @param preconditionsHold whether the host has proven what is marked {@link Proof#AT_LAUNCH}
+     */
     public static Variant forOpenCl(Graph prepared, boolean preconditionsHold) {
         Graph graph = prepared.copy();
         if (preconditionsHold) {
@@ -59,7 +60,7 @@ public final class Pipeline {
         return new Variant(safe, stages.cuts(), clamps);
     }
 
-    /** For each launch that grid barriers cut the kernel into, the phases between its meetings. */
+    /** For each launch that grid barriers cut the kernel into, the phases between its work-group barriers. */
     public static List<Stages> forJvm(Graph prepared) {
         Graph graph = prepared.copy();
         VectorScalarization.run(graph);

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Makes a group rejoin before it leaves one arm of a branch between meetings. PoCL 3.1 copies the rest of the kernel for
- * each edge out of such an arm, and then sends every item along the edge that the first one took.
+ * Makes a group reconverge before it leaves one arm of a branch between barriers. PoCL 3.1 copies the rest of the
+ * kernel for each edge out of such an arm, and then sends every item along the edge that the first one took.
  */
 final class Reconvergence {
     private final Graph graph;
@@ -28,7 +28,7 @@ final class Reconvergence {
         SsaDestruction.all(graph);
     }
 
-    /** @param original a graph that {@link BarrierDivergence} has seen to */
+    /** @param original a graph that {@link BarrierDivergence} has already processed */
     static Graph run(Graph original) {
         if (BarrierShape.isPlain(original)) {
             return original;
@@ -41,7 +41,10 @@ final class Reconvergence {
         return graph;
     }
 
-    /** Earlier arms come first, so that a block counts as entered together only once no arm enters it in parts. */
+    /**
+     * Visits earlier arms first, so that a block is marked as entered by the whole group only after the arms that lead
+     * to it have reconverged.
+     */
     private boolean reconvergeArms() {
         Set<Block> enteredTogether = new HashSet<>();
         convergence.points().forEach(point -> enteredTogether.addAll(point.successors()));
@@ -67,7 +70,7 @@ final class Reconvergence {
         return changed;
     }
 
-    /** Gives the arm its own copy of the way to the next point, with one edge to that point. */
+    /** Gives the arm its own copy of the path to the next point, with one edge to that point. */
     private void reconverge(Set<Block> arm, BlockCopies shared, Block point) {
         Builder join = new Builder(graph, new Block());
         shared.enterFrom(arm);

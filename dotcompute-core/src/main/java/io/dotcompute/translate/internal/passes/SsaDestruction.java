@@ -35,7 +35,7 @@ final class SsaDestruction {
         where(graph, (value, place) -> value.block() != place);
     }
 
-    /** Demotes the uses that pass a test, which is given the value and the block that needs it. */
+    /** Moves into variables the uses that match a predicate, which gets the value and the block that uses it. */
     static void where(Graph graph, BiPredicate<Node, Block> test) {
         Map<Node, Variable> variables = new LinkedHashMap<>();
         for (Node user : graph.nodes()) {

@@ -26,7 +26,7 @@ final class StageSplit {
         this.acrossGrid = acrossGrid;
     }
 
-    /** Each stage is a launch, and says which follows with {@link Op#NEXT_STAGE}. */
+    /** Each stage is a launch, and names the next stage with {@link Op#NEXT_STAGE}. */
     static Stages atGridBarriers(Graph graph) {
         Map<Memory, Memory> scratch = new HashMap<>();
         StageSplit split = new StageSplit(graph, true);

@@ -6,9 +6,10 @@ import io.dotcompute.translate.internal.ir.Node;
 import java.util.List;
 
 /**
- * A kernel cut at its barriers into graphs that each run to the next one. What an item needs afterwards waits in an array.
+ * A kernel split at its barriers into graphs that each run up to the next barrier. Values that live across a barrier
+ * are saved in an array.
  *
- * @param cuts the barrier that stage {@code n + 1} follows is at {@code n}
- * @param exchange if the cuts are meetings: an item's value, lane and result, for the runtime to pass between lanes
+ * @param cuts the barriers: element {@code n} comes just before stage {@code n + 1}
+ * @param exchange for work-group barriers: an item's value, lane and result, which the runtime passes between lanes
  */
 public record Stages(List<Graph> graphs, List<Node> cuts, Memory exchange) {}

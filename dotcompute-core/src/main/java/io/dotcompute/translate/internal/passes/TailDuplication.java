@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Gives each way on from a kernel's last meetings code of its own, so that each can have one way out. */
+/** Duplicates the code that paths share after a kernel's last barriers, so that each path can have a single exit. */
 final class TailDuplication {
     private TailDuplication() {}
 

@@ -41,7 +41,7 @@ final class Uniformity {
         }
     }
 
-    /** Whether all items get to this block's branch, and take it the same way. */
+    /** Whether all items reach this block's branch, and take the same side. */
     boolean isUniformBranch(Block block) {
         return !divergent.contains(block) && !varying.contains(block.exit());
     }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Folds constants, and drops each phi, calculation or check that an earlier one makes needless. */
+/** Folds constants, and drops each phi, calculation or check that an earlier one makes redundant. */
 final class ValueNumbering {
     private record Key(Op op, Type type, @Nullable Object detail, List<Node> inputs) {}
 

@@ -1,4 +1,4 @@
-// Helpers for generated code, which gets only those it calls. Each follows a line with the variants to make of it.
+// Helpers for generated code, which gets only those it calls. The @ line before each lists its variants.
 // $P is a JVM type letter, $T its type, $U the unsigned type of that width, $I the signed one, $S an address space or a function.
 
 @ i l
@@ -11,7 +11,7 @@ $T dc_$Psub($T a, $T b) { return as_$T(as_$U(a) - as_$U(b)); }
 $T dc_$Pmul($T a, $T b) { return as_$T(as_$U(a) * as_$U(b)); }
 
 @ i
-// A zero that NVIDIA's compiler cannot see. It takes abs(INT_MIN) for positive, and (-1 >> 3) + 2 for 2.
+// A zero that NVIDIA's compiler cannot fold. It assumes that abs(INT_MIN) is positive, and computes (-1 >> 3) + 2 as 2.
 uint dc_zero(void) {
 #ifdef __NV_CL_C_VERSION
   return get_work_dim() >> 2;
@@ -27,7 +27,7 @@ $T dc_$Pneg($T a) { return as_$T(dc_zero() - as_$U(a)); }
 int dc_ishr(int a, int by) { return a >> (by + as_int(dc_zero())); }
 
 @ i
-// NVIDIA's compiler may take (long) (a + 1) for (long) a + 1, in an index too, even if the sum wraps.
+// NVIDIA's compiler may rewrite (long) (a + 1) as (long) a + 1, in an index too, even if the sum wraps.
 long dc_i2l(int a) {
   long wide = a;
 #ifdef __NV_CL_C_VERSION
@@ -98,15 +98,15 @@ $T dc_$Pmax($T a, $T b) {
 }
 
 @ f d ceil floor rint
-// PoCL's is undefined for a NaN or a huge number that its compiler can see. From these sizes on, all numbers are whole.
+// PoCL's version is undefined for a NaN or huge number known at compile time. Numbers this large are already integers.
 $T dc_$P$S($T a) { return dc_on_cpu() && !(fabs(a) < (sizeof(a) == 4 ? 0x1p23f : 0x1p52f)) ? a : $S(a); }
 
 @ f d exp expm1 sinh cosh tanh
-// PoCL's is undefined for a NaN that its compiler can see.
+// PoCL's version is undefined for a NaN known at compile time.
 $T dc_$P$S($T a) { return dc_on_cpu() && isnan(a) ? a : $S(a); }
 
 @ f d
-// Java's whole powers are exact wherever they can be.
+// In Java, an integer power of an integer is exact if the type can represent it.
 $T dc_$Ppow($T a, $T b) {
 #ifndef DC_FAST_MATH
   if (b == dc_$Print(b) && a == dc_$Print(a) && fabs(b) < 1024) {
@@ -174,7 +174,7 @@ float dc_fatomic_max_$S(volatile $S float *at, float value) {
 }
 
 @ i
-// The first item to fail says where and why.
+// Records the site, index, length and ids of the first item that faults.
 void dc_fail(global int *status, int site, long index, long length) {
   if (atomic_cmpxchg(status, 0, site) == 0) {
     status[1] = (int) index;
@@ -242,7 +242,7 @@ int dc_ballot(int vote, local int *lanes) {
 }
 
 @ i
-// PoCL 3.1 needs a barrier at the end of a loop that has one, and where the ways out of a kernel or a branch join.
+// PoCL 3.1 needs a barrier at the end of a loop that has one, and where the exits of a kernel or a branch join.
 void dc_regroup(void) {
 #if defined(__x86_64__) || defined(__aarch64__)
   barrier(CLK_LOCAL_MEM_FENCE);

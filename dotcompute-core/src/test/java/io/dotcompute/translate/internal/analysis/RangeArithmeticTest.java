@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Whatever values are taken from two random ranges, the result lies in the range that is worked out for it. */
+/** Whatever values are taken from two random ranges, the result lies in the range that is computed for it. */
 class RangeArithmeticTest {
     private static final int TRIALS = 20_000;
 

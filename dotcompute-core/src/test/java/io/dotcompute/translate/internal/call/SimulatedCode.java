@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** A graph made ready for the {@link Simulator}: each value has a slot, and each integer the range claimed for it. */
+/**
+ * A graph made ready for the {@link Simulator}: each value has a slot, and each integer the range that the analysis
+ * computed for it.
+ */
 final class SimulatedCode {
     static final int LANES = 4;
 
@@ -24,7 +27,7 @@ final class SimulatedCode {
     final List<Memory> memories;
     final List<Node> leaves;
     private final Map<Node, Integer> slots = new HashMap<>();
-    private final Map<Node, Range> claimed = new HashMap<>();
+    private final Map<Node, Range> computedRanges = new HashMap<>();
     private final Set<Block> reached = new HashSet<>();
     private final RangeAnalysis ranges;
     private int slotCount;
@@ -60,7 +63,7 @@ final class SimulatedCode {
 
     void checkRange(Node node, long value) {
         if (node.type().isIntegral() || node.type() == Type.BOOL) {
-            Range range = claimed.computeIfAbsent(node, unused -> ranges.of(node, node.block()));
+            Range range = computedRanges.computeIfAbsent(node, unused -> ranges.of(node, node.block()));
             Simulator.require(
                     range.contains(value) && (value == 0 || value % range.stride() == 0),
                     () -> node.op() + " at " + node.position() + " gave " + value + ", outside " + range);

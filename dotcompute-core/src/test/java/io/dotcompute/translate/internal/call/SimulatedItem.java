@@ -142,7 +142,7 @@ final class SimulatedItem {
 
     private long valueOfLeaf(Node leaf) {
         if (leaf.is(Op.ON_CPU)) {
-            // Mostly not, since tests on a real driver take that way.
+            // Usually false, since the tests on a real driver cover the CPU path.
             return id[0] % 4 == 3 ? 1 : 0;
         }
         if (leaf.detail() instanceof ItemQuery query) {

@@ -31,8 +31,8 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /**
- * A device that interprets the graphs which OpenCL C is printed from. It fails where a real one might do anything: on an
- * access out of bounds, a barrier that only some items reach, or a claim of the analysis that turns out false.
+ * A device that interprets the graphs which OpenCL C is printed from. It fails where a real one might do anything: on
+ * an access out of bounds, a barrier that only some items reach, or a result of the analysis that turns out false.
  */
 public final class Simulator {
     private static final long JUNK = 0x5A5A5A5A5A5A5A5AL;
@@ -144,7 +144,7 @@ public final class Simulator {
                         .toArray());
     }
 
-    /** Holds an access to an argument to what the plan has promised of it. */
+    /** Checks an access to an argument against what the plan says of that argument. */
     void note(Memory memory, int index, boolean writes, int[] id) {
         int slot = plan.kernel().parameters.arrays.indexOf(memory);
         ArrayArgument array = plan.values().arrays().get(slot);

@@ -14,7 +14,7 @@ import io.dotcompute.translate.internal.ir.Proof;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
-/** Kernels that try the clamping of indices, and proof that the simulator notices a damaged graph. */
+/** Kernels that exercise index clamping, and checks that the simulator notices a damaged graph. */
 class SimulatorTest {
     private static final Grid GRID = new Grid(1, 4, 1, 1, 4, 1, 1, 0);
     private static final int[] SHORT_TABLE = {1, 2};

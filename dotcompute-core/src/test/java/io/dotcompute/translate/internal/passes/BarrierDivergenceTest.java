@@ -30,7 +30,7 @@ class BarrierDivergenceTest {
     @Test
     void groupVotesIfOnlySomeItemsMayReturn() {
         assertThat(safe(RETURN_IF.replace("ID", "localIdX")))
-                .contains("store ways", "throw divergence")
+                .contains("store votes", "throw divergence")
                 .doesNotContain("barrier divergence");
     }
 

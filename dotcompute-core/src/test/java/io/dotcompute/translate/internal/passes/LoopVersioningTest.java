@@ -87,7 +87,7 @@ class LoopVersioningTest {
         return "  int v3 = load keys v0\n  check_index index v3 8\n  " + update + "\n";
     }
 
-    /** The body of the twin, without the numbers of its values and the ways out that a CPU takes. */
+    /** The body of the cloned loop, without its value numbers and the exits that only a CPU takes. */
     private static String cloneOf(String body) {
         String listing = versioned(body);
         String clone = listing.substring(listing.indexOf("b3:"), listing.indexOf("[proven]")) + "[proven]\n";
