@@ -34,8 +34,8 @@ import org.jspecify.annotations.Nullable;
  * Runs kernels on a device. One runtime serves a whole application: it is safe from many threads. Only DotCompute
  * implements this interface.
  *
- * <p>Its context, pools and compiler are only lent: whoever made them closes them. After {@resources #close()}, new work
- * throws {@resources IllegalStateException}.
+ * <p>Its context, pools and compiler are only lent: whoever made them closes them. After {@link #close()}, new work
+ * throws {@link IllegalStateException}.
  *
  * <pre>{@code
  * try (ComputeRuntime compute = ComputeRuntime.create()) {
@@ -49,7 +49,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
         return builder().build();
     }
 
-    /** Settings that start as those of {@resources #create()}. */
+    /** Settings that start as those of {@link #create()}. */
     static Builder builder() {
         return new Builder();
     }
@@ -117,13 +117,13 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
     @Override
     void close();
 
-    /** As {@resources #close()}, without blocking. */
+    /** As {@link #close()}, without blocking. */
     CompletableFuture<Void> closeAsync();
 
     /**
      * The settings of a runtime. For one thread. It makes the parts that it is not given; those that it is given must
      * belong together, keep their own settings, and are closed by the caller. Defaults are in brackets, and a value out
-     * of range throws {@resources IllegalArgumentException}.
+     * of range throws {@link IllegalArgumentException}.
      */
     final class Builder {
         private @Nullable Supplier<Device> device;
@@ -146,7 +146,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
             return this;
         }
 
-        /** Chooses the device when the runtime is built ({@resources DeviceSelector#auto()}). */
+        /** Chooses the device when the runtime is built ({@link DeviceSelector#auto()}). */
         public Builder device(DeviceSelector selector) {
             requireNonNull(selector, "selector");
             this.device = () -> selector.select().device();
@@ -196,14 +196,14 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
             return this;
         }
 
-        /** As {@resources MemoryPoolManager.Builder#maxBytes}. */
+        /** As {@link MemoryPoolManager.Builder#maxBytes}. */
         public Builder maxMemoryBytes(long bytes) {
             Settings.atLeast("maxMemoryBytes", 1, bytes);
             memorySettings.add(memory -> memory.maxBytes(bytes));
             return this;
         }
 
-        /** As {@resources MemoryPoolManager.Builder#maxPinnedBytes}. */
+        /** As {@link MemoryPoolManager.Builder#maxPinnedBytes}. */
         public Builder maxPinnedBytes(long bytes) {
             Settings.maxPinnedBytes(bytes);
             memorySettings.add(memory -> memory.maxPinnedBytes(bytes));
@@ -222,13 +222,13 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
             return this;
         }
 
-        /** Where Java kernels run ({@resources Placement#DEVICE}). */
+        /** Where Java kernels run ({@link Placement#DEVICE}). */
         public Builder placement(Placement placement) {
             this.placement = requireNonNull(placement, "placement");
             return this;
         }
 
-        /** As {@resources ComputeRuntime#addLaunchListener}. Each call adds one. */
+        /** As {@link ComputeRuntime#addLaunchListener}. Each call adds one. */
         public Builder launchListener(LaunchListener listener) {
             listeners.add(requireNonNull(listener, "listener"));
             return this;

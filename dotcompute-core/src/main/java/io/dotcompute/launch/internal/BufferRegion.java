@@ -91,7 +91,7 @@ final class BufferRegion {
         return binding.written && binding.route != Route.RESIDENT && range.bytes() > 0;
     }
 
-    /** Whether {@resources #requestDownload} adds a command. */
+    /** Whether {@link #requestDownload} adds a command. */
     boolean hasDownloadCommand() {
         return downloads() && streamedBytes() == 0;
     }

@@ -10,7 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out a {@resources ChunkPlan}. The kernels run one after another, while the lanes' transfers overlap them. */
+/** Carries out a {@link ChunkPlan}. The kernels run one after another, while the lanes' transfers overlap them. */
 final class ChunkedLaunch {
     private final Launch launch;
     private final ChunkPlan plan;

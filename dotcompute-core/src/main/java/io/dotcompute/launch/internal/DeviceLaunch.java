@@ -121,7 +121,7 @@ final class DeviceLaunch implements AutoCloseable {
         return kernelNanos;
     }
 
-    /** Runs in buffers of {@resources #sizes()}. Timing the kernel costs up to two more waits. */
+    /** Runs in buffers of {@link #sizes()}. Timing the kernel costs up to two more waits. */
     void run(Buffer[] buffers, boolean timed) {
         int next = 0;
         long streamedUp = 0;

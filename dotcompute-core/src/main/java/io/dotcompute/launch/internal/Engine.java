@@ -94,7 +94,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
                 old -> Stream.concat(Stream.of(old), Stream.of(listener)).toArray(LaunchListener[]::new));
     }
 
-    /** Undoes one {@resources #addListener}. */
+    /** Undoes one {@link #addListener}. */
     public void removeListener(LaunchListener listener) {
         listeners.updateAndGet(old -> {
             List<LaunchListener> kept = new ArrayList<>(List.of(old));

@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One launch, from its call to its end: {@resources #begin}, then {@resources #run} at most once, then {@resources #end} exactly once. */
+/** One launch, from its call to its end: {@link #begin}, then {@link #run} at most once, then {@link #end} exactly once. */
 final class Launch {
     private static final Logger LOG = LoggerFactory.getLogger(Launch.class);
-    /** So many items fill a GPU, which then computes at least {@resources #GPU_LEAD} times as fast as the host. */
+    /** So many items fill a GPU, which then computes at least {@link #GPU_LEAD} times as fast as the host. */
     private static final long WIDE_ITEMS = 1 << 14;
 
     private static final int GPU_LEAD = 8;

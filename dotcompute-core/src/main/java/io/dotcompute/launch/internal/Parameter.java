@@ -106,7 +106,7 @@ public record Parameter(
         return type.isArray() ? ElementType.ofPrimitive(type.getComponentType()) : ElementType.ofDeviceArray(type);
     }
 
-    /** As {@resources #flatElementOf}, with any number of dimensions. */
+    /** As {@link #flatElementOf}, with any number of dimensions. */
     static @Nullable ElementType elementOf(Class<?> type) {
         Class<?> row = type;
         while (row.isArray() && row.getComponentType().isArray()) {

@@ -52,7 +52,7 @@ public final class PrivateKernel {
         ((Scope) Launcher.of(scope).target()).scopeBuffers().drop(array);
     }
 
-    /** As {@resources KernelLauncher#execute}. */
+    /** As {@link KernelLauncher#execute}. */
     public void execute(KernelLauncher launcher, ExecutionConfiguration configuration, Object... arguments) {
         @Nullable Object[] given = Signature.arguments(arguments);
         Launcher.of(launcher).run(configuration, MethodKernel.bind(method, signature, given, vouchedFor(given)));

@@ -30,7 +30,7 @@ public final class ArrayAccess extends RefCounted implements Retainable {
     private int awaited;
     private @Nullable CompletableFuture<@Nullable Void> ready;
 
-    /** Adds an array, before {@resources #take()}. */
+    /** Adds an array, before {@link #take()}. */
     public ArrayAccess on(Allocation allocation, boolean writes) {
         // Whoever comes first writes the zeros.
         boolean alone = writes || allocation.awaitsZeros();
@@ -44,7 +44,7 @@ public final class ArrayAccess extends RefCounted implements Retainable {
         return this;
     }
 
-    /** Joins the lines without waiting. The caller must {@resources #drop()} the turn. */
+    /** Joins the lines without waiting. The caller must {@link #drop()} the turn. */
     public ArrayAccess take() {
         if (requests.isEmpty()) {
             return this;

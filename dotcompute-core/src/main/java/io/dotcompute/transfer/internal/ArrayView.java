@@ -18,7 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A device array of any element type: a range of an {@resources Allocation}. For a kernel on the JVM it may wrap a Java array
+ * A device array of any element type: a range of an {@link Allocation}. For a kernel on the JVM it may wrap a Java array
  * instead, and then has only the methods that kernels call.
  */
 public abstract class ArrayView implements DeviceArray, ArrayStorage {

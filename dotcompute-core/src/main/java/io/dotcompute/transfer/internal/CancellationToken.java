@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One launch, scope or transfer as its caller sees it: it has a deadline, and another thread can stop it. */
 public final class CancellationToken {
-    /** Decades, yet safe to add to {@resources System#nanoTime()}. */
+    /** Decades, yet safe to add to {@link System#nanoTime()}. */
     public static final long NO_DEADLINE = Long.MAX_VALUE / 4;
 
     private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -65,7 +65,7 @@ public final class CancellationToken {
         }
     }
 
-    /** The failure of a wait that {@resources #limit} may have cut short. */
+    /** The failure of a wait that {@link #limit} may have cut short. */
     public RuntimeException translate(RuntimeException failure) {
         if (failure instanceof ComputeOverloadException || failure instanceof ComputeTimeoutException) {
             try {
@@ -89,12 +89,12 @@ public final class CancellationToken {
         }
     }
 
-    /** Sets what takes back writes made in place. It may run twice. Call this inside {@resources #write}. */
+    /** Sets what takes back writes made in place. It may run twice. Call this inside {@link #write}. */
     public void onStop(Runnable undo) {
         this.undo = undo;
     }
 
-    /** Makes every later {@resources #check()} fail, without waiting for writes that are under way. */
+    /** Makes every later {@link #check()} fail, without waiting for writes that are under way. */
     public void abort() {
         stopped = true;
     }

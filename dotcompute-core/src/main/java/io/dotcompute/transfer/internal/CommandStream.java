@@ -92,7 +92,7 @@ public final class CommandStream implements AutoCloseable {
         }
     }
 
-    /** As {@resources #open}, for a thread that holds another course and so must not wait. */
+    /** As {@link #open}, for a thread that holds another course and so must not wait. */
     public boolean tryOpen() {
         if (stagingBytes() > 0) {
             staging = resources.memory().pinned().tryAcquire(stagingBytes());
@@ -106,7 +106,7 @@ public final class CommandStream implements AutoCloseable {
         return lease != null;
     }
 
-    /** The commands since the last {@resources #submit()}. */
+    /** The commands since the last {@link #submit()}. */
     public CommandList commands() {
         if (sequence == null) {
             token.check();

@@ -5,7 +5,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Work that its caller does with as many helpers as come in time. None works on after {@resources #run} has ended. */
+/** Work that its caller does with as many helpers as come in time. None works on after {@link #run} has ended. */
 public abstract class ParallelTask {
     private static final int ENDED = Integer.MIN_VALUE;
 
@@ -20,14 +20,14 @@ public abstract class ParallelTask {
         this.workers = workers;
     }
 
-    /** Claims and does pieces until there is none, or the job {@resources #hasFailed()}. */
+    /** Claims and does pieces until there is none, or the job {@link #hasFailed()}. */
     protected abstract void work(boolean isCaller);
 
     protected final boolean hasFailed() {
         return failure.get() != null;
     }
 
-    /** Asks for so many helpers. Only the caller does, at most once, and then it must reach {@resources #run}. */
+    /** Asks for so many helpers. Only the caller does, at most once, and then it must reach {@link #run}. */
     public final void recruit(long count) {
         vacancies.set((int) Math.min(count, WorkerPool.count()));
         if (vacancies() > 0) {

@@ -17,7 +17,7 @@ import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.function.Consumer;
 
-/** The class of each element type. They add only the types: {@resources ArrayView} does the work. */
+/** The class of each element type. They add only the types: {@link ArrayView} does the work. */
 final class TypedArrays {
     private TypedArrays() {}
 
