@@ -1,9 +1,9 @@
 package io.dotcompute.algorithms;
 
-import static io.dotcompute.algorithms.Numbers.DOUBLE;
-import static io.dotcompute.algorithms.Numbers.FLOAT;
-import static io.dotcompute.algorithms.Numbers.INT;
-import static io.dotcompute.algorithms.Numbers.LONG;
+import static io.dotcompute.algorithms.NumberType.DOUBLE;
+import static io.dotcompute.algorithms.NumberType.FLOAT;
+import static io.dotcompute.algorithms.NumberType.INT;
+import static io.dotcompute.algorithms.NumberType.LONG;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.kernel.DeviceArray;

@@ -44,7 +44,7 @@ final class Arguments {
         }
     }
 
-    static void requireApart(String writtenName, Object written, String otherName, Object other) {
+    static void requireDisjoint(String writtenName, Object written, String otherName, Object other) {
         boolean shared = (written instanceof ArrayView view && other instanceof ArrayView otherView)
                 ? view.overlaps(otherView)
                 : written.equals(other) && length(writtenName, written) > 0;
@@ -54,18 +54,18 @@ final class Arguments {
         }
     }
 
-    static Numbers<?> typeOf(String name, Object array) {
+    static NumberType<?> typeOf(String name, Object array) {
         if (array instanceof int[] || array instanceof IntArray) {
-            return Numbers.INT;
+            return NumberType.INT;
         }
         if (array instanceof long[] || array instanceof LongArray) {
-            return Numbers.LONG;
+            return NumberType.LONG;
         }
         if (array instanceof float[] || array instanceof FloatArray) {
-            return Numbers.FLOAT;
+            return NumberType.FLOAT;
         }
         if (array instanceof double[] || array instanceof DoubleArray) {
-            return Numbers.DOUBLE;
+            return NumberType.DOUBLE;
         }
         throw new IllegalArgumentException("'" + name + "' must be an array of int, long, float or double, not a "
                 + requireNonNull(array, () -> "The array '" + name + "' is null")

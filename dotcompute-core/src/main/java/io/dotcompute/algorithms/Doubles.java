@@ -5,9 +5,9 @@ import io.dotcompute.kernel.DoubleArray;
 import io.dotcompute.kernel.LocalMemory;
 import io.dotcompute.launch.DeviceArrayFactory;
 
-record Doubles() implements Numbers<Double> {
+record Doubles() implements NumberType<Double> {
     @SuppressWarnings("ArrayRecordComponent") // Kernels can make no other kind of object.
-    private record DoubleCells(double[] array) implements Cells<Double> {
+    private record DoubleKernelArray(double[] array) implements KernelArray<Double> {
         @Override
         public Double get(int index) {
             return array[index];
@@ -85,13 +85,13 @@ record Doubles() implements Numbers<Double> {
     }
 
     @Override
-    public Cells<Double> registers(int length) {
-        return new DoubleCells(new double[length]);
+    public KernelArray<Double> registers(int length) {
+        return new DoubleKernelArray(new double[length]);
     }
 
     @Override
-    public Cells<Double> local(int length) {
-        return new DoubleCells(LocalMemory.doubles(length));
+    public KernelArray<Double> local(int length) {
+        return new DoubleKernelArray(LocalMemory.doubles(length));
     }
 
     @Override

@@ -27,7 +27,7 @@ final class Extremes {
         }
     }
 
-    private record BestCells(Cells<Long> keys, Cells<Long> indices) implements Cells<Best> {
+    private record BestArray(KernelArray<Long> keys, KernelArray<Long> indices) implements KernelArray<Best> {
         @Override
         public Best get(int cell) {
             return new Best(keys.get(cell), indices.get(cell));
@@ -42,20 +42,20 @@ final class Extremes {
 
     private Extremes() {}
 
-    static long index(Job job, Numbers<?> type, Object values, long direction) {
+    static long index(Job job, NumberType<?> type, Object values, long direction) {
         return Arguments.length("values", values) == 0 ? -1 : best(job, type, values, direction).index;
     }
 
-    static <T extends Number> T value(Job job, Numbers<T> type, Object values, long direction, T ifEmpty) {
+    static <T extends Number> T value(Job job, NumberType<T> type, Object values, long direction, T ifEmpty) {
         return Arguments.length("values", values) == 0
                 ? ifEmpty
                 : type.fromOrder(best(job, type, values, direction).key ^ direction);
     }
 
-    private static Best best(Job job, Numbers<?> type, Object values, long direction) {
-        Chunks chunks = job.chunks(job.walk(Task.REDUCE), Arguments.length("values", values));
-        LongArray winners = job.scope().pinnedLongs(2L * chunks.groups());
-        job.launch(FIND, chunks, type, chunks, values, direction, winners);
+    private static Best best(Job job, NumberType<?> type, Object values, long direction) {
+        Partition partition = job.partition(job.walk(TuningTask.REDUCE), Arguments.length("values", values));
+        LongArray winners = job.scope().pinnedLongs(2L * partition.groups());
+        job.launch(FIND, partition, type, partition, values, direction, winners);
         long[] pairs = winners.download();
         Best best = Best.none();
         for (int i = 0; i < pairs.length; i += 2) {
@@ -65,10 +65,10 @@ final class Extremes {
     }
 
     static <T extends Number> void find(
-            Numbers<T> type, Chunks chunks, DeviceArray values, long direction, LongArray winners) {
+            NumberType<T> type, Partition partition, DeviceArray values, long direction, LongArray winners) {
         // The complement of a NaN's order is below every number's, and is itself the order of a NaN's bits.
         Function<T, Long> key = value -> type.order(value) ^ (type.isNaN(value) ? GREATEST : direction);
-        Best own = chunks.fold(
+        Best own = partition.fold(
                 Best.none(),
                 i -> new Best(key.apply(type.get(values, i)), i),
                 i -> {
@@ -78,10 +78,10 @@ final class Extremes {
                     return new Best(least, i + part);
                 },
                 Best::or);
-        int items = chunks.items();
-        Best best =
-                Group.reduce(new BestCells(Numbers.LONG.local(items), Numbers.LONG.local(items)), items, own, Best::or);
-        if (chunks.item() == 0) {
+        int items = partition.items();
+        Best best = Group.reduce(
+                new BestArray(NumberType.LONG.local(items), NumberType.LONG.local(items)), items, own, Best::or);
+        if (partition.item() == 0) {
             winners.set(2L * WorkItem.groupId(0), best.key);
             winners.set(2L * WorkItem.groupId(0) + 1, best.index);
         }

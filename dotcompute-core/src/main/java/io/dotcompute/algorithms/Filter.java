@@ -16,14 +16,15 @@ final class Filter {
     private Filter() {}
 
     /** Gives a Java array of just the right length. */
-    static <T extends Number> Object toNewArray(Job job, Numbers<T> type, Object values, Algorithms.Condition<T> keep) {
+    static <T extends Number> Object toNewArray(
+            Job job, NumberType<T> type, Object values, Algorithms.Condition<T> keep) {
         return type.download(run(job, type, values, keep, kept -> type.allocate(job.scope(), kept)).target);
     }
 
     static <T extends Number> int into(
-            Job job, Numbers<T> type, DeviceArray values, DeviceArray target, Algorithms.Condition<T> keep) {
+            Job job, NumberType<T> type, DeviceArray values, DeviceArray target, Algorithms.Condition<T> keep) {
         long room = Arguments.length("target", target);
-        Arguments.requireApart("target", target, "values", values);
+        Arguments.requireDisjoint("target", target, "values", values);
         return run(job, type, values, keep, kept -> {
                     if (kept > room) {
                         throw new IllegalArgumentException(
@@ -37,54 +38,63 @@ final class Filter {
     private record Outcome(DeviceArray target, int kept) {}
 
     private static Outcome run(
-            Job job, Numbers<?> type, Object values, Algorithms.Condition<?> keep, IntFunction<DeviceArray> targetFor) {
+            Job job,
+            NumberType<?> type,
+            Object values,
+            Algorithms.Condition<?> keep,
+            IntFunction<DeviceArray> targetFor) {
         requireNonNull(keep, "The condition is null");
         int length = Arguments.intLength("A filter", "values", values);
         if (length == 0) {
             return new Outcome(targetFor.apply(0), 0);
         }
-        Chunks chunks = job.chunks(job.walk(Task.SCAN), length);
-        IntArray totals = job.scope().pinnedInts(chunks.groups());
-        job.launch(COUNT, chunks, type, chunks, values, keep, totals);
-        int kept = Numbers.INT.total(totals);
+        Partition partition = job.partition(job.walk(TuningTask.SCAN), length);
+        IntArray totals = job.scope().pinnedInts(partition.groups());
+        job.launch(COUNT, partition, type, partition, values, keep, totals);
+        int kept = NumberType.INT.total(totals);
         DeviceArray target = targetFor.apply(kept);
         if (kept > 0) {
-            job.launch(PLACE, chunks, type, chunks, values, keep, totals, target);
+            job.launch(PLACE, partition, type, partition, values, keep, totals, target);
         }
         return new Outcome(target, kept);
     }
 
     static <T extends Number> void count(
-            Numbers<T> type, Chunks chunks, DeviceArray values, Algorithms.Condition<T> keep, IntArray totals) {
-        Sums.addUp(type, Numbers.INT, chunks, values, value -> keep.test(value) ? 1 : 0, totals);
+            NumberType<T> type,
+            Partition partition,
+            DeviceArray values,
+            Algorithms.Condition<T> keep,
+            IntArray totals) {
+        Sums.addUp(type, NumberType.INT, partition, values, value -> keep.test(value) ? 1 : 0, totals);
     }
 
     static <T extends Number> void place(
-            Numbers<T> type,
-            Chunks chunks,
+            NumberType<T> type,
+            Partition partition,
             DeviceArray values,
             Algorithms.Condition<T> keep,
             IntArray totals,
             DeviceArray target) {
-        Prefixes<Integer> prefixes = Prefixes.allocate(Numbers.INT, chunks.items(), chunks.quads());
-        Cells<T> held = type.registers(chunks.perItem());
-        Cells<Integer> kept = Numbers.INT.registers(chunks.perItem());
-        int carry = prefixes.ofEarlierGroups(totals);
-        long end = chunks.end();
-        for (long base = chunks.start(); base < end; base += chunks.tile()) {
-            chunks.load(type, values, base, held);
-            for (int slot = 0; slot < chunks.perItem(); slot++) {
-                kept.set(slot, chunks.indexOf(base, slot) < end && keep.test(held.get(slot)) ? 1 : 0);
+        GroupScan<Integer> groupScan = GroupScan.allocate(NumberType.INT, partition.items(), partition.quads());
+        KernelArray<T> held = type.registers(partition.perItem());
+        KernelArray<Integer> kept = NumberType.INT.registers(partition.perItem());
+        int carry = groupScan.ofEarlierGroups(totals);
+        long end = partition.end();
+        for (long base = partition.start(); base < end; base += partition.tile()) {
+            partition.load(type, values, base, held);
+            for (int slot = 0; slot < partition.perItem(); slot++) {
+                kept.set(slot, partition.indexOf(base, slot) < end && keep.test(held.get(slot)) ? 1 : 0);
             }
-            for (int quad = 0; quad < chunks.quads(); quad++) {
-                prefixes.cells()
+            for (int quad = 0; quad < partition.quads(); quad++) {
+                groupScan
+                        .cells()
                         .set(
-                                quad * chunks.items() + chunks.item(),
+                                quad * partition.items() + partition.item(),
                                 kept.quad(4 * quad).reduce(Integer::sum));
             }
-            carry = prefixes.scan(carry);
-            for (int quad = 0; quad < chunks.quads(); quad++) {
-                long to = prefixes.cells().get(quad * chunks.items() + chunks.item());
+            carry = groupScan.scan(carry);
+            for (int quad = 0; quad < partition.quads(); quad++) {
+                long to = groupScan.cells().get(quad * partition.items() + partition.item());
                 for (int part = 0; part < 4; part++) {
                     if (kept.get(4 * quad + part) == 1 && to >= 0 && to < type.length(target)) {
                         type.set(target, to, held.get(4 * quad + part));

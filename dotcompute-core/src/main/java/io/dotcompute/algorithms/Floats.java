@@ -6,9 +6,9 @@ import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.LocalMemory;
 import io.dotcompute.launch.DeviceArrayFactory;
 
-record Floats() implements Numbers<Float> {
+record Floats() implements NumberType<Float> {
     @SuppressWarnings("ArrayRecordComponent") // Kernels can make no other kind of object.
-    private record FloatCells(float[] array, boolean wide) implements Cells<Float> {
+    private record FloatKernelArray(float[] array, boolean wide) implements KernelArray<Float> {
         @Override
         public Float get(int index) {
             return array[index];
@@ -21,7 +21,7 @@ record Floats() implements Numbers<Float> {
 
         @Override
         public Quad<Float> quad(int index) {
-            return wide ? quadOf(Float4.load(array, index)) : Cells.super.quad(index);
+            return wide ? quadOf(Float4.load(array, index)) : KernelArray.super.quad(index);
         }
 
         @Override
@@ -29,7 +29,7 @@ record Floats() implements Numbers<Float> {
             if (wide) {
                 Floats.wide(values).store(array, index);
             } else {
-                Cells.super.setQuad(index, values);
+                KernelArray.super.setQuad(index, values);
             }
         }
     }
@@ -110,13 +110,13 @@ record Floats() implements Numbers<Float> {
     }
 
     @Override
-    public Cells<Float> registers(int length) {
-        return new FloatCells(new float[length], false);
+    public KernelArray<Float> registers(int length) {
+        return new FloatKernelArray(new float[length], false);
     }
 
     @Override
-    public Cells<Float> local(int length) {
-        return new FloatCells(LocalMemory.floats(length), true);
+    public KernelArray<Float> local(int length) {
+        return new FloatKernelArray(LocalMemory.floats(length), true);
     }
 
     @Override

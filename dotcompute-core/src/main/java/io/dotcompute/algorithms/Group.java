@@ -23,12 +23,12 @@ final class Group {
     }
 
     /** Combines the items' values in the order of the items. Item 0 gets the result, which is also left in cell 0. */
-    static <A> A reduce(Cells<A> cells, int items, A own, BinaryOperator<A> combine) {
+    static <A> A reduce(KernelArray<A> cells, int items, A own, BinaryOperator<A> combine) {
         return reduceRuns(cells, items, items, own, combine);
     }
 
     /** As {@link #reduce}, for each run of {@code width} items. */
-    static <A> A reduceRuns(Cells<A> cells, int items, int width, A own, BinaryOperator<A> combine) {
+    static <A> A reduceRuns(KernelArray<A> cells, int items, int width, A own, BinaryOperator<A> combine) {
         int item = item(items);
         A result = own;
         cells.set(item, result);

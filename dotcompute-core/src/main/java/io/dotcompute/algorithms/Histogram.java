@@ -21,7 +21,7 @@ final class Histogram {
 
     private Histogram() {}
 
-    static <T extends Number> int[] run(Job job, Numbers<T> type, Object values, int bins, T min, T max) {
+    static <T extends Number> int[] run(Job job, NumberType<T> type, Object values, int bins, T min, T max) {
         int length = Arguments.intLength("A histogram", "values", values);
         if (bins < 1 || bins > MAX_BINS) {
             throw new IllegalArgumentException("'bins' must be from 1 to " + MAX_BINS + ", but is " + bins);
@@ -36,13 +36,13 @@ final class Histogram {
         DeviceArray edges = type.allocatePinned(job.scope(), bins + 1L);
         type.upload(edges, edges(type, bins, min, max));
         IntArray counts = job.scope().pinnedInts(bins);
-        Chunks chunks = job.chunks(job.walk(Task.REDUCE), length);
-        job.launch(COUNT, chunks, type, chunks, values, edges, bins, counts);
+        Partition partition = job.partition(job.walk(TuningTask.REDUCE), length);
+        job.launch(COUNT, partition, type, partition, values, edges, bins, counts);
         return counts.download();
     }
 
     /** The least value of each bin, then {@code max}, as a Java array. */
-    private static <T extends Number> Object edges(Numbers<T> type, int bins, T min, T max) {
+    private static <T extends Number> Object edges(NumberType<T> type, int bins, T min, T max) {
         boolean whole = min instanceof Integer || min instanceof Long;
         BigDecimal low = whole ? BigDecimal.valueOf(min.longValue()) : new BigDecimal(min.doubleValue());
         BigDecimal width =
@@ -64,12 +64,12 @@ final class Histogram {
     }
 
     static <T extends Number> void count(
-            Numbers<T> type, Chunks chunks, DeviceArray values, DeviceArray edges, int bins, IntArray counts) {
+            NumberType<T> type, Partition partition, DeviceArray values, DeviceArray edges, int bins, IntArray counts) {
         int[] own = LocalMemory.ints(LOCAL_BINS);
         T min = type.get(edges, 0);
         T max = type.get(edges, bins);
         int firstStep = Integer.highestOneBit(bins - 1);
-        chunks.forEach(type, values, value -> {
+        partition.forEach(type, values, value -> {
             if (type.atMost(min, value) && type.atMost(value, max)) {
                 int bin = 0;
                 for (int step = firstStep; step > 0; step >>= 1) {
@@ -79,14 +79,14 @@ final class Histogram {
                     }
                 }
                 if (bin < LOCAL_BINS) {
-                    Group.increment(own, bin & (LOCAL_BINS - 1), chunks.items());
+                    Group.increment(own, bin & (LOCAL_BINS - 1), partition.items());
                 } else if (bin < counts.length()) {
                     Atomics.add(counts, bin, 1);
                 }
             }
         });
         WorkItem.barrier();
-        for (int bin = chunks.item(); bin < Math.min(bins, LOCAL_BINS); bin += chunks.items()) {
+        for (int bin = partition.item(); bin < Math.min(bins, LOCAL_BINS); bin += partition.items()) {
             if (own[bin] != 0) {
                 Atomics.add(counts, bin, own[bin]);
             }

@@ -7,9 +7,9 @@ import io.dotcompute.kernel.LocalMemory;
 import io.dotcompute.launch.DeviceArrayFactory;
 import java.util.Arrays;
 
-record Ints() implements Numbers<Integer> {
+record Ints() implements NumberType<Integer> {
     @SuppressWarnings("ArrayRecordComponent") // Kernels can make no other kind of object.
-    private record IntCells(int[] array) implements Cells<Integer> {
+    private record IntKernelArray(int[] array) implements KernelArray<Integer> {
         @Override
         public Integer get(int index) {
             return array[index];
@@ -97,13 +97,13 @@ record Ints() implements Numbers<Integer> {
     }
 
     @Override
-    public Cells<Integer> registers(int length) {
-        return new IntCells(new int[length]);
+    public KernelArray<Integer> registers(int length) {
+        return new IntKernelArray(new int[length]);
     }
 
     @Override
-    public Cells<Integer> local(int length) {
-        return new IntCells(LocalMemory.ints(length));
+    public KernelArray<Integer> local(int length) {
+        return new IntKernelArray(LocalMemory.ints(length));
     }
 
     @Override

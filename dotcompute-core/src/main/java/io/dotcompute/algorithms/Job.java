@@ -7,11 +7,11 @@ import io.dotcompute.launch.internal.PrivateKernel;
 
 /** One call of an algorithm: the scope that owns its scratch arrays, and the sizes to use there. */
 record Job(DeviceScope scope, Tuning tuning) {
-    Sizes.Walk walk(Task task) {
+    Sizes.Walk walk(TuningTask task) {
         return (Sizes.Walk) tuning.sizes(task, scope.device());
     }
 
-    Sizes.Tile tile(Task task) {
+    Sizes.Tile tile(TuningTask task) {
         return (Sizes.Tile) tuning.sizes(task, scope.device());
     }
 
@@ -19,16 +19,16 @@ record Job(DeviceScope scope, Tuning tuning) {
         return scope.device().limits();
     }
 
-    int mostGroups(Sizes.Walk walk) {
+    int maxGroups(Sizes.Walk walk) {
         return limits().computeUnits() * walk.groupsPerUnit();
     }
 
-    Chunks chunks(Sizes.Walk walk, long length) {
-        return Chunks.of(walk, length, mostGroups(walk));
+    Partition partition(Sizes.Walk walk, long length) {
+        return Partition.of(walk, length, maxGroups(walk));
     }
 
-    void launch(PrivateKernel kernel, Chunks chunks, Object... arguments) {
-        launch(kernel, chunks.walk(), chunks.groups(), arguments);
+    void launch(PrivateKernel kernel, Partition partition, Object... arguments) {
+        launch(kernel, partition.walk(), partition.groups(), arguments);
     }
 
     void launch(PrivateKernel kernel, Sizes sizes, long groups, Object... arguments) {
@@ -39,7 +39,7 @@ record Job(DeviceScope scope, Tuning tuning) {
         return (dividend + divisor - 1) / divisor;
     }
 
-    static int powerOfTwoFrom(long least) {
+    static int ceilingPowerOfTwo(long least) {
         return least <= 1 ? 1 : (int) Math.min(1 << 30, Long.highestOneBit(least - 1) * 2);
     }
 }

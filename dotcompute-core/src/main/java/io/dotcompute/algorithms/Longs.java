@@ -6,9 +6,9 @@ import io.dotcompute.kernel.LongArray;
 import io.dotcompute.launch.DeviceArrayFactory;
 import java.util.Arrays;
 
-record Longs() implements Numbers<Long> {
+record Longs() implements NumberType<Long> {
     @SuppressWarnings("ArrayRecordComponent") // Kernels can make no other kind of object.
-    private record LongCells(long[] array) implements Cells<Long> {
+    private record LongKernelArray(long[] array) implements KernelArray<Long> {
         @Override
         public Long get(int index) {
             return array[index];
@@ -86,13 +86,13 @@ record Longs() implements Numbers<Long> {
     }
 
     @Override
-    public Cells<Long> registers(int length) {
-        return new LongCells(new long[length]);
+    public KernelArray<Long> registers(int length) {
+        return new LongKernelArray(new long[length]);
     }
 
     @Override
-    public Cells<Long> local(int length) {
-        return new LongCells(LocalMemory.longs(length));
+    public KernelArray<Long> local(int length) {
+        return new LongKernelArray(LocalMemory.longs(length));
     }
 
     @Override

@@ -25,7 +25,7 @@ final class Matmul {
 
     private Matmul() {}
 
-    static void run(Job job, Numbers<?> type, Object a, Object b, Object c, int m, int n, int k) {
+    static void run(Job job, NumberType<?> type, Object a, Object b, Object c, int m, int n, int k) {
         Arguments.requireAtLeast("m", m, 0);
         Arguments.requireAtLeast("n", n, 0);
         Arguments.requireAtLeast("k", k, 0);
@@ -33,17 +33,17 @@ final class Matmul {
         Arguments.requireLength("a", a, (long) m * k, "m = " + m + " rows of k = " + k);
         Arguments.requireLength("b", b, (long) k * n, "k = " + k + " rows of n = " + n);
         Arguments.requireLength("c", c, (long) m * n, "m = " + m + " rows of n = " + n);
-        Arguments.requireApart("c", c, "a", a);
-        Arguments.requireApart("c", c, "b", b);
+        Arguments.requireDisjoint("c", c, "a", a);
+        Arguments.requireDisjoint("c", c, "b", b);
         if (m == 0 || n == 0) {
             return;
         }
-        Sizes.Tile tile = job.tile(Task.MATMUL);
+        Sizes.Tile tile = job.tile(TuningTask.MATMUL);
         boolean narrow = 2L * m <= (long) tile.down() * tile.rows() || 2L * n <= (long) tile.across() * tile.columns();
         if (narrow
                 || tiles(tile, m, n) < job.limits().computeUnits()
                 || (type.bytes() > Float.BYTES && tile.items() > 1)) {
-            tile = job.tile(Task.SMALL_MATMUL);
+            tile = job.tile(TuningTask.SMALL_MATMUL);
         }
         Layout layout = new Layout(tile, m, n, k, n % 4 == 0 && k % 4 == 0 ? 1 : 0, (int) tiles(tile, 1, n));
         job.launch(tile.items() == 1 ? IN_STRIPS : IN_TILES, tile, tiles(tile, m, n), type, layout, a, b, c);
@@ -59,7 +59,7 @@ final class Matmul {
      * and then puts them in the other half of that memory: one barrier for each pair.
      */
     static <T extends Number> void inTiles(
-            Numbers<T> type, Layout layout, DeviceArray a, DeviceArray b, DeviceArray c) {
+            NumberType<T> type, Layout layout, DeviceArray a, DeviceArray b, DeviceArray c) {
         int down = Constant.of(layout.tile.down());
         int across = Constant.of(layout.tile.across());
         int rows = Constant.of(layout.tile.rows());
@@ -86,13 +86,13 @@ final class Matmul {
         Matrix<T> leftMatrix = new Matrix<>(type, a, layout.m, layout.k, wide, type.of(NO_TERM));
         Matrix<T> rightMatrix = new Matrix<>(type, b, layout.k, layout.n, wide, type.zero());
         // The left tile is stored transposed, so that both are read four numbers at a time.
-        Cells<T> left = type.local(2 * depth * leftStride);
-        Cells<T> right = type.local(2 * depth * width);
-        Cells<T> nextLeft = type.registers(4 * leftQuads);
-        Cells<T> nextRight = type.registers(4 * rightQuads);
-        Cells<T> ownLeft = type.registers(2 * rows);
-        Cells<T> ownRight = type.registers(2 * columns);
-        Cells<T> sums = type.registers(rows * columns);
+        KernelArray<T> left = type.local(2 * depth * leftStride);
+        KernelArray<T> right = type.local(2 * depth * width);
+        KernelArray<T> nextLeft = type.registers(4 * leftQuads);
+        KernelArray<T> nextRight = type.registers(4 * rightQuads);
+        KernelArray<T> ownLeft = type.registers(2 * rows);
+        KernelArray<T> ownRight = type.registers(2 * columns);
+        KernelArray<T> sums = type.registers(rows * columns);
 
         IntConsumer fetch = from -> {
             for (int quad = 0; quad < leftQuads; quad++) {
@@ -158,15 +158,15 @@ final class Matmul {
 
     /** For a group of one item. The innermost loop runs along a row, where a CPU can use its vector instructions. */
     static <T extends Number> void inStrips(
-            Numbers<T> type, Layout layout, DeviceArray a, DeviceArray b, DeviceArray c) {
+            NumberType<T> type, Layout layout, DeviceArray a, DeviceArray b, DeviceArray c) {
         int rows = Constant.of(layout.tile.rows());
         int columns = Constant.of(layout.tile.columns());
         int depth = Constant.of(layout.tile.depth());
         int top = WorkItem.groupId(0) / layout.tilesAcross * rows;
         int side = WorkItem.groupId(0) % layout.tilesAcross * columns;
-        Cells<T> sums = type.local(rows * columns);
-        Cells<T> right = type.local(depth * columns);
-        Cells<T> left = type.registers(depth);
+        KernelArray<T> sums = type.local(rows * columns);
+        KernelArray<T> right = type.local(depth * columns);
+        KernelArray<T> left = type.registers(depth);
         int width = Math.min(columns, layout.n - side);
         int height = Math.min(rows, layout.m - top);
         for (int from = 0; from < layout.k; from += depth) {

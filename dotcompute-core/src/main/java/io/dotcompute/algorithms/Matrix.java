@@ -7,7 +7,7 @@ import io.dotcompute.kernel.DeviceArray;
  *
  * @param wide whether every row starts at a multiple of 4, which must be a constant
  */
-record Matrix<T extends Number>(Numbers<T> type, DeviceArray array, int rows, int columns, boolean wide, T outside) {
+record Matrix<T extends Number>(NumberType<T> type, DeviceArray array, int rows, int columns, boolean wide, T outside) {
     Quad<T> quad(int row, int column) {
         long start = (long) row * columns;
         if (wide) {

@@ -18,7 +18,7 @@ final class Matvec {
 
     private Matvec() {}
 
-    static void run(Job job, Numbers<?> type, Object matrix, Object vector, Object result) {
+    static void run(Job job, NumberType<?> type, Object matrix, Object vector, Object result) {
         long columns = Arguments.length("vector", vector);
         long rows = Arguments.length("result", result);
         requireSides(rows, columns);
@@ -27,15 +27,15 @@ final class Matvec {
                 matrix,
                 rows * columns,
                 rows + " rows, as 'result' has, of " + columns + " columns, as 'vector' has");
-        Arguments.requireApart("result", result, "matrix", matrix);
-        Arguments.requireApart("result", result, "vector", vector);
+        Arguments.requireDisjoint("result", result, "matrix", matrix);
+        Arguments.requireDisjoint("result", result, "vector", vector);
         if (rows == 0) {
             return;
         }
-        Sizes.Walk walk = job.walk(Task.MATVEC);
+        Sizes.Walk walk = job.walk(TuningTask.MATVEC);
         int width = width(job, walk, rows, columns);
         int rowsAtOnce = walk.items() / width;
-        long rowsPerGroup = Job.divideUp(Job.divideUp(rows, rowsAtOnce), job.mostGroups(walk)) * rowsAtOnce;
+        long rowsPerGroup = Job.divideUp(Job.divideUp(rows, rowsAtOnce), job.maxGroups(walk)) * rowsAtOnce;
         Layout layout = new Layout(
                 walk, (int) rows, (int) columns, columns % 4 == 0 ? 1 : 0, Integer.numberOfTrailingZeros(width), (int)
                         rowsPerGroup);
@@ -57,19 +57,20 @@ final class Matvec {
         long toFillDevice = 4L * job.limits().computeUnits() * walk.items() / rows;
         long useful = Job.divideUp(columns, 4);
         return Math.min(
-                walk.items(), Job.powerOfTwoFrom(Math.min(useful, Math.max(8, Math.max(forLongRows, toFillDevice)))));
+                walk.items(),
+                Job.ceilingPowerOfTwo(Math.min(useful, Math.max(8, Math.max(forLongRows, toFillDevice)))));
     }
 
     static <T extends Number> void multiply(
-            Numbers<T> type, Layout layout, DeviceArray matrix, DeviceArray vector, DeviceArray result) {
+            NumberType<T> type, Layout layout, DeviceArray matrix, DeviceArray vector, DeviceArray result) {
         int items = Constant.of(layout.walk.items());
         int perItem = Constant.of(layout.walk.perItem());
         boolean wide = Constant.of(layout.wide) == 1;
         Matrix<T> a = new Matrix<>(type, matrix, layout.rows, layout.columns, wide, type.zero());
         Matrix<T> x = new Matrix<>(type, vector, 1, layout.columns, wide, type.zero());
-        Cells<T> sums = type.local(items);
-        Cells<T> held = type.registers(perItem);
-        Cells<T> factors = type.registers(perItem);
+        KernelArray<T> sums = type.local(items);
+        KernelArray<T> held = type.registers(perItem);
+        KernelArray<T> factors = type.registers(perItem);
         int widthBits = layout.widthBits & 15;
         int width = 1 << widthBits;
         int lane = Group.item(items) & (width - 1);
@@ -77,7 +78,7 @@ final class Matvec {
         long end = Math.min(layout.rows, start + layout.rowsPerGroup);
         for (long top = start; top < end; top += items >> widthBits) {
             int row = (int) top + (Group.item(items) >> widthBits);
-            Cells<T> own = type.registers(4);
+            KernelArray<T> own = type.registers(4);
             for (int column = 4 * lane; column < layout.columns; column += perItem * width) {
                 for (int slot = 0; slot < perItem; slot += 4) {
                     held.setQuad(slot, a.quad(row, column + slot * width));

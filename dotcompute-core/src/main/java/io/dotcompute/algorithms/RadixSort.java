@@ -24,7 +24,7 @@ final class RadixSort {
 
     /** @param valueBytes 0 if there are no values */
     record Pass<K extends Number, V extends Number>(
-            Numbers<K> keyType, Numbers<V> valueType, int valueBytes, int shift) {
+            NumberType<K> keyType, NumberType<V> valueType, int valueBytes, int shift) {
         boolean hasValues() {
             return Constant.of(valueBytes) > 0;
         }
@@ -37,28 +37,30 @@ final class RadixSort {
 
     private RadixSort() {}
 
-    static void run(Job job, Numbers<?> keyType, Object keys) {
+    static void run(Job job, NumberType<?> keyType, Object keys) {
         // The kernels leave the values alone.
         sort(job, keyType, keys, keyType, keys, 0);
     }
 
-    static void run(Job job, Numbers<?> keyType, Object keys, Object values) {
-        Numbers<?> valueType = Arguments.typeOf("values", values);
+    static void run(Job job, NumberType<?> keyType, Object keys, Object values) {
+        NumberType<?> valueType = Arguments.typeOf("values", values);
         Arguments.requireLength("values", values, Arguments.length("keys", keys), "one for each key");
-        Arguments.requireApart("values", values, "keys", keys);
+        Arguments.requireDisjoint("values", values, "keys", keys);
         sort(job, keyType, keys, valueType, values, valueType.bytes());
     }
 
     private static void sort(
-            Job job, Numbers<?> keyType, Object keys, Numbers<?> valueType, Object values, int valueBytes) {
+            Job job, NumberType<?> keyType, Object keys, NumberType<?> valueType, Object values, int valueBytes) {
         int length = Arguments.intLength("A sort", "keys", keys);
         if (length < 2) {
             return;
         }
         Sizes.Walk walk = RankedMove.fitted(
-                job.walk(Task.SORT), keyType.bytes() + valueBytes, job.limits().localMemoryBytes());
-        Chunks chunks = job.chunks(walk, length);
-        try (IntArray starts = job.scope().ints((long) DIGITS * chunks.groups());
+                job.walk(TuningTask.SORT),
+                keyType.bytes() + valueBytes,
+                job.limits().localMemoryBytes());
+        Partition partition = job.partition(walk, length);
+        try (IntArray starts = job.scope().ints((long) DIGITS * partition.groups());
                 DeviceArray spareKeys = keyType.allocate(job.scope(), length);
                 DeviceArray spareValues = valueType.allocate(job.scope(), valueBytes == 0 ? 0 : length)) {
             Object[] keySides = {keys, spareKeys};
@@ -67,13 +69,13 @@ final class RadixSort {
             for (int number = 0; number < keyType.bytes(); number++) {
                 Pass<?, ?> pass = new Pass<>(keyType, valueType, valueBytes, number * DIGIT_BITS);
                 int from = number % 2;
-                job.launch(COUNT, chunks, pass, chunks, keySides[from], starts);
-                Scan.run(job, Numbers.INT, starts, false);
+                job.launch(COUNT, partition, pass, partition, keySides[from], starts);
+                Scan.run(job, NumberType.INT, starts, false);
                 job.launch(
                         walk.items() == 1 ? MOVE_ALONE : MOVE_TOGETHER,
-                        chunks,
+                        partition,
                         pass,
-                        chunks,
+                        partition,
                         starts,
                         keySides[from],
                         valueSides[from],
@@ -88,11 +90,11 @@ final class RadixSort {
         return (long) digit * WorkItem.groupCount(0) + WorkItem.groupId(0);
     }
 
-    static <K extends Number> void count(Pass<K, ?> pass, Chunks chunks, DeviceArray keys, IntArray counts) {
+    static <K extends Number> void count(Pass<K, ?> pass, Partition partition, DeviceArray keys, IntArray counts) {
         int[] own = LocalMemory.ints(DIGITS);
-        chunks.forEach(pass.keyType, keys, key -> Group.increment(own, pass.digit(key), chunks.items()));
+        partition.forEach(pass.keyType, keys, key -> Group.increment(own, pass.digit(key), partition.items()));
         WorkItem.barrier();
-        for (int digit = chunks.item(); digit < DIGITS; digit += chunks.items()) {
+        for (int digit = partition.item(); digit < DIGITS; digit += partition.items()) {
             counts.set(slotOf(digit), own[digit]);
         }
     }
@@ -100,7 +102,7 @@ final class RadixSort {
     /** For a group of one item. */
     static <K extends Number, V extends Number> void moveAlone(
             Pass<K, V> pass,
-            Chunks chunks,
+            Partition partition,
             IntArray starts,
             DeviceArray keys,
             DeviceArray values,
@@ -110,11 +112,11 @@ final class RadixSort {
         for (int digit = 0; digit < DIGITS; digit++) {
             next[digit] = starts.get(slotOf(digit));
         }
-        long end = chunks.end();
-        for (long i = chunks.start(); i < end; i++) {
+        long end = partition.end();
+        for (long i = partition.start(); i < end; i++) {
             K key = pass.keyType.get(keys, i);
             long to = next[pass.digit(key)]++;
-            if (to >= 0 && to < chunks.length()) {
+            if (to >= 0 && to < partition.length()) {
                 pass.keyType.set(movedKeys, to, key);
                 if (pass.hasValues()) {
                     pass.valueType.set(movedValues, to, pass.valueType.get(values, i));

@@ -28,16 +28,16 @@ final class RankedMove {
 
     static <K extends Number, V extends Number> void move(
             RadixSort.Pass<K, V> pass,
-            Chunks chunks,
+            Partition partition,
             IntArray starts,
             DeviceArray keys,
             DeviceArray values,
             DeviceArray movedKeys,
             DeviceArray movedValues) {
-        int items = chunks.items();
-        int item = chunks.item();
-        int perItem = chunks.perItem();
-        int tile = chunks.tile();
+        int items = partition.items();
+        int item = partition.item();
+        int perItem = partition.perItem();
+        int tile = partition.tile();
         int subGroups = items / SubGroup.SIZE;
         int digitsPerItem = DIGITS / items;
         int ownCounters = item / SubGroup.SIZE * DIGITS;
@@ -45,11 +45,11 @@ final class RankedMove {
         char[] counters = LocalMemory.chars(subGroups * DIGITS);
         // What takes a place in the sorted tile to its place in the array, for each digit.
         int[] shifts = LocalMemory.ints(DIGITS);
-        Prefixes<Integer> digitStarts = Prefixes.allocate(Numbers.INT, items, digitsPerItem);
-        Cells<K> sortedKeys = pass.keyType().local(tile);
-        Cells<V> sortedValues = pass.valueType().local(pass.hasValues() ? tile : 1);
-        Cells<K> heldKeys = pass.keyType().registers(perItem);
-        Cells<V> heldValues = pass.valueType().registers(perItem);
+        GroupScan<Integer> digitStarts = GroupScan.allocate(NumberType.INT, items, digitsPerItem);
+        KernelArray<K> sortedKeys = pass.keyType().local(tile);
+        KernelArray<V> sortedValues = pass.valueType().local(pass.hasValues() ? tile : 1);
+        KernelArray<K> heldKeys = pass.keyType().registers(perItem);
+        KernelArray<V> heldValues = pass.valueType().registers(perItem);
         int[] ranks = new int[perItem];
         int[] next = new int[digitsPerItem];
         int[] counts = new int[digitsPerItem];
@@ -57,8 +57,8 @@ final class RankedMove {
             next[i] = starts.get(RadixSort.slotOf(i * items + item));
         }
 
-        long end = chunks.end();
-        for (long base = chunks.start(); base < end; base += tile) {
+        long end = partition.end();
+        for (long base = partition.start(); base < end; base += tile) {
             // Each sub-group takes a part of the tile, a row of lanes at a time, which keeps equal digits in order.
             int firstPlace = (item & -SubGroup.SIZE) * perItem + item % SubGroup.SIZE;
             int present = (int) Math.min(tile, end - base);
@@ -109,7 +109,7 @@ final class RankedMove {
                 int place = slot * items + item;
                 K key = sortedKeys.get(place);
                 long to = shifts[pass.digit(key)] + (long) place;
-                if (place < present && to >= 0 && to < chunks.length()) {
+                if (place < present && to >= 0 && to < partition.length()) {
                     pass.keyType().set(movedKeys, to, key);
                     if (pass.hasValues()) {
                         pass.valueType().set(movedValues, to, sortedValues.get(place));
@@ -125,7 +125,7 @@ final class RankedMove {
 
     /** Places past the end repeat the last element, since a branch round each load would keep them from overlapping. */
     private static <T extends Number> void load(
-            Numbers<T> type, DeviceArray array, long base, int firstPlace, int perItem, Cells<T> held) {
+            NumberType<T> type, DeviceArray array, long base, int firstPlace, int perItem, KernelArray<T> held) {
         for (int slot = 0; slot < perItem; slot++) {
             held.set(
                     slot,

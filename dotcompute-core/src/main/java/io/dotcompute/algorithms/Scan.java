@@ -9,44 +9,45 @@ final class Scan {
 
     private Scan() {}
 
-    static void run(Job job, Numbers<?> type, Object values, boolean inclusive) {
+    static void run(Job job, NumberType<?> type, Object values, boolean inclusive) {
         long length = Arguments.length("values", values);
         if (length == 0) {
             return;
         }
-        Chunks chunks = job.chunks(job.walk(Task.SCAN), length);
-        try (DeviceArray totals = type.allocate(job.scope(), chunks.groups())) {
-            if (chunks.groups() > 1) {
-                Sums.ofChunks(job, type, type, chunks, values, totals);
+        Partition partition = job.partition(job.walk(TuningTask.SCAN), length);
+        try (DeviceArray totals = type.allocate(job.scope(), partition.groups())) {
+            if (partition.groups() > 1) {
+                Sums.ofSegments(job, type, type, partition, values, totals);
             }
-            job.launch(SCAN, chunks, type, chunks, values, totals, inclusive);
+            job.launch(SCAN, partition, type, partition, values, totals, inclusive);
         }
     }
 
     static <T extends Number> void scan(
-            Numbers<T> type, Chunks chunks, DeviceArray values, DeviceArray totals, boolean inclusive) {
-        Prefixes<T> prefixes = Prefixes.allocate(type, chunks.items(), chunks.quads());
-        Cells<T> held = type.registers(chunks.perItem());
-        T carry = prefixes.ofEarlierGroups(totals);
-        long end = chunks.end();
-        for (long base = chunks.start(); base < end; base += chunks.tile()) {
-            chunks.load(type, values, base, held);
-            for (int quad = 0; quad < chunks.quads(); quad++) {
-                prefixes.cells()
+            NumberType<T> type, Partition partition, DeviceArray values, DeviceArray totals, boolean inclusive) {
+        GroupScan<T> groupScan = GroupScan.allocate(type, partition.items(), partition.quads());
+        KernelArray<T> held = type.registers(partition.perItem());
+        T carry = groupScan.ofEarlierGroups(totals);
+        long end = partition.end();
+        for (long base = partition.start(); base < end; base += partition.tile()) {
+            partition.load(type, values, base, held);
+            for (int quad = 0; quad < partition.quads(); quad++) {
+                groupScan
+                        .cells()
                         .set(
-                                quad * chunks.items() + chunks.item(),
+                                quad * partition.items() + partition.item(),
                                 held.quad(4 * quad).reduce(type::add));
             }
-            carry = prefixes.scan(carry);
-            for (int quad = 0; quad < chunks.quads(); quad++) {
-                T before = prefixes.cells().get(quad * chunks.items() + chunks.item());
+            carry = groupScan.scan(carry);
+            for (int quad = 0; quad < partition.quads(); quad++) {
+                T before = groupScan.cells().get(quad * partition.items() + partition.item());
                 for (int part = 0; part < 4; part++) {
                     T after = type.add(before, held.get(4 * quad + part));
                     held.set(4 * quad + part, inclusive ? after : before);
                     before = after;
                 }
             }
-            chunks.store(type, values, base, held);
+            partition.store(type, values, base, held);
         }
     }
 }

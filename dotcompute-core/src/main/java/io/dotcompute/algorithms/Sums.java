@@ -13,69 +13,80 @@ final class Sums {
 
     private Sums() {}
 
-    static <S extends Number> S of(Job job, Numbers<?> type, Numbers<S> sumType, Object values) {
+    static <S extends Number> S of(Job job, NumberType<?> type, NumberType<S> sumType, Object values) {
         long length = Arguments.length("values", values);
         if (length == 0) {
             return sumType.zero();
         }
-        Chunks chunks = job.chunks(job.walk(Task.REDUCE), length);
-        DeviceArray totals = sumType.allocatePinned(job.scope(), chunks.groups());
-        ofChunks(job, type, sumType, chunks, values, totals);
+        Partition partition = job.partition(job.walk(TuningTask.REDUCE), length);
+        DeviceArray totals = sumType.allocatePinned(job.scope(), partition.groups());
+        ofSegments(job, type, sumType, partition, values, totals);
         return sumType.total(totals);
     }
 
-    static void ofChunks(
-            Job job, Numbers<?> type, Numbers<?> sumType, Chunks chunks, Object values, DeviceArray totals) {
-        job.launch(SUM, chunks, type, sumType, chunks, values, totals);
+    static void ofSegments(
+            Job job,
+            NumberType<?> type,
+            NumberType<?> sumType,
+            Partition partition,
+            Object values,
+            DeviceArray totals) {
+        job.launch(SUM, partition, type, sumType, partition, values, totals);
     }
 
-    static <S extends Number> S ofProducts(Job job, Numbers<?> type, Numbers<S> sumType, Object a, Object b) {
+    static <S extends Number> S ofProducts(Job job, NumberType<?> type, NumberType<S> sumType, Object a, Object b) {
         long length = Arguments.length("a", a);
         Arguments.requireLength("b", b, length, "as many as 'a'");
         if (length == 0) {
             return sumType.zero();
         }
-        Chunks chunks = job.chunks(job.walk(Task.REDUCE), length);
-        DeviceArray totals = sumType.allocatePinned(job.scope(), chunks.groups());
-        job.launch(DOT, chunks, type, sumType, chunks, a, b, totals);
+        Partition partition = job.partition(job.walk(TuningTask.REDUCE), length);
+        DeviceArray totals = sumType.allocatePinned(job.scope(), partition.groups());
+        job.launch(DOT, partition, type, sumType, partition, a, b, totals);
         return sumType.total(totals);
     }
 
     static <T extends Number, S extends Number> void sum(
-            Numbers<T> type, Numbers<S> sumType, Chunks chunks, DeviceArray values, DeviceArray totals) {
-        addUp(type, sumType, chunks, values, sumType::of, totals);
+            NumberType<T> type, NumberType<S> sumType, Partition partition, DeviceArray values, DeviceArray totals) {
+        addUp(type, sumType, partition, values, sumType::of, totals);
     }
 
     static <T extends Number, S extends Number> void dot(
-            Numbers<T> type, Numbers<S> sumType, Chunks chunks, DeviceArray a, DeviceArray b, DeviceArray totals) {
+            NumberType<T> type,
+            NumberType<S> sumType,
+            Partition partition,
+            DeviceArray a,
+            DeviceArray b,
+            DeviceArray totals) {
         BiFunction<T, T, S> product = (x, y) -> sumType.multiply(sumType.of(x), sumType.of(y));
-        S own = chunks.fold(
+        S own = partition.fold(
                 sumType.zero(),
                 i -> product.apply(type.get(a, i), type.get(b, i)),
                 i -> type.quad(a, i).zip(type.quad(b, i), product).reduce(sumType::add),
                 sumType::add);
-        publish(sumType, chunks, own, totals);
+        publish(sumType, partition, own, totals);
     }
 
     /** Writes the sum of a term for each element of this group's run to the group's place in {@code totals}. */
     static <T extends Number, S extends Number> void addUp(
-            Numbers<T> type,
-            Numbers<S> sumType,
-            Chunks chunks,
+            NumberType<T> type,
+            NumberType<S> sumType,
+            Partition partition,
             DeviceArray values,
             Function<T, S> term,
             DeviceArray totals) {
-        S own = chunks.fold(
+        S own = partition.fold(
                 sumType.zero(),
                 i -> term.apply(type.get(values, i)),
                 i -> type.quad(values, i).map(term).reduce(sumType::add),
                 sumType::add);
-        publish(sumType, chunks, own, totals);
+        publish(sumType, partition, own, totals);
     }
 
-    private static <S extends Number> void publish(Numbers<S> sumType, Chunks chunks, S own, DeviceArray totals) {
-        S total = Group.reduce(sumType.local(chunks.items()), chunks.items(), own, sumType::add);
-        if (chunks.item() == 0) {
+    private static <S extends Number> void publish(
+            NumberType<S> sumType, Partition partition, S own, DeviceArray totals) {
+        S total = Group.reduce(sumType.local(partition.items()), partition.items(), own, sumType::add);
+        if (partition.item() == 0) {
             sumType.set(totals, WorkItem.groupId(0), total);
         }
     }

@@ -26,7 +26,7 @@ final class TopK {
     /** @param parts in each row */
     record Round(Sizes.Walk walk, int rows, int columns, int k, int partLength, int parts, int keptColumns) {
         static Round of(Sizes.Walk walk, int rows, int columns, int k) {
-            int partLength = Math.min(longestPart(walk), Job.powerOfTwoFrom(columns));
+            int partLength = Math.min(longestPart(walk), Job.ceilingPowerOfTwo(columns));
             int parts = (int) Job.divideUp(columns, partLength);
             int lastPart = columns - (parts - 1) * partLength;
             return new Round(walk, rows, columns, k, partLength, parts, (parts - 1) * k + Math.min(k, lastPart));
@@ -35,7 +35,7 @@ final class TopK {
 
     /** One part of one row. The arrays' indices are empty in the first round, where each element's is its column. */
     private record Part<T extends Number>(
-            Numbers<T> type,
+            NumberType<T> type,
             Round round,
             int row,
             int number,
@@ -73,7 +73,7 @@ final class TopK {
 
     private TopK() {}
 
-    static void run(Job job, Numbers<?> type, Object values, int rows, int k, Object topValues, Object topIndices) {
+    static void run(Job job, NumberType<?> type, Object values, int rows, int k, Object topValues, Object topIndices) {
         int length = Arguments.intLength("A top-k", "values", values);
         Arguments.requireAtLeast("rows", rows, 0);
         Arguments.requireAtLeast("k", k, 0);
@@ -86,13 +86,13 @@ final class TopK {
         }
         Arguments.requireLength("topValues", topValues, (long) rows * k, "rows times k");
         Arguments.requireLength("topIndices", topIndices, (long) rows * k, "rows times k");
-        Arguments.requireApart("topValues", topValues, "values", values);
-        Arguments.requireApart("topIndices", topIndices, "values", values);
-        Arguments.requireApart("topIndices", topIndices, "topValues", topValues);
+        Arguments.requireDisjoint("topValues", topValues, "values", values);
+        Arguments.requireDisjoint("topIndices", topIndices, "values", values);
+        Arguments.requireDisjoint("topIndices", topIndices, "topValues", topValues);
         if (rows == 0 || k == 0) {
             return;
         }
-        Sizes.Walk walk = job.walk(Task.TOP_K);
+        Sizes.Walk walk = job.walk(TuningTask.TOP_K);
         if (k > Math.min(MAX_K, longestPart(walk) / 2)) {
             TopKBySorting.run(job, type, values, rows, k, topValues, topIndices);
             return;
@@ -103,27 +103,27 @@ final class TopK {
         while (round.parts > 1) {
             DeviceArray keptValues = type.allocate(job.scope(), (long) rows * round.keptColumns);
             IntArray keptIndices = job.scope().ints(keptValues.length());
-            play(job, type, round, candidates, indices, keptValues, keptIndices);
+            runRound(job, type, round, candidates, indices, keptValues, keptIndices);
             candidates = keptValues;
             indices = keptIndices;
             round = Round.of(walk, rows, round.keptColumns, k);
         }
-        play(job, type, round, candidates, indices, topValues, topIndices);
+        runRound(job, type, round, candidates, indices, topValues, topIndices);
     }
 
     private static int longestPart(Sizes.Walk walk) {
         return walk.items() == 1 ? TILES_ALONE * walk.perItem() : Math.min(MAX_TILE, walk.items() * walk.perItem());
     }
 
-    private static void play(
+    private static void runRound(
             Job job,
-            Numbers<?> type,
+            NumberType<?> type,
             Round round,
             Object values,
             IntArray indices,
             Object keptValues,
             Object keptIndices) {
-        long groups = Math.min((long) round.rows * round.parts, job.mostGroups(round.walk));
+        long groups = Math.min((long) round.rows * round.parts, job.maxGroups(round.walk));
         job.launch(
                 round.walk.items() == 1 ? BY_HEAP : BY_NETWORK,
                 round.walk,
@@ -137,13 +137,13 @@ final class TopK {
     }
 
     static <T extends Number> void byHeap(
-            Numbers<T> type,
+            NumberType<T> type,
             Round round,
             DeviceArray values,
             IntArray indices,
             DeviceArray keptValues,
             IntArray keptIndices) {
-        Ranking heap = Ranking.allocate(MAX_K);
+        TopKCandidates heap = TopKCandidates.allocate(MAX_K);
         int tasks = round.rows * round.parts;
         for (long task = WorkItem.groupId(0); task < tasks; task += WorkItem.groupCount(0)) {
             Part<T> part = new Part<>(
@@ -161,32 +161,32 @@ final class TopK {
                 heap.put(place, type.order(part.value(place)), place);
             }
             for (int parent = size / 2 - 1; parent >= 0; parent--) {
-                heap.sink(parent, size);
+                heap.siftDown(parent, size);
             }
             for (int place = size; place < length; place++) {
                 long order = type.order(part.value(place));
                 if (order > heap.order(0)) {
                     heap.put(0, order, place);
-                    heap.sink(0, size);
+                    heap.siftDown(0, size);
                 }
             }
             for (int last = size - 1; last >= 0; last--) {
                 part.keep(last, heap.place(0));
                 heap.put(0, heap.order(last), heap.place(last));
-                heap.sink(0, last);
+                heap.siftDown(0, last);
             }
         }
     }
 
     static <T extends Number> void byNetwork(
-            Numbers<T> type,
+            NumberType<T> type,
             Round round,
             DeviceArray values,
             IntArray indices,
             DeviceArray keptValues,
             IntArray keptIndices) {
         int items = Constant.of(round.walk.items());
-        Ranking ranking = Ranking.allocate(MAX_TILE);
+        TopKCandidates candidates = TopKCandidates.allocate(MAX_TILE);
         int tasks = round.rows * round.parts;
         for (long task = WorkItem.groupId(0); task < tasks; task += WorkItem.groupCount(0)) {
             Part<T> part = new Part<>(
@@ -201,11 +201,11 @@ final class TopK {
             int length = part.length();
             for (int place = Group.item(items); place < round.partLength; place += items) {
                 long order = type.order(part.value(place));
-                ranking.put(place, place < length ? order : Long.MIN_VALUE, place);
+                candidates.put(place, place < length ? order : Long.MIN_VALUE, place);
             }
-            ranking.bringBestToFront(round.partLength, round.k, items);
+            candidates.bringBestToFront(round.partLength, round.k, items);
             for (int rank = Group.item(items); rank < Math.min(round.k, length); rank += items) {
-                part.keep(rank, ranking.place(rank));
+                part.keep(rank, candidates.place(rank));
             }
             WorkItem.barrier();
         }

@@ -16,19 +16,19 @@ final class TopKBySorting {
 
     private TopKBySorting() {}
 
-    static void run(Job job, Numbers<?> type, Object values, int rows, int k, Object topValues, Object topIndices) {
+    static void run(Job job, NumberType<?> type, Object values, int rows, int k, Object topValues, Object topIndices) {
         DeviceScope scope = job.scope();
         int length = (int) Arguments.length("values", values);
         int columns = length / rows;
         IntArray places = scope.ints(length);
         try (LongArray keys = scope.longs(length)) {
             LABEL.execute(scope, ExecutionConfiguration.create1D(length), type, values, keys, places);
-            RadixSort.run(job, Numbers.LONG, keys, places);
+            RadixSort.run(job, NumberType.LONG, keys, places);
         }
         if (rows > 1) {
             IntArray rowOf = scope.ints(length);
             scope.forEach(length, i -> rowOf.set(i, places.get(i) / columns));
-            RadixSort.run(job, Numbers.INT, rowOf, places);
+            RadixSort.run(job, NumberType.INT, rowOf, places);
         }
         GATHER.execute(
                 scope,
@@ -42,14 +42,14 @@ final class TopKBySorting {
                 topIndices);
     }
 
-    static <T extends Number> void label(Numbers<T> type, DeviceArray values, LongArray keys, IntArray places) {
+    static <T extends Number> void label(NumberType<T> type, DeviceArray values, LongArray keys, IntArray places) {
         int i = WorkItem.globalId(0);
         keys.set(i, ~type.order(type.get(values, i)));
         places.set(i, i);
     }
 
     static <T extends Number> void gather(
-            Numbers<T> type,
+            NumberType<T> type,
             DeviceArray values,
             IntArray places,
             int columns,

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
  * candidate and then the tuning. Its arguments name the tasks to try; none means all.
  */
 final class Tuner {
-    private static final int MOST_RUNS = 15;
-    private static final int LEAST_RUNS = 3;
+    private static final int MAX_RUNS = 15;
+    private static final int MIN_RUNS = 3;
     private static final long ENOUGH_NANOS = 100_000_000;
 
     /** One problem with a known answer. */
@@ -31,7 +31,8 @@ final class Tuner {
 
     @SuppressWarnings("SystemOut")
     public static void main(String[] arguments) {
-        List<String> labels = Stream.of(Task.values()).map(Task::label).toList();
+        List<String> labels =
+                Stream.of(TuningTask.values()).map(TuningTask::label).toList();
         List<String> wanted = arguments.length == 0 ? labels : List.of(arguments);
         if (!labels.containsAll(wanted)) {
             System.err.println("Give no arguments, or some of: " + String.join(" ", labels));
@@ -39,20 +40,21 @@ final class Tuner {
         }
         try (ComputeRuntime compute = ComputeRuntime.create()) {
             System.out.println(compute.device());
-            List<Task> tasks = Stream.of(Task.values())
+            List<TuningTask> tasks = Stream.of(TuningTask.values())
                     .filter(task -> wanted.contains(task.label()))
                     .toList();
             System.out.println(new Tuner(compute, System.out::println).tune(tasks));
         }
     }
 
-    Tuning tune(List<Task> tasks) {
-        boolean gpu = Task.isGpuLike(compute.device());
+    Tuning tune(List<TuningTask> tasks) {
+        boolean gpu = TuningTask.isGpuLike(compute.device());
         Tuning tuning = Tuning.defaults();
-        for (Task task : tasks) {
+        for (TuningTask task : tasks) {
             Tuning soFar = tuning;
             tuning = compute.callInScope(owner -> {
-                Trial trial = new Trials(owner, gpu ? Trials.GPU_SCALE : Trials.CPU_SCALE).of(task);
+                Trial trial =
+                        new TuningProblems(owner, gpu ? TuningProblems.GPU_SCALE : TuningProblems.CPU_SCALE).of(task);
                 return choose(soFar, task, task.candidates(gpu), trial);
             });
         }
@@ -60,7 +62,7 @@ final class Tuner {
     }
 
     /** Leaves the tuning as it is if no candidate is right. */
-    Tuning choose(Tuning tuning, Task task, List<Sizes> candidates, Trial trial) {
+    Tuning choose(Tuning tuning, TuningTask task, List<Sizes> candidates, Trial trial) {
         report.accept(task.label() + ": " + trial.problem);
         Tuning best = tuning;
         long bestNanos = Long.MAX_VALUE;
@@ -86,9 +88,9 @@ final class Tuner {
     private static long medianNanos(Algorithms algorithms, Trial trial) {
         // The first run builds the kernels.
         time(algorithms, trial);
-        long[] times = new long[MOST_RUNS];
+        long[] times = new long[MAX_RUNS];
         int runs = 0;
-        for (long spent = 0; runs < MOST_RUNS && (runs < LEAST_RUNS || spent < ENOUGH_NANOS); runs++) {
+        for (long spent = 0; runs < MAX_RUNS && (runs < MIN_RUNS || spent < ENOUGH_NANOS); runs++) {
             times[runs] = time(algorithms, trial);
             spent += times[runs];
         }

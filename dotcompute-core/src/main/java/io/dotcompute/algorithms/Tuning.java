@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Tuning {
     private static final Tuning DEFAULTS = new Tuning(Map.of());
-    private static final Map<Task, Sizes> ON_GPU = firstCandidates(true);
-    private static final Map<Task, Sizes> ON_CPU = firstCandidates(false);
+    private static final Map<TuningTask, Sizes> ON_GPU = firstCandidates(true);
+    private static final Map<TuningTask, Sizes> ON_CPU = firstCandidates(false);
 
-    private final Map<Task, Sizes> chosen;
+    private final Map<TuningTask, Sizes> chosen;
 
-    private Tuning(Map<Task, Sizes> chosen) {
+    private Tuning(Map<TuningTask, Sizes> chosen) {
         this.chosen = chosen;
     }
 
@@ -40,7 +40,7 @@ public final class Tuning {
         return new Tuner(
                         compute,
                         line -> org.slf4j.LoggerFactory.getLogger(Tuning.class).debug("{}", line))
-                .tune(List.of(Task.values()));
+                .tune(List.of(TuningTask.values()));
     }
 
     /**
@@ -60,7 +60,7 @@ public final class Tuning {
     }
 
     private Tuning withEntry(String entry) {
-        for (Task task : Task.values()) {
+        for (TuningTask task : TuningTask.values()) {
             if (entry.startsWith(task.label() + "=")) {
                 try {
                     return with(task, task.parse(entry.substring(task.label().length() + 1)));
@@ -71,22 +71,22 @@ public final class Tuning {
         }
         throw new IllegalArgumentException(
                 "Cannot use the tuning '" + entry + "': expected name=sizes, with a name from "
-                        + Stream.of(Task.values()).map(Task::label).toList());
+                        + Stream.of(TuningTask.values()).map(TuningTask::label).toList());
     }
 
-    Tuning with(Task task, Sizes sizes) {
-        Map<Task, Sizes> changed = new EnumMap<>(Task.class);
+    Tuning with(TuningTask task, Sizes sizes) {
+        Map<TuningTask, Sizes> changed = new EnumMap<>(TuningTask.class);
         changed.putAll(chosen);
         changed.put(task, sizes);
         return new Tuning(changed);
     }
 
-    Sizes sizes(Task task, Device device) {
-        return chosen.getOrDefault(task, requireNonNull((Task.isGpuLike(device) ? ON_GPU : ON_CPU).get(task)));
+    Sizes sizes(TuningTask task, Device device) {
+        return chosen.getOrDefault(task, requireNonNull((TuningTask.isGpuLike(device) ? ON_GPU : ON_CPU).get(task)));
     }
 
-    private static Map<Task, Sizes> firstCandidates(boolean forGpu) {
-        return Stream.of(Task.values())
+    private static Map<TuningTask, Sizes> firstCandidates(boolean forGpu) {
+        return Stream.of(TuningTask.values())
                 .collect(Collectors.toMap(
                         task -> task, task -> task.candidates(forGpu).get(0)));
     }

@@ -36,16 +36,16 @@ enum Target {
         if (!otherKernels) {
             return tuning;
         }
-        for (Task task : Task.values()) {
+        for (TuningTask task : TuningTask.values()) {
             tuning = tuning.with(task, task.candidates(!isGpu()).get(0));
         }
         return runtime == Runtimes.OPENCL && !isGpu()
-                ? tuning.with(Task.SORT, Task.SORT.parse(SMALL_GPU_SORT))
+                ? tuning.with(TuningTask.SORT, TuningTask.SORT.parse(SMALL_GPU_SORT))
                 : tuning;
     }
 
     private boolean isGpu() {
-        return Task.isGpuLike(compute().device());
+        return TuningTask.isGpuLike(compute().device());
     }
 
     /** Every type on every target, except that a build for each takes too long with the other hardware's kernels. */

@@ -22,8 +22,8 @@ class TuningTest {
         assertThat(tuning).hasToString("map-reduce=1x4x1, scan=128x8x4, matmul=16x16x8x8x16");
         assertThat(Tuning.parse(tuning.toString())).isEqualTo(tuning);
         assertThat(Tuning.parse("")).isEqualTo(Tuning.defaults());
-        assertThat(tuning.sizes(Task.SORT, Device.jvm()))
-                .isEqualTo(Task.SORT.candidates(false).get(0));
+        assertThat(tuning.sizes(TuningTask.SORT, Device.jvm()))
+                .isEqualTo(TuningTask.SORT.candidates(false).get(0));
     }
 
     @ParameterizedTest
@@ -44,10 +44,10 @@ class TuningTest {
     /** On the JVM, where a variant costs little to build. */
     @ParameterizedTest
     @EnumSource
-    void everyCandidateGivesTheRightResult(Task task) {
+    void everyCandidateGivesTheRightResult(TuningTask task) {
         ComputeRuntime compute = Runtimes.JVM.shared();
         compute.inScope(owner -> {
-            Tuner.Trial trial = new Trials(owner, task == Task.MATMUL ? 18 : 14).of(task);
+            Tuner.Trial trial = new TuningProblems(owner, task == TuningTask.MATMUL ? 18 : 14).of(task);
             trial.prepare().run();
             assertThat(trial.isRight().getAsBoolean()).as("before any run").isFalse();
             Stream.of(true, false).flatMap(gpu -> task.candidates(gpu).stream()).forEach(sizes -> {
@@ -60,24 +60,24 @@ class TuningTest {
 
     @Test
     void onlyARightCandidateIsChosen() {
-        List<Sizes> candidates = Task.SCAN.candidates(false).subList(0, 3);
-        Iterator<Boolean> verdicts = List.of(false, true, false).iterator();
+        List<Sizes> candidates = TuningTask.SCAN.candidates(false).subList(0, 3);
+        Iterator<Boolean> results = List.of(false, true, false).iterator();
         List<String> lines = new ArrayList<>();
         Tuning chosen = new Tuner(Runtimes.JVM.shared(), lines::add)
                 .choose(
                         Tuning.defaults(),
-                        Task.SCAN,
+                        TuningTask.SCAN,
                         candidates,
-                        new Tuner.Trial("nothing", () -> {}, algorithms -> {}, verdicts::next));
+                        new Tuner.Trial("nothing", () -> {}, algorithms -> {}, results::next));
         assertThat(chosen).hasToString("scan=" + candidates.get(1));
         assertThat(lines).filteredOn(line -> line.endsWith("WRONG")).hasSize(2);
     }
 
     @Test
     void theTunerPicksAmongTheDevicesCandidates() {
-        Tuning tuned = new Tuner(Runtimes.JVM.shared(), line -> {}).tune(List.of(Task.REDUCE));
+        Tuning tuned = new Tuner(Runtimes.JVM.shared(), line -> {}).tune(List.of(TuningTask.REDUCE));
         assertThat(tuned.toString())
-                .isIn(Task.REDUCE.candidates(false).stream()
+                .isIn(TuningTask.REDUCE.candidates(false).stream()
                         .map(sizes -> "reduce=" + sizes)
                         .toList());
     }

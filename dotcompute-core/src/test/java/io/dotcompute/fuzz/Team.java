@@ -30,7 +30,7 @@ public final class Team {
     private final int[] shared;
     private final int[] lanes = new int[SubGroup.SIZE];
     private int waiting;
-    private int meetings;
+    private int generation;
     private int returned;
     private int failed;
 
@@ -88,14 +88,14 @@ public final class Team {
         return waiting > 0 && returned > 0;
     }
 
-    private synchronized void meet() throws InterruptedException {
-        int meeting = meetings;
+    private synchronized void awaitAll() throws InterruptedException {
+        int arrivedIn = generation;
         if (++waiting == size) {
             waiting = 0;
-            meetings++;
+            generation++;
             notifyAll();
         }
-        while (meetings == meeting) {
+        while (generation == arrivedIn) {
             if (returned + failed > 0) {
                 throw new Stranded();
             }
@@ -104,11 +104,11 @@ public final class Team {
     }
 
     public static void barrier() throws InterruptedException {
-        MEMBER.get().group.meet();
+        MEMBER.get().group.awaitAll();
     }
 
     public static void gridBarrier() throws InterruptedException {
-        MEMBER.get().launch.meet();
+        MEMBER.get().launch.awaitAll();
     }
 
     public static int[] ints(int length) {

@@ -48,10 +48,10 @@ record BarrierBranchTest(Runtimes runtimes) {
     }
 
     @Kernel
-    static void thenTheNextTurn(int turns, int[] values, int[] results) {
+    static void thenTheNextIteration(int iterations, int[] values, int[] results) {
         int[] shared = LocalMemory.ints(GROUP);
         int value = 0;
-        for (int turn = 0; turn < turns; turn++) {
+        for (int iteration = 0; iteration < iterations; iteration++) {
             barrier();
             value = exchanged(shared, values);
         }
@@ -71,7 +71,7 @@ record BarrierBranchTest(Runtimes runtimes) {
     }
 
     @Test
-    void eachItemGoesItsOwnWayToTheNextBarrier() {
+    void itemsDivergeUntilTheNextBarrier() {
         int[] results = new int[ITEMS];
 
         run("thenABarrier", indices(ITEMS), results);
@@ -80,7 +80,7 @@ record BarrierBranchTest(Runtimes runtimes) {
     }
 
     @Test
-    void eachItemGoesItsOwnWayToTheEndOfTheTurn() {
+    void itemsDivergeUntilTheEndOfTheIteration() {
         int[] results = new int[ITEMS];
 
         run("thenTheNextTurn", 1, indices(ITEMS), results);

@@ -57,8 +57,8 @@ record BarrierFaultTest(Runtimes runtimes) {
     }
 
     @Kernel
-    static void disagree(int[] turns, int[] sides, int[] out) {
-        for (int turn = 0; turn < turns[globalId(0)]; turn++) {
+    static void disagree(int[] iterations, int[] sides, int[] out) {
+        for (int iteration = 0; iteration < iterations[globalId(0)]; iteration++) {
             barrier();
         }
         if (sides[globalId(0)] == 0) {

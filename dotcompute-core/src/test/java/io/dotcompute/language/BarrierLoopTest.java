@@ -95,28 +95,28 @@ record BarrierLoopTest(Runtimes runtimes) {
         }
     }
 
-    private static int exchange(int[] shared, int own, int turns, int a, int b) {
+    private static int exchange(int[] shared, int own, int iterations, int a, int b) {
         barrier();
         shared[own] = a ^ b;
         barrier();
-        int sum = a + shared[(own * 5 + turns) & 31];
+        int sum = a + shared[(own * 5 + iterations) & 31];
         barrier();
         return sum ^ 7;
     }
 
     @Kernel
-    static void loopAfterUnevenWork(int turns, int[] data, int[] out) {
+    static void loopAfterUnevenWork(int iterations, int[] data, int[] out) {
         int[] shared = LocalMemory.ints(32);
         int own = localId(0) & 31;
         int a = WorkItem.globalId(0);
         int b = 1;
-        for (int turn = 0; turn < data[2] && turn < turns; turn++) {
-            if (turn + turns == 99) {
+        for (int iteration = 0; iteration < data[2] && iteration < iterations; iteration++) {
+            if (iteration + iterations == 99) {
                 return;
             }
             b += SubGroup.shuffle(a, (own + 3) & 31);
         }
-        if (turns > 2) {
+        if (iterations > 2) {
             b += SubGroup.shuffle(a, (own + 3) & 31);
             for (int step = 0; step < (own & 3); step++) {
                 a += a >> 2;
@@ -125,13 +125,13 @@ record BarrierLoopTest(Runtimes runtimes) {
                 a += a >> 2;
             }
         }
-        for (int turn = 0; turn < data[2] && turn < turns; turn++) {
+        for (int iteration = 0; iteration < data[2] && iteration < iterations; iteration++) {
             b += SubGroup.shuffle(a, (own + 3) & 31);
-            a = exchange(shared, own, turns, a, b);
+            a = exchange(shared, own, iterations, a, b);
             b += data[a & 63];
             b += SubGroup.shuffle(a, (own + 3) & 31);
         }
-        out[WorkItem.globalId(0)] = exchange(shared, own, turns, a, b) * 17 + b;
+        out[WorkItem.globalId(0)] = exchange(shared, own, iterations, a, b) * 17 + b;
     }
 
     @Test
@@ -150,7 +150,7 @@ record BarrierLoopTest(Runtimes runtimes) {
                 a[own] += a[own] >> 2;
             }
         }
-        for (int turn = 0; turn < 3; turn++) {
+        for (int iteration = 0; iteration < 3; iteration++) {
             shuffle.run();
             exchange.run();
             Arrays.setAll(b, own -> b[own] + data[a[own] & 63]);

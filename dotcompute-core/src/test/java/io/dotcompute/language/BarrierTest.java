@@ -128,15 +128,15 @@ record BarrierTest(Runtimes runtimes) {
     }
 
     @Kernel
-    static void rotate(int[] turns, int[] values) {
+    static void rotate(int[] iterations, int[] values) {
         int[] ring = LocalMemory.ints(GROUP);
-        int count = turns[groupId(0)];
+        int count = iterations[groupId(0)];
         if (count < 0) {
             return;
         }
         int value = values[globalId(0)];
-        for (int turn = 0; turn < count; turn++) {
-            if (turn % 3 == 1) {
+        for (int iteration = 0; iteration < count; iteration++) {
+            if (iteration % 3 == 1) {
                 continue;
             }
             ring[localId(0)] = value;

@@ -49,7 +49,7 @@ record ConflictsTest(Runtimes runtimes) {
     }
 
     @Test
-    void itemsThatOnlySeemToMeetAreAccepted() {
+    void itemsThatOnlySeemToConflictAreAccepted() {
         Backend.valueOf(runtimes.name())
                 .check(
                         N,

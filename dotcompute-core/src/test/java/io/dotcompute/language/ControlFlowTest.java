@@ -16,7 +16,7 @@ record ControlFlowTest(Backend backend) {
     private static final int[] PRIMES = {2, 3, 5, 7, 11, 13};
 
     @Test
-    void everyKindOfLoopTurnsAsOftenAsInJava() {
+    void everyKindOfLoopIteratesAsOftenAsInJava() {
         backend.checkLongs(100, i -> {
             long counted = 0;
             for (int k = 0; k < i; k += 3) {

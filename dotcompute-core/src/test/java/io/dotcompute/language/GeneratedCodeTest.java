@@ -33,14 +33,14 @@ class GeneratedCodeTest {
         out[globalId(0)] = in[places[globalId(0)]];
     }
 
-    private String fastForm(String kernel) {
+    private String fastVariant(String kernel) {
         String source = kernels.handle(kernel).source();
         return source.substring(source.indexOf("kernel void"), source.indexOf("// For any launch."));
     }
 
     @Test
     void itHasRealLoopsJavasNamesAndLineReferences() {
-        assertThat(fastForm("multiply"))
+        assertThat(fastVariant("multiply"))
                 .contains(
                         "kernel void GeneratedCodeTest_multiply_fast(",
                         "while (k < n) {",
@@ -52,8 +52,8 @@ class GeneratedCodeTest {
 
     @Test
     void onlyAnIndexThatComesFromDataKeepsItsCheck() {
-        assertThat(fastForm("multiply")).doesNotContain("dc_fail", "dc_iadd", "dc_imul");
-        assertThat(fastForm("blur")).doesNotContain("dc_fail");
-        assertThat(fastForm("gather")).containsOnlyOnce("dc_fail");
+        assertThat(fastVariant("multiply")).doesNotContain("dc_fail", "dc_iadd", "dc_imul");
+        assertThat(fastVariant("blur")).doesNotContain("dc_fail");
+        assertThat(fastVariant("gather")).containsOnlyOnce("dc_fail");
     }
 }

@@ -235,12 +235,12 @@ record HelpersTest(Backend backend) {
     }
 
     @Test
-    void nestedLiteralsAreLocalArraysThatStartAfreshInEachTurn() {
+    void nestedLiteralsAreLocalArraysThatStartAfreshInEachIteration() {
         backend.checkLongs(50, i -> {
             long sum = 0;
-            for (int turn = 0; turn < 3; turn++) {
-                int[][] weights = {{-1, 0, i}, {-2, i > 7 ? turn : 9, 2}, new int[3]};
-                weights[i % 3][turn] += 5;
+            for (int iteration = 0; iteration < 3; iteration++) {
+                int[][] weights = {{-1, 0, i}, {-2, i > 7 ? iteration : 9, 2}, new int[3]};
+                weights[i % 3][iteration] += 5;
                 for (int[] row : weights) {
                     sum = 31 * sum + row[0] - row[1] + 3L * row[2];
                 }

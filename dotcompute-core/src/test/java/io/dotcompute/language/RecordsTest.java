@@ -85,8 +85,8 @@ record RecordsTest(Backend backend) {
         backend.checkFloats(200, i -> {
             Vec c = new Vec(i * 0.01f - 1.5f, 0.3f);
             Vec z = new Vec(0);
-            int turns = 0;
-            for (; turns < 50 && z.norm() < 4; turns++) {
+            int iterations = 0;
+            for (; iterations < 50 && z.norm() < 4; iterations++) {
                 z = z.times(z).plus(c);
             }
             Body body = moved(new Body(c, i > 50 ? z : Vec.UNIT, i));
@@ -99,7 +99,7 @@ record RecordsTest(Backend backend) {
             return new float[] {
                 z.x(),
                 z.y(),
-                turns,
+                iterations,
                 body.position().x(),
                 (float) body.id(),
                 ordered.low(),

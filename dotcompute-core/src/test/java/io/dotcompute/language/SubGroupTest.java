@@ -59,7 +59,7 @@ record SubGroupTest(Runtimes runtimes) {
     }
 
     @Test
-    void lanesShuffleEveryTypeVoteAndMeet() {
+    void lanesShuffleEveryTypeVoteAndSynchronize() {
         int[] in = ints(ITEMS, i -> i * i % 101);
         double[][] out = new double[ITEMS][6];
         run(create2D(16, 8, 16, 4), in, out);

@@ -131,7 +131,7 @@ class StreamPoolTest {
     }
 
     @Test
-    void anInterruptedWaiterLeavesTheLine() {
+    void anInterruptedWaiterLeavesTheWaitQueue() {
         StreamPool pool = rig.queues(settings -> settings.maxQueues(1));
         rig.own(pool.acquire());
         Thread.currentThread().interrupt();

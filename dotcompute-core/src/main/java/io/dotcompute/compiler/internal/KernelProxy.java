@@ -47,7 +47,7 @@ final class KernelProxy implements InvocationHandler {
                             MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
                                     .unreflectSpecial(method, owner)
                                     .asFixedArity());
-                } else if (!Modifier.isStatic(method.getModifiers()) && !isObjects(method)) {
+                } else if (!Modifier.isStatic(method.getModifiers()) && !isObjectMethod(method)) {
                     targets.put(method, targetOf(method, catalog));
                 }
             } catch (IllegalArgumentException | IllegalAccessException e) {
@@ -65,7 +65,7 @@ final class KernelProxy implements InvocationHandler {
                 type.getClassLoader(), new Class<?>[] {type}, new KernelProxy(type, catalog, launcher)));
     }
 
-    private static boolean isObjects(Method method) {
+    private static boolean isObjectMethod(Method method) {
         return Stream.of(Object.class.getMethods())
                 .anyMatch(own -> own.getName().equals(method.getName())
                         && Arrays.equals(own.getParameterTypes(), method.getParameterTypes()));
@@ -98,17 +98,17 @@ final class KernelProxy implements InvocationHandler {
 
     private static NamedKernel fitting(String name, List<NamedKernel> candidates, List<Class<?>> types) {
         List<NamedKernel> fitting = new ArrayList<>();
-        List<String> misfits = new ArrayList<>();
+        List<String> mismatches = new ArrayList<>();
         for (NamedKernel candidate : candidates) {
             try {
                 Optional.ofNullable(candidate.signature()).ifPresent(signature -> signature.checkTypes(types));
                 fitting.add(candidate);
-            } catch (IllegalArgumentException misfit) {
-                misfits.add(misfit.getMessage());
+            } catch (IllegalArgumentException mismatch) {
+                mismatches.add(mismatch.getMessage());
             }
         }
         if (fitting.isEmpty()) {
-            throw new IllegalArgumentException(String.join("; ", misfits));
+            throw new IllegalArgumentException(String.join("; ", mismatches));
         }
         return KernelCatalog.only(name, fitting);
     }

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** A compiler's open programs. Those compiled from the same thing share their kernels and names. */
 final class Programs {
-    private static final int MOST_OPEN = 4096;
+    private static final int MAX_OPEN = 4096;
 
     private static final class Entry {
         final String name;
@@ -44,8 +44,8 @@ final class Programs {
         }
         Entry entry = entries.get(origin);
         if (entry == null) {
-            if (entries.size() >= MOST_OPEN) {
-                throw new IllegalStateException(MOST_OPEN
+            if (entries.size() >= MAX_OPEN) {
+                throw new IllegalStateException(MAX_OPEN
                         + " different programs are open, which is the limit: close those that are no longer used");
             }
             String name = freeName(wantedNames);

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads OpenCL C and puts its includes in place, since no driver can see into a jar. */
 final class SourceText {
-    private static final int MOST_CHARACTERS = 16 << 20;
-    private static final int DEEPEST = 64;
+    private static final int MAX_CHARACTERS = 16 << 20;
+    private static final int MAX_INCLUDE_DEPTH = 64;
     private static final Pattern INCLUDE = Pattern.compile("\\s*#\\s*include\\s*[\"<]([^\">:]+)[\">]\\s*");
     private static final Pattern ONCE = Pattern.compile("\\s*#\\s*pragma\\s+once\\s*");
     private static final Pattern COMMENT_OR_STRING =
@@ -116,7 +116,7 @@ final class SourceText {
             } else {
                 out.append(ONCE.matcher(code[i]).matches() ? "" : lines[i]).append(i + 1 < lines.length ? "\n" : "");
             }
-            if (out.length() > MOST_CHARACTERS) {
+            if (out.length() > MAX_CHARACTERS) {
                 throw tooLong();
             }
         }
@@ -125,8 +125,8 @@ final class SourceText {
     }
 
     private static IllegalArgumentException tooLong() {
-        return new IllegalArgumentException("The OpenCL C is past the limit of " + MOST_CHARACTERS + " characters or "
-                + DEEPEST + " nested includes");
+        return new IllegalArgumentException("The OpenCL C is past the limit of " + MAX_CHARACTERS + " characters or "
+                + MAX_INCLUDE_DEPTH + " nested includes");
     }
 
     /** Makes the driver's log name the user's file and line. */
@@ -151,7 +151,7 @@ final class SourceText {
             }
             String text = read(place);
             if (text != null) {
-                if (open.size() > DEEPEST) {
+                if (open.size() > MAX_INCLUDE_DEPTH) {
                     throw tooLong();
                 }
                 expand(text, place);
@@ -175,8 +175,8 @@ final class SourceText {
             URLConnection connection = resource.openConnection();
             connection.setUseCaches(false);
             try (InputStream in = connection.getInputStream()) {
-                byte[] bytes = in.readNBytes(MOST_CHARACTERS + 1);
-                if (bytes.length > MOST_CHARACTERS) {
+                byte[] bytes = in.readNBytes(MAX_CHARACTERS + 1);
+                if (bytes.length > MAX_CHARACTERS) {
                     throw tooLong();
                 }
                 return new String(bytes, StandardCharsets.UTF_8);

@@ -16,7 +16,7 @@ final class ContextThreads {
     private static final int COMPLETERS = 4;
 
     /** Spare threads stand in for those whose callbacks join other futures. */
-    private static final int MOST_COMPLETERS = 64;
+    private static final int MAX_COMPLETERS = 64;
 
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, task -> {
         Thread thread = new Thread(task, "dotcompute-housekeeper");
@@ -35,7 +35,7 @@ final class ContextThreads {
             return thread;
         };
         completers = new ForkJoinPool(
-                COMPLETERS, factory, null, true, 0, MOST_COMPLETERS, 1, pool -> true, 1, TimeUnit.MINUTES);
+                COMPLETERS, factory, null, true, 0, MAX_COMPLETERS, 1, pool -> true, 1, TimeUnit.MINUTES);
     }
 
     void complete(Runnable task) {

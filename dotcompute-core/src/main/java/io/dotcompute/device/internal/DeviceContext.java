@@ -104,11 +104,11 @@ public final class DeviceContext implements Context {
         }
         LOG.error("{} was lost; its context will be rebuilt", device, cause);
         lost.release();
-        Future<?> unused = schedule(() -> announceAndRetry(firstDelayNanos), 0);
+        Future<?> unused = schedule(() -> notifyAndRetry(firstDelayNanos), 0);
     }
 
-    private void announceAndRetry(long delayNanos) {
-        announce();
+    private void notifyAndRetry(long delayNanos) {
+        notifyListeners();
         lock.lock();
         try {
             if (!closed) {
@@ -130,7 +130,7 @@ public final class DeviceContext implements Context {
                     failedRebuilds.incrementAndGet(),
                     device,
                     e.toString());
-            announceAndRetry(Math.min(delayNanos * 2, longestDelayNanos));
+            notifyAndRetry(Math.min(delayNanos * 2, longestDelayNanos));
             return;
         }
         lock.lock();
@@ -145,7 +145,7 @@ public final class DeviceContext implements Context {
             lock.unlock();
         }
         LOG.info("The context of {} was rebuilt", device);
-        announce();
+        notifyListeners();
     }
 
     private Session workingSession() {
@@ -157,7 +157,7 @@ public final class DeviceContext implements Context {
         return fresh;
     }
 
-    private void announce() {
+    private void notifyListeners() {
         for (Consumer<Context> listener : listeners) {
             try {
                 listener.accept(this);
@@ -230,7 +230,7 @@ public final class DeviceContext implements Context {
             lock.unlock();
         }
         // Pools fail their waiters, while there are still threads to tell them.
-        announce();
+        notifyListeners();
         listeners.clear();
         for (Object part : parts.values()) {
             if (part instanceof Closing closing) {

@@ -4,16 +4,16 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /** An object that is disposed of when its last holder lets go. Its creator has the first hold. */
 public abstract class RefCounted {
-    private static final AtomicIntegerFieldUpdater<RefCounted> FURTHER_HOLDS =
-            AtomicIntegerFieldUpdater.newUpdater(RefCounted.class, "furtherHolds");
+    private static final AtomicIntegerFieldUpdater<RefCounted> EXTRA_REFERENCES =
+            AtomicIntegerFieldUpdater.newUpdater(RefCounted.class, "extraReferences");
 
     /** One less than the holds, which spares each new object a volatile write. */
-    private volatile int furtherHolds;
+    private volatile int extraReferences;
 
     /** Takes a hold, unless the last one is gone. */
     public final boolean tryRetain() {
-        for (int seen = furtherHolds; seen >= 0; seen = furtherHolds) {
-            if (FURTHER_HOLDS.compareAndSet(this, seen, seen + 1)) {
+        for (int seen = extraReferences; seen >= 0; seen = extraReferences) {
+            if (EXTRA_REFERENCES.compareAndSet(this, seen, seen + 1)) {
                 return true;
             }
         }
@@ -21,13 +21,13 @@ public abstract class RefCounted {
     }
 
     public final void release() {
-        if (FURTHER_HOLDS.getAndDecrement(this) == 0) {
+        if (EXTRA_REFERENCES.getAndDecrement(this) == 0) {
             dispose();
         }
     }
 
     public final int holds() {
-        return furtherHolds + 1;
+        return extraReferences + 1;
     }
 
     protected abstract void dispose();

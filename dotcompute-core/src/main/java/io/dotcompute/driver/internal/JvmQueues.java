@@ -17,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class JvmQueues {
     private final AtomicLong handles = new AtomicLong();
-    private final Map<Long, Lane> lanes = new ConcurrentHashMap<>();
+    private final Map<Long, Queue> queues = new ConcurrentHashMap<>();
     private final Map<Long, Command> events = new ConcurrentHashMap<>();
     private final ReentrantLock lock = new ReentrantLock();
 
-    private static final class Lane {
+    private static final class Queue {
         @Nullable
         Command last;
     }
@@ -29,49 +29,49 @@ final class JvmQueues {
     private static final class Command {
         final Runnable work;
         final long[] times = {System.nanoTime(), 0, 0, 0};
-        final List<Command> followers = new ArrayList<>(0);
-        int unmet;
-        boolean doomed;
+        final List<Command> dependents = new ArrayList<>(0);
+        int pendingDependencies;
+        boolean dependencyFailed;
         volatile int status = CL.CL_SUBMITTED;
 
         Command(Runnable work) {
             this.work = work;
         }
 
-        void follow(Command earlier) {
+        void dependOn(Command earlier) {
             if (earlier.status > Driver.COMPLETE) {
-                unmet++;
-                earlier.followers.add(this);
+                pendingDependencies++;
+                earlier.dependents.add(this);
             }
         }
     }
 
     long create() {
         long handle = handles.incrementAndGet();
-        lanes.put(handle, new Lane());
+        queues.put(handle, new Queue());
         return handle;
     }
 
     void release(long queue) {
-        lanes.remove(queue);
+        queues.remove(queue);
     }
 
     long enqueue(long queue, long @Nullable [] waits, boolean signal, Runnable work) {
         Command command = new Command(work);
-        Lane lane = Objects.requireNonNull(lanes.get(queue));
+        Queue state = Objects.requireNonNull(queues.get(queue));
         boolean ready;
         lock.lock();
         try {
-            if (lane.last != null) {
-                command.follow(lane.last);
+            if (state.last != null) {
+                command.dependOn(state.last);
             }
             for (int i = 0; waits != null && i < waits.length; i++) {
                 Command earlier = event(waits[i]);
-                command.follow(earlier);
-                command.doomed |= earlier.status < Driver.COMPLETE;
+                command.dependOn(earlier);
+                command.dependencyFailed |= earlier.status < Driver.COMPLETE;
             }
-            lane.last = command;
-            ready = command.unmet == 0;
+            state.last = command;
+            ready = command.pendingDependencies == 0;
         } finally {
             lock.unlock();
         }
@@ -82,7 +82,7 @@ final class JvmQueues {
     }
 
     private static int run(Command command) {
-        if (command.doomed) {
+        if (command.dependencyFailed) {
             return CL.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
         }
         command.status = CL.CL_RUNNING;
@@ -105,13 +105,13 @@ final class JvmQueues {
         lock.lock();
         try {
             command.status = status;
-            for (Command follower : command.followers) {
-                follower.doomed |= status < Driver.COMPLETE;
-                if (--follower.unmet == 0) {
-                    ready.add(follower);
+            for (Command dependent : command.dependents) {
+                dependent.dependencyFailed |= status < Driver.COMPLETE;
+                if (--dependent.pendingDependencies == 0) {
+                    ready.add(dependent);
                 }
             }
-            command.followers.clear();
+            command.dependents.clear();
         } finally {
             lock.unlock();
         }

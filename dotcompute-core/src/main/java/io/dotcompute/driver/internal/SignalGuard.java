@@ -28,9 +28,9 @@ final class SignalGuard {
     private final Function sigaction =
             NativeLibrary.getInstance(Platform.C_LIBRARY_NAME).getFunction("sigaction");
     private final long[][] saved = new long[LAST_SIGNAL + 1][];
-    private final Set<Long> intruders = ConcurrentHashMap.newKeySet();
+    private final Set<Long> foreignHandlers = ConcurrentHashMap.newKeySet();
     private final List<Function> installers = PoclLibraries.handlerInstallers();
-    private volatile boolean patrolling = true;
+    private volatile boolean watching = true;
 
     private SignalGuard() {
         Arrays.setAll(saved, this::current);
@@ -41,15 +41,15 @@ final class SignalGuard {
             return discovery.get();
         }
         SignalGuard guard = new SignalGuard();
-        guard.forestallPocl();
+        guard.installPoclHandlersEarly();
         // Another driver may replace handlers too, and other threads take signals while discovery goes on.
-        Thread patrol = new Thread(guard::patrol, "dotcompute-signal-guard");
-        patrol.setDaemon(true);
-        patrol.start();
+        Thread watcher = new Thread(guard::watch, "dotcompute-signal-guard");
+        watcher.setDaemon(true);
+        watcher.start();
         try {
             return discovery.get();
         } finally {
-            guard.patrolling = false;
+            guard.watching = false;
             guard.restore(true);
             installed = guard;
         }
@@ -58,7 +58,7 @@ final class SignalGuard {
     /** If one of LLVM's handlers ran during discovery, LLVM installs them all again in its next build. */
     static void repair() {
         SignalGuard guard = installed;
-        if (guard != null && !guard.intruders.isEmpty()) {
+        if (guard != null && !guard.foreignHandlers.isEmpty()) {
             guard.restore(false);
         }
     }
@@ -67,18 +67,18 @@ final class SignalGuard {
      * LLVM installs its handlers only once, unless one of them runs. Having it do so now leaves them in place for
      * microseconds, not for the whole of discovery, in which any garbage collection would run one.
      */
-    private void forestallPocl() {
+    private void installPoclHandlersEarly() {
         @Nullable Object[] none = {null};
         @Nullable Object[] safepoints = {SIGSEGV, saved[SIGSEGV].clone(), null};
         for (Function installer : installers) {
             // The first calls through JNA are slow, so they come before the handlers change.
             sigaction.invokeInt(safepoints);
             // A handler that runs takes all of them out again, and LLVM then counts them as not installed.
-            boolean stuck = false;
-            for (int attempt = 0; !stuck && attempt < MAX_ATTEMPTS; attempt++) {
+            boolean wereInstalled = false;
+            for (int attempt = 0; !wereInstalled && attempt < MAX_ATTEMPTS; attempt++) {
                 installer.invokeInt(none);
                 sigaction.invokeInt(safepoints);
-                stuck = restore(true);
+                wereInstalled = restore(true);
             }
         }
         if (!installers.isEmpty()) {
@@ -89,8 +89,8 @@ final class SignalGuard {
         }
     }
 
-    private void patrol() {
-        while (patrolling) {
+    private void watch() {
+        while (watching) {
             restore(true);
         }
     }
@@ -100,9 +100,9 @@ final class SignalGuard {
         boolean replaced = false;
         for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
             long handler = current(signal)[0];
-            if (handler != saved[signal][0] && (anyChange || intruders.contains(handler))) {
+            if (handler != saved[signal][0] && (anyChange || foreignHandlers.contains(handler))) {
                 sigaction.invokeInt(new @Nullable Object[] {signal, saved[signal].clone(), null});
-                intruders.add(handler);
+                foreignHandlers.add(handler);
                 replaced = true;
             }
         }

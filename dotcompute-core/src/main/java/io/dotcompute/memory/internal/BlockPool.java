@@ -53,7 +53,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     }
 
     /** The counts at one moment. */
-    record Figures(
+    record Snapshot(
             long liveBytes,
             long idleBytes,
             long peakBytes,
@@ -66,7 +66,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
             long waitNanos,
             List<MemoryStatistics.Tier> tiers) {}
 
-    private record TierFigures(String name, long liveBytes, long idleBytes, int liveBuffers, int idleBuffers)
+    private record TierSnapshot(String name, long liveBytes, long idleBytes, int liveBuffers, int idleBuffers)
             implements MemoryStatistics.Tier {}
 
     BlockPool(
@@ -135,10 +135,11 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
         if (sizes.length == 0) {
             return new Buffer[0];
         }
-        long claimed = group.bytes();
-        checkFits(sizes, claimed);
+        long alreadyHeld = group.bytes();
+        checkFits(sizes, alreadyHeld);
         Request request = new Request(sizes, LeaseLifetime.SCOPE, group);
-        Buffer[] buffers = claimed == 0 ? take(request, false, timeoutNanos) : takeMore(request, group, timeoutNanos);
+        Buffer[] buffers =
+                alreadyHeld == 0 ? take(request, false, timeoutNanos) : takeMore(request, group, timeoutNanos);
         group.add(buffers);
         return buffers;
     }
@@ -233,7 +234,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
         watchForLeak(buffer, borrower());
     }
 
-    private void checkFits(long[] sizes, long claimed) {
+    private void checkFits(long[] sizes, long alreadyHeld) {
         checkOpen();
         long total = 0;
         for (long size : sizes) {
@@ -245,10 +246,10 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
                         + context.device().name() + " can make is " + largestBlock + " bytes");
             }
             total += Math.max(1, size);
-            if (size > maxBytes || total > maxBytes - claimed) {
+            if (size > maxBytes || total > maxBytes - alreadyHeld) {
                 throw new RequestTooLargeException(
                         "A request for " + LongStream.of(sizes).sum() + " bytes"
-                                + (claimed == 0 ? "" : ", on top of the " + claimed + " that its scope holds,")
+                                + (alreadyHeld == 0 ? "" : ", on top of the " + alreadyHeld + " that its scope holds,")
                                 + " can never fit in the " + (pinned ? "pinned" : "device") + " memory budget of "
                                 + maxBytes + " bytes");
             }
@@ -391,7 +392,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     private Block create(Buffer buffer) {
         for (boolean trimmed = false; ; trimmed = true) {
             try {
-                return Block.create(buffer.session(), buffer.charge, pinned, ServiceCommands.PATIENCE_NANOS);
+                return Block.create(buffer.session(), buffer.charge, pinned, ServiceCommands.TIMEOUT_NANOS);
             } catch (DriverException e) {
                 if (!e.isOutOfMemory()) {
                     throw e;
@@ -494,19 +495,19 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
                 + ", idle=" + idle.counters.bytes() + ", max=" + maxBytes + " bytes, buffers=" + live.count();
     }
 
-    Figures figures() {
+    Snapshot snapshot() {
         lock.lock();
         try {
             TierCounters free = idle.counters;
             List<MemoryStatistics.Tier> tiers = IntStream.range(0, TierCounters.TIERS.size())
-                    .<MemoryStatistics.Tier>mapToObj(i -> new TierFigures(
+                    .<MemoryStatistics.Tier>mapToObj(i -> new TierSnapshot(
                             TierCounters.TIERS.get(i),
                             live.tierBytes[i],
                             free.tierBytes[i],
                             live.tierCounts[i],
                             free.tierCounts[i]))
                     .toList();
-            return new Figures(
+            return new Snapshot(
                     live.bytes(),
                     free.bytes(),
                     peakBytes,

@@ -194,7 +194,7 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
             checkUsableIn(session);
             DeviceEvent zeroing = scrub(null);
             if (zeroing != null) {
-                zeroing.await(ServiceCommands.PATIENCE_NANOS);
+                zeroing.await(ServiceCommands.TIMEOUT_NANOS);
             }
             unwrapped = true;
             return Jocl.wrap(new cl_mem(), handle());

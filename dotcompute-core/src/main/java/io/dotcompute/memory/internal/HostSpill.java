@@ -46,7 +46,7 @@ final class HostSpill implements AutoCloseable {
                             queue -> toHost
                                     ? driver.read(queue, buffer.handle(), 0, size, copy, null, true)
                                     : driver.write(queue, buffer.handle(), 0, size, copy, null, true))
-                    .await(ServiceCommands.PATIENCE_NANOS);
+                    .await(ServiceCommands.TIMEOUT_NANOS);
         }
 
         @Override

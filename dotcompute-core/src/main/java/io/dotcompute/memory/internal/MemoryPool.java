@@ -81,8 +81,8 @@ public final class MemoryPool implements MemoryPoolManager {
     @Override
     public MemoryStatistics statistics() {
         EventWatcher.catchUp(context);
-        BlockPool.Figures own = device.figures();
-        BlockPool.Figures staging = pinned.figures();
+        BlockPool.Snapshot own = device.snapshot();
+        BlockPool.Snapshot staging = pinned.snapshot();
         return new Statistics(
                 own.liveBytes(),
                 own.idleBytes(),

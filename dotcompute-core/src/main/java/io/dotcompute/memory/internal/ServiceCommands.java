@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The pool's own commands, on the session's service queue. */
 final class ServiceCommands {
     /** The least time that they get, since the acquire time-out may be zero. */
-    static final long PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(30);
+    static final long TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private ServiceCommands() {}
 

@@ -58,10 +58,10 @@ public final class DeviceQueue implements CommandQueue {
     }
 
     public static CommandQueue create(DeviceContext context, QueueProperties properties) {
-        return alone(NativeQueue.create(context.session(), properties)).view();
+        return unpooled(NativeQueue.create(context.session(), properties)).view();
     }
 
-    private static QueueLease alone(NativeQueue queue) {
+    private static QueueLease unpooled(NativeQueue queue) {
         return new QueueLease(null, queue.session, queue.asked, queue);
     }
 
@@ -74,7 +74,7 @@ public final class DeviceQueue implements CommandQueue {
                 known.view().extraOwners++;
                 return known.view();
             }
-            QueueLease lease = alone(NativeQueue.adopt(context.session(), handle));
+            QueueLease lease = unpooled(NativeQueue.adopt(context.session(), handle));
             lease.expose();
             return lease.view();
         } finally {
@@ -285,7 +285,7 @@ public final class DeviceQueue implements CommandQueue {
 
     @Override
     public void flush() {
-        lease.ask(queue -> {
+        lease.withQueue(queue -> {
             try {
                 queue.session.driver().flush(queue.handle);
                 return queue;
@@ -338,12 +338,12 @@ public final class DeviceQueue implements CommandQueue {
 
     @Override
     public QueueProperties properties() {
-        return lease.ask(queue -> queue.properties);
+        return lease.withQueue(queue -> queue.properties);
     }
 
     @Override
     public String name() {
-        return lease.ask(queue -> queue.name);
+        return lease.withQueue(queue -> queue.name);
     }
 
     @Override

@@ -16,37 +16,39 @@ import org.jspecify.annotations.Nullable;
  * command's place in its queue, and the command itself goes to a side queue once all that it waits for has succeeded.
  */
 final class HostGatedCommand {
-    private final PreparedCommand step;
+    private final PreparedCommand prepared;
     private final @Nullable NativeQueue side;
     private final Retainable holds;
-    private final HostEvent passed;
+    private final HostEvent gateEvent;
     private final DeviceEvent event;
-    private final AtomicInteger unmet;
-    private volatile @Nullable RuntimeException blocker;
+    private final AtomicInteger pendingConditions;
+    private volatile @Nullable RuntimeException failedCondition;
 
     private HostGatedCommand(
-            PreparedCommand step,
+            PreparedCommand prepared,
             @Nullable NativeQueue side,
             Retainable holds,
-            HostEvent passed,
+            HostEvent gateEvent,
             DeviceEvent event,
             int conditions) {
-        this.step = step;
+        this.prepared = prepared;
         this.side = side;
         this.holds = holds;
-        this.passed = passed;
+        this.gateEvent = gateEvent;
         this.event = event;
-        this.unmet = new AtomicInteger(conditions);
+        this.pendingConditions = new AtomicInteger(conditions);
     }
 
     /** Enqueues the stand-in with the holds of {@code commands}. No other command may come between its two markers. */
-    static DeviceEvent enqueue(QueueLease lease, CommandList commands, PreparedCommand step, List<DeviceEvent> waits) {
+    static DeviceEvent enqueue(
+            QueueLease lease, CommandList commands, PreparedCommand prepared, List<DeviceEvent> waits) {
         List<DeviceEvent> conditions = new ArrayList<>(waits);
         conditions.addAll(commands.takeWaits());
-        NativeQueue side = step.kind() == null ? null : lease.sideQueue();
+        NativeQueue side = prepared.kind() == null ? null : lease.sideQueue();
         if (side != null) {
-            try (CommandList turn = new CommandList(lease.held())) {
-                DeviceEvent earlier = turn.addUnconditional(turn.markerStep(step.name(), false))
+            try (CommandList placeholder = new CommandList(lease.held())) {
+                DeviceEvent earlier = placeholder
+                        .addUnconditional(placeholder.markerStep(prepared.name(), false))
                         .submit();
                 earlier.watch();
                 conditions.add(earlier);
@@ -54,38 +56,38 @@ final class HostGatedCommand {
         }
         // A device loss ends the stand-in at any moment, so the command needs a hold of its own.
         Retainable holds = commands.shareHolds();
-        HostEvent passed = HostEvent.create(lease.session, step.name());
+        HostEvent gateEvent = HostEvent.create(lease.session, prepared.name());
         DeviceEvent event;
         try {
-            event = commands.after(passed)
-                    .add(side == null ? step : commands.markerStep(step.name(), false))
+            event = commands.after(gateEvent)
+                    .add(side == null ? prepared : commands.markerStep(prepared.name(), false))
                     .submit();
         } catch (RuntimeException e) {
-            passed.complete();
+            gateEvent.complete();
             throw e;
         }
         event.decideOnHost();
-        HostGatedCommand gate = new HostGatedCommand(step, side, holds, passed, event, conditions.size());
-        conditions.forEach(condition -> condition.whenEnded(gate::met));
+        HostGatedCommand gate = new HostGatedCommand(prepared, side, holds, gateEvent, event, conditions.size());
+        conditions.forEach(condition -> condition.whenEnded(gate::conditionEnded));
         return event;
     }
 
-    private void met(@Nullable RuntimeException failure) {
+    private void conditionEnded(@Nullable RuntimeException failure) {
         if (failure != null) {
             // Along a chain of commands, each gets the first cause.
             Throwable cause = failure.getCause() instanceof ComputeException first ? first : failure;
-            blocker = new ComputeException(
-                    step.name() + " did not run, since what it waited for failed: " + cause.getMessage(), cause);
+            failedCondition = new ComputeException(
+                    prepared.name() + " did not run, since what it waited for failed: " + cause.getMessage(), cause);
         }
-        if (unmet.decrementAndGet() > 0) {
+        if (pendingConditions.decrementAndGet() > 0) {
             return;
         }
-        if (blocker != null || side == null || side.session.isLost()) {
-            end(blocker);
+        if (failedCondition != null || side == null || side.session.isLost()) {
+            end(failedCondition);
             return;
         }
         try (CommandList command = new CommandList(side)) {
-            DeviceEvent real = command.hold(holds).last().add(step).seal();
+            DeviceEvent real = command.hold(holds).last().add(prepared).seal();
             real.whenEnded(outcome -> {
                 event.copyTimes(real);
                 end(outcome);
@@ -98,6 +100,6 @@ final class HostGatedCommand {
 
     private void end(@Nullable RuntimeException failure) {
         event.overrule(failure);
-        passed.complete();
+        gateEvent.complete();
     }
 }

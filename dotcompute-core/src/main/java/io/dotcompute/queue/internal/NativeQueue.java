@@ -19,7 +19,7 @@ final class NativeQueue {
     final boolean profiling;
     long idleSince;
 
-    private static final class Numbers {
+    private static final class NameCounter {
         final AtomicLong last = new AtomicLong();
     }
 
@@ -31,7 +31,7 @@ final class NativeQueue {
                 properties,
                 "queue-"
                         + session.context()
-                                .part(Numbers.class, owner -> new Numbers())
+                                .part(NameCounter.class, owner -> new NameCounter())
                                 .last
                                 .incrementAndGet());
     }
@@ -89,7 +89,7 @@ final class NativeQueue {
     }
 
     /** Another queue, which passes for this one in the profile. */
-    NativeQueue twin() {
+    NativeQueue duplicate() {
         return new NativeQueue(session, open(session, properties), asked, properties, name);
     }
 

@@ -53,7 +53,7 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
     NativeQueue sideQueue() {
         NativeQueue made = side;
         if (made == null) {
-            made = held().twin();
+            made = held().duplicate();
             side = made;
         }
         return made;
@@ -64,16 +64,16 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
     }
 
     /** Reads from the native queue while the lease is open. */
-    <T> T ask(Function<NativeQueue, T> question) {
+    <T> T withQueue(Function<NativeQueue, T> action) {
         retain();
         try {
-            return question.apply(held());
+            return action.apply(held());
         } finally {
             release();
         }
     }
 
-    long patienceNanos() {
+    long timeoutNanos() {
         return pool == null ? TimeUnit.SECONDS.toNanos(30) : pool.timeoutNanos();
     }
 
@@ -83,8 +83,8 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
         }
         long start = System.nanoTime();
         while (holds() > MAX_IN_FLIGHT && !isEnded() && !session.isLost()) {
-            if (System.nanoTime() - start >= patienceNanos()) {
-                throw new ComputeOverloadException("Timed out after " + Waits.describe(patienceNanos())
+            if (System.nanoTime() - start >= timeoutNanos()) {
+                throw new ComputeOverloadException("Timed out after " + Waits.describe(timeoutNanos())
                         + " waiting for room on a queue with " + MAX_IN_FLIGHT + " unfinished commands");
             }
             if (Thread.currentThread().isInterrupted()) {
@@ -97,7 +97,7 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
     /** Notes that the application has the native handle, and gives it. */
     long expose() {
         makeIrrevocable();
-        return ask(own -> {
+        return withQueue(own -> {
             exposedHandle = own.handle;
             RawQueues.of(session.context()).put(own.handle, this);
             return own.handle;

@@ -35,18 +35,18 @@ class AllocationGroupTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void claimsThatEachNeedTheWholeBudgetAllFinishWithTheirData(boolean onJvm) throws Exception {
+    void groupsThatEachNeedTheWholeBudgetAllFinishWithTheirData(boolean onJvm) throws Exception {
         try (Rig rig = new Rig(onJvm ? Device.jvm() : Rig.openCl())) {
             MemoryPoolManager memory = rig.memory(settings -> settings.maxBytes(4 * PART));
             BlockPool pool = MemoryPool.of(memory).device();
             CyclicBarrier allHoldSome = new CyclicBarrier(4);
             ExecutorService threads = Executors.newFixedThreadPool(4);
             rig.own(threads::shutdownNow);
-            List<Future<?>> claims = new ArrayList<>();
+            List<Future<?>> groups = new ArrayList<>();
             for (int owner = 0; owner < 4; owner++) {
                 int mark = owner * 100;
                 CommandQueue queue = rig.queue(QueueProperties.inOrder());
-                claims.add(threads.submit(() -> {
+                groups.add(threads.submit(() -> {
                     AllocationGroup group = new AllocationGroup();
                     List<Buffer> parts = new ArrayList<>();
                     for (int i = 0; i < 4; i++) {
@@ -64,7 +64,7 @@ class AllocationGroupTest {
                     return null;
                 }));
             }
-            claims.forEach(group -> assertThat(group).succeedsWithin(PATIENCE));
+            groups.forEach(group -> assertThat(group).succeedsWithin(PATIENCE));
             assertThat(memory.statistics())
                     .extracting("liveBytes", "peakLiveBytes")
                     .containsExactly(0L, 4L * PART);
@@ -72,7 +72,7 @@ class AllocationGroupTest {
     }
 
     @Test
-    void aClaimCanGrowToTheBudgetDespiteRoundingButNotPastIt() throws Exception {
+    void aGroupCanGrowToTheBudgetDespiteRoundingButNotPastIt() throws Exception {
         try (Rig rig = new Rig()) {
             BlockPool pool = MemoryPool.of(rig.memory(settings -> settings.maxBytes(2000)))
                     .device();
@@ -89,7 +89,7 @@ class AllocationGroupTest {
     }
 
     @Test
-    void aParkedClaimThatTimesOutHoldsNothingAndRefusesUse() throws Exception {
+    void aSpilledGroupThatTimesOutHoldsNothingAndRefusesUse() throws Exception {
         try (Rig rig = new Rig()) {
             MemoryPoolManager memory = rig.memory(settings -> settings.maxBytes(2000));
             BlockPool pool = MemoryPool.of(memory).device();
@@ -104,7 +104,7 @@ class AllocationGroupTest {
     }
 
     @Test
-    void othersUseTheMemoryOfAClaimThatWaitsForSomethingElse() throws Exception {
+    void othersUseTheMemoryOfAGroupThatWaitsForSomethingElse() throws Exception {
         try (Rig rig = new Rig()) {
             MemoryPoolManager memory = rig.memory(settings -> settings.maxBytes(PART));
             BlockPool pool = MemoryPool.of(memory).device();

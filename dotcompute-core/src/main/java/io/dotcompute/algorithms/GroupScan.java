@@ -4,9 +4,10 @@ import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.WorkItem;
 
 /** Local memory in which a work-group turns {@code items * perItem} numbers into the sums of those before them. */
-record Prefixes<T extends Number>(Numbers<T> type, Cells<T> cells, Cells<T> steps, int items, int perItem) {
-    static <T extends Number> Prefixes<T> allocate(Numbers<T> type, int items, int perItem) {
-        return new Prefixes<>(type, type.local(items * perItem), type.local(2 * items), items, perItem);
+record GroupScan<T extends Number>(
+        NumberType<T> type, KernelArray<T> cells, KernelArray<T> steps, int items, int perItem) {
+    static <T extends Number> GroupScan<T> allocate(NumberType<T> type, int items, int perItem) {
+        return new GroupScan<>(type, type.local(items * perItem), type.local(2 * items), items, perItem);
     }
 
     /** The sum of the totals of the groups before this one. */

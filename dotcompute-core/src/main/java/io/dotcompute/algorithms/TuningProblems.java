@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
  * The tuner's problems. Their numbers are small integers, so that every grouping of a sum is exact, and the host checks
  * each answer with a plain loop.
  */
-final class Trials {
+final class TuningProblems {
     /** The base-2 logarithm of the number of elements. */
     static final int GPU_SCALE = 26;
 
@@ -26,13 +26,13 @@ final class Trials {
     private final int length;
     private final SplittableRandom random = new SplittableRandom(1);
 
-    Trials(DeviceScope owner, int scale) {
+    TuningProblems(DeviceScope owner, int scale) {
         this.owner = owner;
         this.scale = scale;
         this.length = 1 << scale;
     }
 
-    Tuner.Trial of(Task task) {
+    Tuner.Trial of(TuningTask task) {
         return switch (task) {
             case REDUCE -> reduction("sum", Algorithms::sum);
             case MAP_REDUCE ->

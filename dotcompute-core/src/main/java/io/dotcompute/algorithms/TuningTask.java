@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** What can be tuned, with the sizes worth trying on a GPU and on a CPU. The first of each list is the default. */
-enum Task {
+enum TuningTask {
     REDUCE("256x16x4 256x16x8 256x16x16 256x32x4 256x32x8 256x8x8 128x16x16", "1x32x64 1x16x64 1x64x64 1x32x8"),
     MAP_REDUCE("256x8x8 256x16x8 256x4x8 128x8x16 64x8x32", "1x64x64 1x16x64 1x64x8"),
     SCAN("256x16x8 256x16x4 256x16x16 256x8x8 256x32x4 128x16x16", "1x32x64 1x16x64 1x64x64 1x32x8"),
@@ -26,7 +26,7 @@ enum Task {
     private final String gpu;
     private final String cpu;
 
-    Task(String gpu, String cpu) {
+    TuningTask(String gpu, String cpu) {
         this.gpu = gpu;
         this.cpu = cpu;
     }

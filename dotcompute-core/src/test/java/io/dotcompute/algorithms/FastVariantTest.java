@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plans launches as a large GPU would get them, without running any: each must be proven free of checks. */
-class FastFormTest {
+class FastVariantTest {
     private static final int GROUPS = 1056;
 
     @ParameterizedTest
@@ -24,8 +24,8 @@ class FastFormTest {
     void walksOverAnArray(int length) {
         FloatArray x = floats(length);
         FloatArray y = floats(length);
-        Numbers<Float> type = Numbers.FLOAT;
-        Chunks reduce = chunks(Task.REDUCE, length);
+        NumberType<Float> type = NumberType.FLOAT;
+        Partition reduce = partition(TuningTask.REDUCE, length);
         int groups = reduce.groups();
         expectFast(Sums.class, "sum", reduce, type, type, reduce, x, floats(groups));
         expectFast(Sums.class, "dot", reduce, type, type, reduce, x, y, floats(groups));
@@ -33,18 +33,18 @@ class FastFormTest {
                 Extremes.class, "find", reduce, type, reduce, x, Extremes.LEAST, array(LongArray.class, 2L * groups));
         expectFast(Histogram.class, "count", reduce, type, reduce, x, floats(101), 100, ints(100));
 
-        Chunks scan = chunks(Task.SCAN, length);
+        Partition scan = partition(TuningTask.SCAN, length);
         Algorithms.Condition<Float> keep = value -> value > 0;
         expectFast(Scan.class, "scan", scan, type, scan, x, floats(scan.groups()), true);
         expectFast(Filter.class, "place", scan, type, scan, x, keep, ints(scan.groups()), floats(1));
 
-        Chunks sort = chunks(Task.SORT, length);
-        RadixSort.Pass<Float, Integer> pass = new RadixSort.Pass<>(type, Numbers.INT, Integer.BYTES, 8);
+        Partition sort = partition(TuningTask.SORT, length);
+        RadixSort.Pass<Float, Integer> pass = new RadixSort.Pass<>(type, NumberType.INT, Integer.BYTES, 8);
         IntArray starts = ints((long) RadixSort.DIGITS * sort.groups());
         expectFast(RadixSort.class, "count", sort, pass, sort, x, starts);
         expectFast(RankedMove.class, "move", sort, pass, sort, starts, x, ints(length), y, ints(length));
 
-        TopK.Round round = TopK.Round.of(walk(Task.TOP_K), 1, length, 1);
+        TopK.Round round = TopK.Round.of(walk(TuningTask.TOP_K), 1, length, 1);
         int kept = round.keptColumns();
         expectFast(
                 TopK.class,
@@ -64,21 +64,21 @@ class FastFormTest {
     void matrixProducts(int side) {
         int wide = side % 4 == 0 ? 1 : 0;
         int rows = 1_000_000;
-        Matvec.Layout layout = new Matvec.Layout(walk(Task.MATVEC), rows, side, wide, 4, 128);
+        Matvec.Layout layout = new Matvec.Layout(walk(TuningTask.MATVEC), rows, side, wide, 4, 128);
         expectFast(
                 Matvec.class,
                 "multiply",
                 layout.walk(),
                 (int) Job.divideUp(rows, 128),
-                Numbers.FLOAT,
+                NumberType.FLOAT,
                 layout,
                 floats((long) rows * side),
                 floats(side),
                 floats(rows));
 
-        for (Sizes sizes : Task.MATMUL
+        for (Sizes sizes : TuningTask.MATMUL
                 .candidates(true)
-                .subList(0, side == 4096 ? Task.MATMUL.candidates(true).size() : 1)) {
+                .subList(0, side == 4096 ? TuningTask.MATMUL.candidates(true).size() : 1)) {
             Sizes.Tile tile = (Sizes.Tile) sizes;
             int across = (int) Job.divideUp(side, (long) tile.across() * tile.columns());
             int down = (int) Job.divideUp(side, (long) tile.down() * tile.rows());
@@ -89,7 +89,7 @@ class FastFormTest {
                     "inTiles",
                     tile,
                     down * across,
-                    Numbers.FLOAT,
+                    NumberType.FLOAT,
                     product,
                     floats(area),
                     floats(area),
@@ -97,8 +97,8 @@ class FastFormTest {
         }
     }
 
-    private static void expectFast(Class<?> owner, String name, Chunks chunks, Object... arguments) {
-        expectFast(owner, name, chunks.walk(), chunks.groups(), arguments);
+    private static void expectFast(Class<?> owner, String name, Partition partition, Object... arguments) {
+        expectFast(owner, name, partition.walk(), partition.groups(), arguments);
     }
 
     private static void expectFast(Class<?> owner, String name, Sizes sizes, int groups, Object... arguments) {
@@ -114,12 +114,12 @@ class FastFormTest {
                 .isFalse();
     }
 
-    private static Sizes.Walk walk(Task task) {
+    private static Sizes.Walk walk(TuningTask task) {
         return (Sizes.Walk) task.candidates(true).get(0);
     }
 
-    private static Chunks chunks(Task task, long length) {
-        return Chunks.of(walk(task), length, GROUPS);
+    private static Partition partition(TuningTask task, long length) {
+        return Partition.of(walk(task), length, GROUPS);
     }
 
     private static FloatArray floats(long length) {

@@ -3,10 +3,10 @@ package io.dotcompute.algorithms;
 import io.dotcompute.kernel.WorkItem;
 
 /** Candidates for a top-k in local memory. The greater order is the better, and then the earlier place. */
-record Ranking(Cells<Long> orders, Cells<Integer> places, int mask) {
+record TopKCandidates(KernelArray<Long> orders, KernelArray<Integer> places, int mask) {
     /** The capacity is a power of two. */
-    static Ranking allocate(int capacity) {
-        return new Ranking(Numbers.LONG.local(capacity), Numbers.INT.local(capacity), capacity - 1);
+    static TopKCandidates allocate(int capacity) {
+        return new TopKCandidates(NumberType.LONG.local(capacity), NumberType.INT.local(capacity), capacity - 1);
     }
 
     long order(int slot) {
@@ -23,7 +23,7 @@ record Ranking(Cells<Long> orders, Cells<Integer> places, int mask) {
     }
 
     /** Restores a heap of {@code size} slots whose root is the worst, from a slot that may be too good for its place. */
-    void sink(int from, int size) {
+    void siftDown(int from, int size) {
         int parent = from;
         while (parent < size / 2) {
             int left = 2 * parent + 1;

@@ -1,7 +1,7 @@
 package io.dotcompute.algorithms;
 
 /** An array in a kernel's registers or its group's local memory. */
-interface Cells<T> {
+interface KernelArray<T> {
     T get(int index);
 
     void set(int index, T value);

@@ -13,22 +13,22 @@ import java.util.function.LongFunction;
  *
  * @param size the elements in each run, a whole number of tiles
  */
-record Chunks(Sizes.Walk walk, long length, long size, int groups) {
+record Partition(Sizes.Walk walk, long length, long size, int groups) {
     /** Changes no index of a quad, but shows the compiler that it is aligned and far from overflow. */
     private static final long ALIGNED = (1L << 60) - 4;
 
     /** Each group of a scan adds up the totals of all before it. */
-    private static final int MAX_CHUNKS = 4096;
+    private static final int MAX_SEGMENTS = 4096;
 
     /** Less than this is not worth a group of its own. */
-    private static final int LEAST_CHUNK = 4096;
+    private static final int MIN_SEGMENT_LENGTH = 4096;
 
     /** Divides a length, which is not 0. */
-    static Chunks of(Sizes.Walk walk, long length, int mostGroups) {
+    static Partition of(Sizes.Walk walk, long length, int maxGroups) {
         long tile = (long) walk.items() * walk.perItem();
-        long share = Math.max(LEAST_CHUNK, Job.divideUp(length, Math.min(MAX_CHUNKS, mostGroups)));
+        long share = Math.max(MIN_SEGMENT_LENGTH, Job.divideUp(length, Math.min(MAX_SEGMENTS, maxGroups)));
         long size = Job.divideUp(share, tile) * tile;
-        return new Chunks(walk, length, size, (int) Job.divideUp(length, size));
+        return new Partition(walk, length, size, (int) Job.divideUp(length, size));
     }
 
     int items() {
@@ -83,8 +83,8 @@ record Chunks(Sizes.Walk walk, long length, long size, int groups) {
     }
 
     /** Visits this item's share of the run. */
-    <T extends Number> void forEach(Numbers<T> type, DeviceArray values, Consumer<T> action) {
-        Cells<T> held = type.registers(perItem());
+    <T extends Number> void forEach(NumberType<T> type, DeviceArray values, Consumer<T> action) {
+        KernelArray<T> held = type.registers(perItem());
         long end = end();
         long base = start();
         for (; base + tile() <= end; base += tile()) {
@@ -99,7 +99,7 @@ record Chunks(Sizes.Walk walk, long length, long size, int groups) {
     }
 
     /** Reads this item's share of a tile, with zeros past the array's end. */
-    <T extends Number> void load(Numbers<T> type, DeviceArray values, long base, Cells<T> held) {
+    <T extends Number> void load(NumberType<T> type, DeviceArray values, long base, KernelArray<T> held) {
         if (base + tile() <= length) {
             loadWhole(type, values, base, held);
         } else {
@@ -110,7 +110,7 @@ record Chunks(Sizes.Walk walk, long length, long size, int groups) {
         }
     }
 
-    <T extends Number> void store(Numbers<T> type, DeviceArray values, long base, Cells<T> held) {
+    <T extends Number> void store(NumberType<T> type, DeviceArray values, long base, KernelArray<T> held) {
         if (base + tile() <= length) {
             for (int quad = 0; quad < quads(); quad++) {
                 type.setQuad(values, quadAt(base, quad), held.quad(4 * quad));
@@ -130,7 +130,7 @@ record Chunks(Sizes.Walk walk, long length, long size, int groups) {
         return quadAt(base, slot >> 2) + (slot & 3);
     }
 
-    private <T extends Number> void loadWhole(Numbers<T> type, DeviceArray values, long base, Cells<T> held) {
+    private <T extends Number> void loadWhole(NumberType<T> type, DeviceArray values, long base, KernelArray<T> held) {
         for (int quad = 0; quad < quads(); quad++) {
             held.setQuad(4 * quad, type.quad(values, quadAt(base, quad)));
         }

@@ -10,11 +10,11 @@ import io.dotcompute.launch.DeviceArrayFactory;
  * <p>A kernel's {@code DeviceArray} may be given a Java array, so only these methods may touch it.
  */
 @SuppressWarnings("ClassInitializationDeadlock") // The implementations are only reached through these constants.
-interface Numbers<T extends Number> {
-    Numbers<Integer> INT = new Ints();
-    Numbers<Long> LONG = new Longs();
-    Numbers<Float> FLOAT = new Floats();
-    Numbers<Double> DOUBLE = new Doubles();
+interface NumberType<T extends Number> {
+    NumberType<Integer> INT = new Ints();
+    NumberType<Long> LONG = new Longs();
+    NumberType<Float> FLOAT = new Floats();
+    NumberType<Double> DOUBLE = new Doubles();
 
     int bytes();
 
@@ -52,9 +52,9 @@ interface Numbers<T extends Number> {
         values.forEach((value, part) -> set(array, index + part, value));
     }
 
-    Cells<T> registers(int length);
+    KernelArray<T> registers(int length);
 
-    Cells<T> local(int length);
+    KernelArray<T> local(int length);
 
     DeviceArray allocate(DeviceArrayFactory factory, long length);
 
