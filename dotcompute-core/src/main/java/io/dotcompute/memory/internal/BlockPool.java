@@ -8,66 +8,27 @@ import io.dotcompute.device.internal.Session;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.error.ComputeOverloadException;
 import io.dotcompute.error.RequestTooLargeException;
-import io.dotcompute.memory.MemoryStatistics;
-import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** One budget of memory, on the device or pinned. A request for several buffers gets all or none, so it never holds and waits. */
-public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
+public final class BlockPool extends Pool<MemoryRequest, Buffer[], Buffer> {
     /** Drivers round tiny buffers up, so bytes alone are no bound. */
     private static final int MAX_IDLE_BLOCKS = 4096;
 
     private final MemoryPool owner;
     private final boolean pinned;
-    private final long maxBytes;
     private final long maxIdleBytes;
     private final long largestBlock;
     private final FreeList idle = new FreeList();
-    private final TierCounters live = new TierCounters();
+    private final MemoryBudget budget;
+    private final MemoryWaitPolicy waitPolicy;
+    private final ScopeAllocator scopes = new ScopeAllocator(this);
 
-    /** The right to wait while holding memory, which only one claim has at a time. */
-    private final Semaphore holdAndWait = new Semaphore(1);
-
-    private long scopeBytes;
-    private long applicationBytes;
-    private long peakBytes;
     private long hits;
     private long misses;
-
-    /** Buffers of these sizes, all or none. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Request(
-            long[] sizes, LeaseLifetime lifetime, @Nullable AllocationGroup group) {
-        long bytes() {
-            long bytes = 0;
-            for (long size : sizes) {
-                bytes += Math.max(1, size);
-            }
-            return bytes;
-        }
-    }
-
-    /** The counts at one moment. */
-    record Snapshot(
-            long liveBytes,
-            long idleBytes,
-            long peakBytes,
-            int liveBuffers,
-            int idleBuffers,
-            long hits,
-            long misses,
-            int waiting,
-            long timeouts,
-            long waitNanos,
-            List<MemoryStatistics.Tier> tiers) {}
-
-    private record TierSnapshot(String name, long liveBytes, long idleBytes, int liveBuffers, int idleBuffers)
-            implements MemoryStatistics.Tier {}
 
     BlockPool(
             MemoryPool owner,
@@ -79,7 +40,8 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
         super(context, pinned ? "pinned memory" : "device memory", settings);
         this.owner = owner;
         this.pinned = pinned;
-        this.maxBytes = maxBytes;
+        this.budget = new MemoryBudget(maxBytes);
+        this.waitPolicy = new MemoryWaitPolicy(budget, timeoutNanos());
         this.maxIdleBytes = maxIdleBytes;
         this.largestBlock = context.device().limits().maxAllocationBytes();
         start();
@@ -90,31 +52,22 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     }
 
     public long maxBytes() {
-        return maxBytes;
+        return budget.maxBytes;
     }
 
     /** The budget, less what waiting may not bring back. It is read without the lock, so it is only a guide. */
     public long roomForCommands() {
-        return maxBytes - scopeBytes - applicationBytes;
-    }
-
-    private void charge(LeaseLifetime lifetime, long capacity, int count) {
-        live.add(capacity, count);
-        if (lifetime == LeaseLifetime.APPLICATION) {
-            applicationBytes += capacity * count;
-        } else if (lifetime == LeaseLifetime.SCOPE) {
-            scopeBytes += capacity * count;
-        }
+        return budget.roomForCommands();
     }
 
     /** Leases a buffer of each size. */
     public Buffer[] acquire(long[] sizes, LeaseLifetime lifetime, long timeoutNanos) {
         checkFits(sizes, 0);
         Buffer[] ready = sizes.length == 0 ? new Buffer[0] : tryAcquire(sizes, lifetime);
-        return ready != null ? ready : take(new Request(sizes, lifetime, null), false, timeoutNanos);
+        return ready != null ? ready : take(new MemoryRequest(sizes, lifetime, null), false, timeoutNanos);
     }
 
-    /** As {@link #tryTake}, but spares the usual case its {@link Request}. */
+    /** As {@link #tryTake}, but spares the usual case its {@link MemoryRequest}. */
     private Buffer @Nullable [] tryAcquire(long[] sizes, LeaseLifetime lifetime) {
         Buffer[] buffers;
         lock.lock();
@@ -132,16 +85,21 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
 
     /** Leases a buffer of each size for a scope, whose earlier buffers may move to other native buffers meanwhile. */
     public Buffer[] acquire(long[] sizes, AllocationGroup group, long timeoutNanos) {
-        if (sizes.length == 0) {
-            return new Buffer[0];
-        }
-        long alreadyHeld = group.bytes();
-        checkFits(sizes, alreadyHeld);
-        Request request = new Request(sizes, LeaseLifetime.SCOPE, group);
-        Buffer[] buffers =
-                alreadyHeld == 0 ? take(request, false, timeoutNanos) : takeMore(request, group, timeoutNanos);
-        group.add(buffers);
-        return buffers;
+        return scopes.acquire(sizes, group, timeoutNanos);
+    }
+
+    /** Runs a wait for something else with the group's buffers spilled. If either wait fails, they stay unusable. */
+    public void whileSpilled(AllocationGroup group, Runnable wait, long timeoutNanos) {
+        scopes.whileSpilled(group, wait, timeoutNanos);
+    }
+
+    Buffer[] acquire(MemoryRequest request, boolean urgent, long timeoutNanos) {
+        return take(request, urgent, timeoutNanos);
+    }
+
+    /** Goes ahead of any waiters, and returns null if there is no room. */
+    Buffer @Nullable [] tryAcquireUrgently(MemoryRequest request) {
+        return tryTake(request, true);
     }
 
     /** Gives null rather than wait. */
@@ -183,7 +141,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
 
     /** Under the lock: whether each size has an idle block of its own, and the budget has room for all of them. */
     private boolean hasIdleBlocks(long[] sizes, Session session) {
-        long room = maxBytes - live.bytes();
+        long room = budget.room();
         for (int i = 0; i < sizes.length; i++) {
             if (sizes[i] < 0 || sizes[i] > largestBlock) {
                 return false;
@@ -202,8 +160,8 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     }
 
     Buffer acquireForApplication(long bytes) {
-        Throwable borrower = borrower();
-        Buffer buffer = bytes > 0 && bytes <= maxBytes && bytes <= largestBlock ? reuse(bytes, borrower) : null;
+        Throwable borrower = leaks.captureBorrower();
+        Buffer buffer = bytes > 0 && bytes <= budget.maxBytes && bytes <= largestBlock ? reuse(bytes, borrower) : null;
         if (buffer == null) {
             buffer = acquire(new long[] {bytes}, LeaseLifetime.APPLICATION, timeoutNanos())[0];
             handOut(buffer, borrower);
@@ -218,7 +176,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
         try {
             checkOpen();
             Session session = context.session();
-            Block block = waiting() == 0 && capacity <= maxBytes - live.bytes() ? idle.take(capacity, session) : null;
+            Block block = waiting() == 0 && capacity <= budget.room() ? idle.take(capacity, session) : null;
             if (block == null) {
                 return null;
             }
@@ -231,101 +189,39 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     }
 
     void watch(Buffer buffer) {
-        watchForLeak(buffer, borrower());
+        leaks.watch(buffer, leaks.captureBorrower());
     }
 
-    private void checkFits(long[] sizes, long alreadyHeld) {
+    /** Refuses a request that could never fit beside what its scope already holds. */
+    void checkFits(long[] sizes, long alreadyHeld) {
         checkOpen();
         long total = 0;
         for (long size : sizes) {
             if (size < 0) {
                 throw new IllegalArgumentException("The size of a buffer must not be negative, but is " + size);
             }
-            if (size > largestBlock && size <= maxBytes) {
+            if (size > largestBlock && size <= budget.maxBytes) {
                 throw new RequestTooLargeException("A buffer of " + size + " bytes can never fit: the largest that "
                         + context.device().name() + " can make is " + largestBlock + " bytes");
             }
             total += Math.max(1, size);
-            if (size > maxBytes || total > maxBytes - alreadyHeld) {
+            if (size > budget.maxBytes || total > budget.maxBytes - alreadyHeld) {
                 throw new RequestTooLargeException(
                         "A request for " + LongStream.of(sizes).sum() + " bytes"
                                 + (alreadyHeld == 0 ? "" : ", on top of the " + alreadyHeld + " that its scope holds,")
                                 + " can never fit in the " + (pinned ? "pinned" : "device") + " memory budget of "
-                                + maxBytes + " bytes");
+                                + budget.maxBytes + " bytes");
             }
         }
     }
 
-    private Buffer[] takeMore(Request request, AllocationGroup group, long timeoutNanos) {
-        Buffer[] ready = tryTake(request, true);
-        if (ready != null) {
-            return ready;
-        }
-        // A claim whose own rounding is in its way has to give that up too.
-        boolean couldFit = request.bytes() <= maxBytes - group.charges();
-        long left = timeoutNanos;
-        if (couldFit && holdAndWait.tryAcquire()) {
-            long start = System.nanoTime();
-            try {
-                return take(request, true, timeoutNanos);
-            } catch (MustSpillException e) {
-                left = Math.max(0, timeoutNanos - (System.nanoTime() - start));
-            } finally {
-                holdAndWait.release();
-            }
-        }
-        try (HostSpill spill = new HostSpill(this, group)) {
-            return restore(spill, request.sizes(), left);
-        }
-    }
-
-    /** Runs a wait for something else with the claim's buffers parked. If either wait fails, they stay unusable. */
-    public void whileSpilled(AllocationGroup group, Runnable wait, long timeoutNanos) {
-        try (HostSpill spill = new HostSpill(this, group)) {
-            wait.run();
-            restore(spill, new long[0], timeoutNanos);
-        }
-    }
-
-    /** Takes back what is parked, together with new buffers of these sizes. */
-    private Buffer[] restore(HostSpill spill, long[] sizes, long timeoutNanos) {
-        long[] both = LongStream.concat(LongStream.of(sizes), spill.sizes()).toArray();
-        if (both.length == 0) {
-            return new Buffer[0];
-        }
-        Buffer[] buffers = take(new Request(both, LeaseLifetime.SCOPE, null), spill.isPartial(), timeoutNanos);
-        try {
-            spill.restore(List.of(buffers).subList(sizes.length, buffers.length));
-        } catch (RuntimeException e) {
-            abandon(buffers);
-            throw e;
-        }
-        return Arrays.copyOf(buffers, sizes.length);
+    @Override
+    protected MemoryWaitPolicy waitPolicy() {
+        return waitPolicy;
     }
 
     @Override
-    protected LeaseLifetime lifetimeOf(Request request) {
-        return request.lifetime();
-    }
-
-    @Override
-    protected boolean canSpill(Request request) {
-        return request.group() != null && request.group().bytes() > 0;
-    }
-
-    @Override
-    protected LeaseLifetime awaitedBy(Request request) {
-        if (request.bytes() <= roomForCommands()) {
-            return LeaseLifetime.COMMAND;
-        }
-        // A scope keeps what it has while it waits.
-        long needed =
-                request.bytes() + (request.group() == null ? 0 : request.group().charges());
-        return needed <= maxBytes - applicationBytes ? LeaseLifetime.SCOPE : LeaseLifetime.APPLICATION;
-    }
-
-    @Override
-    protected Buffer @Nullable [] reserve(Request request, Session session) {
+    protected Buffer @Nullable [] reserve(MemoryRequest request, Session session) {
         return reserve(request.sizes(), request.lifetime(), session);
     }
 
@@ -336,7 +232,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
             exact += Math.max(1, size);
             rounded += capacity(size);
         }
-        long room = maxBytes - live.bytes();
+        long room = budget.room();
         if (exact > room) {
             return null;
         }
@@ -346,8 +242,8 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
             long capacity = rounded > room ? Math.max(1, sizes[i]) : sizes.length == 1 ? rounded : capacity(sizes[i]);
             buffers[i] = lease(session, lifetime, sizes[i], capacity, idle.take(capacity, session));
         }
-        if (idle.counters.bytes() > maxBytes - live.bytes()) {
-            buffers[0].displaced = idle.shrinkTo(maxBytes - live.bytes(), MAX_IDLE_BLOCKS);
+        if (idle.counters.bytes() > budget.room()) {
+            buffers[0].displaced = idle.shrinkTo(budget.room(), MAX_IDLE_BLOCKS);
         }
         return buffers;
     }
@@ -356,8 +252,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
         hits += block == null ? 0 : 1;
         misses += block == null ? 1 : 0;
         Buffer buffer = new Buffer(this, session, lifetime, size, capacity, block);
-        charge(lifetime, capacity, 1);
-        peakBytes = Math.max(peakBytes, live.bytes());
+        budget.charge(lifetime, capacity);
         lend(buffer);
         return buffer;
     }
@@ -400,7 +295,8 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
                 if (trimmed) {
                     throw new ComputeOverloadException(
                             "The driver has no room for " + buffer.charge + " more bytes, though the budget of "
-                                    + maxBytes + " has. Another process may be using the device: lower the budget",
+                                    + budget.maxBytes
+                                    + " has. Another process may be using the device: lower the budget",
                             e);
                 }
                 owner.trimQuietly();
@@ -444,7 +340,7 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     private boolean recycle(Buffer buffer, boolean withBlock) {
         long charge = buffer.charge;
         if (charge > 0) {
-            charge(buffer.lifetime, charge, -1);
+            budget.refund(buffer.lifetime, charge);
             buffer.charge = 0;
         }
         Block block = buffer.block;
@@ -488,37 +384,18 @@ public final class BlockPool extends Pool<BlockPool.Request, Buffer[], Buffer> {
     }
 
     @Override
-    protected String counts(@Nullable Request request) {
+    protected String counts(@Nullable MemoryRequest request) {
         return (request == null
                         ? ""
-                        : "requested=" + LongStream.of(request.sizes()).sum() + ", ") + "live=" + live.bytes()
-                + ", idle=" + idle.counters.bytes() + ", max=" + maxBytes + " bytes, buffers=" + live.count();
+                        : "requested=" + LongStream.of(request.sizes()).sum() + ", ") + "live=" + budget.live.bytes()
+                + ", idle=" + idle.counters.bytes() + ", max=" + budget.maxBytes + " bytes, buffers="
+                + budget.live.count();
     }
 
-    Snapshot snapshot() {
+    PoolSnapshot snapshot() {
         lock.lock();
         try {
-            TierCounters free = idle.counters;
-            List<MemoryStatistics.Tier> tiers = IntStream.range(0, TierCounters.TIERS.size())
-                    .<MemoryStatistics.Tier>mapToObj(i -> new TierSnapshot(
-                            TierCounters.TIERS.get(i),
-                            live.tierBytes[i],
-                            free.tierBytes[i],
-                            live.tierCounts[i],
-                            free.tierCounts[i]))
-                    .toList();
-            return new Snapshot(
-                    live.bytes(),
-                    free.bytes(),
-                    peakBytes,
-                    live.count(),
-                    free.count(),
-                    hits,
-                    misses,
-                    waiting(),
-                    timeouts,
-                    waitNanos,
-                    tiers);
+            return PoolSnapshot.of(budget, idle.counters, hits, misses, waiting(), timeouts(), waitNanos());
         } finally {
             lock.unlock();
         }

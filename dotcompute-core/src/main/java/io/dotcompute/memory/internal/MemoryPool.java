@@ -81,8 +81,8 @@ public final class MemoryPool implements MemoryPoolManager {
     @Override
     public MemoryStatistics statistics() {
         EventWatcher.catchUp(context);
-        BlockPool.Snapshot own = device.snapshot();
-        BlockPool.Snapshot staging = pinned.snapshot();
+        PoolSnapshot own = device.snapshot();
+        PoolSnapshot staging = pinned.snapshot();
         return new Statistics(
                 own.liveBytes(),
                 own.idleBytes(),

@@ -97,7 +97,7 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease, QueueLeas
     @Override
     public QueueHandle acquire(QueueProperties properties) {
         QueueLease lease = take(requireNonNull(properties, "properties"), false, timeoutNanos());
-        handOut(lease, borrower());
+        handOut(lease, leaks.captureBorrower());
         return lease;
     }
 
@@ -108,7 +108,7 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease, QueueLeas
 
     @Override
     public CompletableFuture<QueueHandle> acquireAsync(QueueProperties properties) {
-        Throwable borrower = borrower();
+        Throwable borrower = leaks.captureBorrower();
         return takeAsync(requireNonNull(properties, "properties"), lease -> {
             handOut(lease, borrower);
             return lease;
@@ -268,8 +268,8 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease, QueueLeas
                     hits,
                     misses,
                     waiting(),
-                    timeouts,
-                    waitNanos);
+                    timeouts(),
+                    waitNanos());
         } finally {
             lock.unlock();
         }
