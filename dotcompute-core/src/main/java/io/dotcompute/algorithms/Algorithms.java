@@ -18,7 +18,7 @@ import java.util.function.Function;
 
 /**
  * Reductions, scans, sorts and matrix products on a runtime's device. Each takes Java arrays or device arrays, and the
- * Javadoc of its first form holds for all. Immutable, and as safe from many threads as what it runs on.
+ * Javadoc of its first overload applies to all. Immutable, and as safe from many threads as what it runs on.
  *
  * <pre>{@code
  * Algorithms algorithms = Algorithms.on(compute);
@@ -26,7 +26,7 @@ import java.util.function.Function;
  * float squares = algorithms.mapReduce(x.length, 0f, i -> x[i] * x[i], Float::sum);
  * }</pre>
  *
- * <p>Floating-point sums are grouped otherwise than a loop's, but give the same bits on every run with one device and
+ * <p>Floating-point sums are grouped differently from a loop's, but give the same bits on every run with one device and
  * {@link Tuning}. A call may make several launches, so nothing else may write its arrays, or read those it writes,
  * meanwhile. Wrong lengths, and a result that shares elements with an input, throw {@link IllegalArgumentException}
  * before anything is written.

@@ -8,7 +8,7 @@ import java.util.function.Function;
 
 /** Finds the first least or greatest element. A NaN beats every number, as in {@code Math.min} and {@code Math.max}. */
 final class Extremes {
-    /** What an element's order is exclusive-ored with, so that the least key wins. */
+    /** XORed with an element's sort key, so that the smallest result is the one wanted. */
     static final long LEAST = 0;
 
     static final long GREATEST = -1;

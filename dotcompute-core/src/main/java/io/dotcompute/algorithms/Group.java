@@ -8,7 +8,7 @@ import java.util.function.BinaryOperator;
 final class Group {
     private Group() {}
 
-    /** The local id, in a form whose range the compiler knows. */
+    /** The local id, masked so that the compiler knows its range. */
     static int item(int items) {
         return WorkItem.localId(0) & (items - 1);
     }

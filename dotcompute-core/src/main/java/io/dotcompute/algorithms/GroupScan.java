@@ -3,7 +3,7 @@ package io.dotcompute.algorithms;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.WorkItem;
 
-/** Local memory in which a work-group turns {@code items * perItem} numbers into the sums of those before them. */
+/** Local memory in which a work-group computes the exclusive prefix sums of {@code items * perItem} numbers. */
 record GroupScan<T extends Number>(
         NumberType<T> type, KernelArray<T> cells, KernelArray<T> steps, int items, int perItem) {
     static <T extends Number> GroupScan<T> allocate(NumberType<T> type, int items, int perItem) {
@@ -21,7 +21,9 @@ record GroupScan<T extends Number>(
         return steps.get(0);
     }
 
-    /** Scans the cells in place, starting from {@code carry}, and returns where that ends. It has a barrier at each end. */
+    /**
+     * Scans the cells in place, starting from {@code carry}, and returns the next carry. It has a barrier at each end.
+     */
     T scan(T carry) {
         int item = Group.item(items);
         int mask = 2 * items - 1;

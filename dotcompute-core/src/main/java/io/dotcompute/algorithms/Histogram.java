@@ -12,7 +12,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
 
-/** Counts elements in bins of equal width. The host works out the edges, so no device's rounding moves an element. */
+/** Counts elements in bins of equal width. The host computes the edges, so no device's rounding moves an element. */
 final class Histogram {
     static final int MAX_BINS = 1 << 20;
 

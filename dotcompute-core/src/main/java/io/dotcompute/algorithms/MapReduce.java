@@ -104,7 +104,8 @@ final class MapReduce {
         return total;
     }
 
-    @SuppressWarnings("unchecked") // Only an Object gives the compiler the array's real class.
+    @SuppressWarnings("unchecked") // The parameter is an Object so that the kernel compiler specializes for the array's
+    // actual class.
     private static <A> A[] asArray(Object records) {
         return (A[]) records;
     }
@@ -131,7 +132,7 @@ final class MapReduce {
             long first = base + (long) partition.item() * partition.perItem();
             A own = reduction.identity;
             if (first + partition.perItem() <= end) {
-                // A fixed number of turns lets the driver start all the loads at once.
+                // A fixed number of iterations lets the driver start all the loads at once.
                 for (int i = 0; i < partition.perItem(); i++) {
                     own = reduction.combiner.combine(own, reduction.mapper.map((int) first + i));
                 }

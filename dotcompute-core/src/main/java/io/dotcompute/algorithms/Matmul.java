@@ -17,7 +17,10 @@ final class Matmul {
     /** Spreads the columns of the left tile over the banks of local memory. */
     private static final int PADDING = 4;
 
-    /** Pads the left matrix. Times the right one's 0 it gives -0, the only term that leaves a sum of -0 as it is. */
+    /**
+     * Pads the left matrix. Multiplied by the right one's padding of 0 it gives -0, the only term that leaves a sum of
+     * -0 unchanged.
+     */
     private static final float NO_TERM = -0f;
 
     /** @param wide 1 if {@code n} and {@code k} are multiples of 4 */
@@ -122,7 +125,7 @@ final class Matmul {
             int half = (from / depth) & 1;
             fetch.accept(from + depth);
             for (int term = 0; term < depth; term++) {
-                // Terms take turns with two sets of registers, so one can be read while the other is in use.
+                // Terms alternate between two sets of registers, so one can be read while the other is in use.
                 int ofLeft = (term & 1) * rows;
                 int ofRight = (term & 1) * columns;
                 for (int row = 0; row < rows; row += 4) {

@@ -51,7 +51,10 @@ final class Matvec {
         }
     }
 
-    /** The items to a row: few, so that little time goes on adding up their sums, unless that leaves the device idle. */
+    /**
+     * The number of items that share a row. It is kept small, so that adding up their sums is cheap, unless that leaves
+     * the device idle.
+     */
     private static int width(Job job, Sizes.Walk walk, long rows, long columns) {
         long forLongRows = columns / (4L * walk.perItem());
         long toFillDevice = 4L * job.limits().computeUnits() * walk.items() / rows;

@@ -8,16 +8,19 @@ import java.util.function.Consumer;
 import java.util.function.LongFunction;
 
 /**
- * Gives each work-group one run of an array, which it walks a tile at a time. Within a tile, neighbouring items take
- * neighbouring quads. Groups never wait for one another, so they may run in any order.
+ * Divides an array into one contiguous segment for each work-group, which the group processes a tile at a time. Within
+ * a tile, neighbouring items take neighbouring quads. Groups never wait for one another, so they may run in any order.
  *
- * @param size the elements in each run, a whole number of tiles
+ * @param size the elements in each segment, a whole number of tiles
  */
 record Partition(Sizes.Walk walk, long length, long size, int groups) {
-    /** Changes no index of a quad, but shows the compiler that it is aligned and far from overflow. */
+    /**
+     * A mask that leaves every quad's index unchanged, but proves to the compiler that it is aligned and far from
+     * overflow.
+     */
     private static final long ALIGNED = (1L << 60) - 4;
 
-    /** Each group of a scan adds up the totals of all before it. */
+    /** Bounded, since each group of a scan adds up the totals of all groups before it. */
     private static final int MAX_SEGMENTS = 4096;
 
     /** Less than this is not worth a group of its own. */
@@ -64,7 +67,7 @@ record Partition(Sizes.Walk walk, long length, long size, int groups) {
         return ((base + 4L * item()) & ALIGNED) + 4L * quad * items();
     }
 
-    /** Combines this item's share of the run, in no useful order. */
+    /** Combines this item's share of the segment, not in the order of the indices. */
     <A> A fold(A identity, LongFunction<A> one, LongFunction<A> four, BinaryOperator<A> combine) {
         long end = end();
         A result = identity;
@@ -82,7 +85,7 @@ record Partition(Sizes.Walk walk, long length, long size, int groups) {
         return result;
     }
 
-    /** Visits this item's share of the run. */
+    /** Visits this item's share of the segment. */
     <T extends Number> void forEach(NumberType<T> type, DeviceArray values, Consumer<T> action) {
         KernelArray<T> held = type.registers(perItem());
         long end = end();

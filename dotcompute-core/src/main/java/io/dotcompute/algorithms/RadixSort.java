@@ -8,8 +8,8 @@ import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.launch.internal.PrivateKernel;
 
 /**
- * A stable sort, one byte of the key in each pass. A pass counts the bytes in each group's run, scans the counts, and
- * moves each run's elements to the places so found.
+ * A stable sort, one byte of the key in each pass. A pass counts the bytes in each group's segment, scans the counts,
+ * and moves each segment's elements to the resulting positions.
  */
 final class RadixSort {
     static final int DIGIT_BITS = 8;
@@ -38,7 +38,7 @@ final class RadixSort {
     private RadixSort() {}
 
     static void run(Job job, NumberType<?> keyType, Object keys) {
-        // The kernels leave the values alone.
+        // With 0 bytes for each value, the kernels ignore the values.
         sort(job, keyType, keys, keyType, keys, 0);
     }
 

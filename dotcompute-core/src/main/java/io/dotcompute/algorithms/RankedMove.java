@@ -43,7 +43,7 @@ final class RankedMove {
         int ownCounters = item / SubGroup.SIZE * DIGITS;
         // For each sub-group and digit: first a count, then where those keys start in the sorted tile.
         char[] counters = LocalMemory.chars(subGroups * DIGITS);
-        // What takes a place in the sorted tile to its place in the array, for each digit.
+        // For each digit, the offset from a position in the sorted tile to its position in the array.
         int[] shifts = LocalMemory.ints(DIGITS);
         GroupScan<Integer> digitStarts = GroupScan.allocate(NumberType.INT, items, digitsPerItem);
         KernelArray<K> sortedKeys = pass.keyType().local(tile);
@@ -123,7 +123,10 @@ final class RankedMove {
         }
     }
 
-    /** Places past the end repeat the last element, since a branch round each load would keep them from overlapping. */
+    /**
+     * Positions past the end repeat the last element, since a branch around each load would keep the loads from
+     * overlapping.
+     */
     private static <T extends Number> void load(
             NumberType<T> type, DeviceArray array, long base, int firstPlace, int perItem, KernelArray<T> held) {
         for (int slot = 0; slot < perItem; slot++) {

@@ -3,7 +3,10 @@ package io.dotcompute.algorithms;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.launch.internal.PrivateKernel;
 
-/** Running sums in two launches: each group's total, then each group's run from the total of those before it. */
+/**
+ * Prefix sums in two launches: the first totals each group's segment, and the second scans each segment, starting from
+ * the total of those before it.
+ */
 final class Scan {
     private static final PrivateKernel SCAN = PrivateKernel.of(Scan.class, "scan");
 

@@ -6,7 +6,7 @@ import io.dotcompute.launch.internal.PrivateKernel;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
-/** Sums and dot products. Each group adds up its run in a fixed order, and the host adds up the groups. */
+/** Sums and dot products. Each group adds up its segment in a fixed order, and the host adds up the groups. */
 final class Sums {
     private static final PrivateKernel SUM = PrivateKernel.of(Sums.class, "sum").overwriting("totals");
     private static final PrivateKernel DOT = PrivateKernel.of(Sums.class, "dot").overwriting("totals");
@@ -67,7 +67,7 @@ final class Sums {
         publish(sumType, partition, own, totals);
     }
 
-    /** Writes the sum of a term for each element of this group's run to the group's place in {@code totals}. */
+    /** Writes the sum of a term for each element of this group's segment to the group's element in {@code totals}. */
     static <T extends Number, S extends Number> void addUp(
             NumberType<T> type,
             NumberType<S> sumType,

@@ -14,7 +14,7 @@ final class TopK {
     /** Past this, a sort is used. */
     static final int MAX_K = 1024;
 
-    /** A group of one item takes this many times its tile as a part. */
+    /** For a group of one item, a part is this many tiles long. */
     private static final int TILES_ALONE = 1024;
 
     private static final int MAX_TILE = 2 * MAX_K;
@@ -33,7 +33,7 @@ final class TopK {
         }
     }
 
-    /** One part of one row. The arrays' indices are empty in the first round, where each element's is its column. */
+    /** One part of one row. {@code indices} is empty in the first round, where an element's index is its column. */
     private record Part<T extends Number>(
             NumberType<T> type,
             Round round,

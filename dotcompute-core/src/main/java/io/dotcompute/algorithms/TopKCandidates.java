@@ -2,7 +2,7 @@ package io.dotcompute.algorithms;
 
 import io.dotcompute.kernel.WorkItem;
 
-/** Candidates for a top-k in local memory. The greater order is the better, and then the earlier place. */
+/** Candidates for a top-k in local memory. The greater sort key wins, and on a tie the earlier position. */
 record TopKCandidates(KernelArray<Long> orders, KernelArray<Integer> places, int mask) {
     /** The capacity is a power of two. */
     static TopKCandidates allocate(int capacity) {
@@ -22,7 +22,7 @@ record TopKCandidates(KernelArray<Long> orders, KernelArray<Integer> places, int
         places.set(slot & mask, place);
     }
 
-    /** Restores a heap of {@code size} slots whose root is the worst, from a slot that may be too good for its place. */
+    /** Sifts a slot down in a heap of {@code size} slots whose root is the worst candidate. */
     void siftDown(int from, int size) {
         int parent = from;
         while (parent < size / 2) {
@@ -68,7 +68,7 @@ record TopKCandidates(KernelArray<Long> orders, KernelArray<Integer> places, int
         return order(slot) > order(other) || (order(slot) == order(other) && place(slot) < place(other));
     }
 
-    /** Whether the two had to change places. */
+    /** Whether the two were swapped. */
     private boolean putBetterFirst(int first, int second) {
         if (!beats(second, first)) {
             return false;

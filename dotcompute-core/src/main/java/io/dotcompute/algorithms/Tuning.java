@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The tile and group sizes of {@link Algorithms}. They change its speed, and the rounding of floating-point sums.
- * Immutable. {@link #toString()} gives text to keep, which {@link #parse} reads.
+ * Immutable. {@link #toString()} gives text that can be stored, and read back with {@link #parse}.
  */
 public final class Tuning {
     private static final Tuning DEFAULTS = new Tuning(Map.of());

@@ -144,7 +144,7 @@ final class TuningProblems {
                 () -> Arrays.equals(y.download(), expected));
     }
 
-    /** Checks the product by way of a random vector, which costs far less than making it again. */
+    /** Checks the product by multiplying it with a random vector, which costs far less than recomputing it. */
     private Tuner.Trial matmul(int side, int n) {
         float[] left = smallIntegers(side * side);
         float[] right = smallIntegers(side * n);

@@ -13,14 +13,14 @@ import java.net.URL;
 import java.util.List;
 
 /**
- * Compiles kernels and gives them names. A kernel answers to its bare name ({@code saxpy}) and to its
+ * Compiles kernels and gives them names. A kernel can be found by its bare name ({@code saxpy}) and by its
  * {@linkplain KernelHandle#fullName() full name} ({@code Blas.saxpy}). The same class, or the same text and options, is
  * built once however many threads ask. Each call gives a {@link Program} of its own, and the names last until all of
  * these are closed, by the caller or with the compiler. Compiling or launching on a closed compiler throws
  * {@link IllegalStateException}. Safe from many threads. Only DotCompute implements this interface.
  */
 public interface OpenCLCompiler extends AutoCloseable {
-    /** A compiler on pools of one context, which the caller closes after it. */
+    /** A compiler that uses two pools of one context. The caller closes the pools after the compiler. */
     static OpenCLCompiler create(StreamPool streamPool, MemoryPoolManager memoryPool) {
         return DeviceCompiler.on(streamPool, memoryPool, List.of());
     }
@@ -44,7 +44,7 @@ public interface OpenCLCompiler extends AutoCloseable {
     /**
      * Compiles the {@code @Kernel} methods of a class.
      *
-     * @throws io.dotcompute.error.KernelTranslationException if one is not fit to be a kernel
+     * @throws io.dotcompute.error.KernelTranslationException if one cannot be translated
      * @throws IllegalArgumentException if there is none
      */
     Program compileKernel(Class<?> type);
@@ -52,7 +52,7 @@ public interface OpenCLCompiler extends AutoCloseable {
     /**
      * Compiles the {@code @Kernel} methods of a class, if it has any, and its kernel lambdas, which get no names.
      *
-     * @throws io.dotcompute.error.KernelTranslationException if one is not fit to be a kernel
+     * @throws io.dotcompute.error.KernelTranslationException if one cannot be translated
      */
     Program compileAll(Class<?> type);
 
@@ -86,7 +86,8 @@ public interface OpenCLCompiler extends AutoCloseable {
     /**
      * Implements an interface whose methods have the names and parameters of compiled kernels. Each returns
      * {@code void} or {@code CompletableFuture<Void>}. One with an {@link ExecutionConfiguration} among its parameters
-     * runs in that, and any other over the length of its first array. Default methods keep their code.
+     * runs with that configuration, and any other runs one item for each element of its first array. Default methods
+     * keep their code.
      *
      * @throws IllegalArgumentException if a method fits no kernel, or several
      */

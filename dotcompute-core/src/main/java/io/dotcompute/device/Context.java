@@ -11,9 +11,8 @@ import java.util.function.Consumer;
 import org.jocl.cl_context;
 
 /**
- * A device in use: buffers, queues and programs belong to one context. When the device is lost, the context stays and
- * rebuilds the driver's context behind it, with back-off. Safe from many threads. Only DotCompute implements this
- * interface.
+ * A device in use: buffers, queues and programs belong to one context. When the device is lost, this object stays valid
+ * and rebuilds the driver's context, with back-off. Safe from many threads. Only DotCompute implements this interface.
  */
 public interface Context extends AutoCloseable {
     /** Whether a context can be used. */
@@ -50,7 +49,7 @@ public interface Context extends AutoCloseable {
     void addListener(Consumer<Context> listener);
 
     /**
-     * The driver's present context, which the caller must not release. A rebuild replaces it.
+     * The driver's current context, which the caller must not release. A rebuild replaces it.
      *
      * @throws IllegalStateException on the JVM device
      */

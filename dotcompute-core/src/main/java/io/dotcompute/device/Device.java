@@ -17,14 +17,14 @@ public interface Device {
         return JvmDevice.DEVICE;
     }
 
-    /** This device's place in {@link #all()}. */
+    /** This device's position in {@link #all()}. */
     int index();
 
     String name();
 
     String vendor();
 
-    /** The OpenCL version as the driver words it, or the JVM's. */
+    /** The OpenCL version as the driver reports it, or the JVM's. */
     String version();
 
     String driverVersion();

@@ -21,7 +21,7 @@ public final class DeviceSelection {
         return reason;
     }
 
-    /** Whether the JVM device stands in because there is no OpenCL device. */
+    /** Whether the JVM device was chosen because there is no OpenCL device. */
     public boolean isFallback() {
         return fallback;
     }

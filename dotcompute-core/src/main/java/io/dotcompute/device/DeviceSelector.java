@@ -15,9 +15,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Chooses a device. Immutable: each setting gives a new selector, and null takes a setting back. Of several devices
- * that fit, a GPU wins over an accelerator and that over a CPU; then one with its own memory; then the one with more
- * compute units times clock rate; then the first.
+ * Chooses a device. Immutable: each setting gives a new selector, and null clears a setting. Of several devices that
+ * fit, a GPU wins over an accelerator and that over a CPU; then one with its own memory; then the one with more compute
+ * units times clock rate; then the first.
  */
 public final class DeviceSelector {
     private static final Logger LOG = LoggerFactory.getLogger(DeviceSelector.class);
@@ -57,14 +57,14 @@ public final class DeviceSelector {
         return new DeviceSelector(type, name, index, fallback);
     }
 
-    /** Text that the device's name or vendor, or its platform's, must contain in any case. Blank fits all. */
+    /** Text that the name or vendor of the device or of its platform must contain, ignoring case. Blank matches all. */
     public DeviceSelector name(@Nullable String name) {
         return new DeviceSelector(type, name == null || name.isBlank() ? null : name.strip(), index, fallback);
     }
 
     /**
-     * A place, from 0, among the devices that fit the type and name, in the order of {@link Device#all()}. With neither,
-     * it counts only OpenCL devices.
+     * A position, from 0, among the devices that match the type and name, in the order of {@link Device#all()}. If
+     * neither is set, only OpenCL devices are counted.
      */
     public DeviceSelector index(@Nullable Integer index) {
         return new DeviceSelector(type, name, index, fallback);
@@ -75,7 +75,7 @@ public final class DeviceSelector {
     }
 
     /**
-     * Chooses among all devices. It logs a warning if the JVM device stands in, or the device cannot keep Java's
+     * Chooses among all devices. It logs a warning if it falls back to the JVM device, or the device cannot keep Java's
      * arithmetic.
      *
      * @throws DeviceNotFoundException if none fits
@@ -117,11 +117,11 @@ public final class DeviceSelector {
             return false;
         }
         if (name == null) {
-            // The JVM moves up into the place of a device whose driver is gone.
+            // Otherwise the JVM device would take the index of a device whose driver is missing.
             return !(hasOnlyIndex() && device.type() == DeviceType.JVM);
         }
         String wanted = name.toLowerCase(Locale.ROOT);
-        // A JVM made by a chip's vendor must not pass for that vendor's missing GPU.
+        // A JVM made by a chip's vendor must not be mistaken for that vendor's missing GPU.
         Stream<String> texts = device.type() == DeviceType.JVM
                 ? Stream.of(device.name(), device.platform().name())
                 : Stream.of(

@@ -1,8 +1,9 @@
 package io.dotcompute.kernel;
 
 /**
- * The single-precision forms of {@link Math}'s functions, since double is slow on most GPUs. {@code sqrt}, {@code floor},
- * {@code ceil} and {@code rint} give the same bits on every device; the others keep to OpenCL's error bounds.
+ * The single-precision versions of {@link Math}'s functions, since double is slow on most GPUs. {@code sqrt},
+ * {@code floor}, {@code ceil} and {@code rint} give the same bits on every device; the others keep to OpenCL's error
+ * bounds.
  */
 public final class FloatMath {
     public static final float PI = (float) Math.PI;

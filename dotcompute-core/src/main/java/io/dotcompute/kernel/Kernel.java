@@ -6,7 +6,10 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
-/** Marks a {@code static void} method as a kernel: it runs once per work item and asks {@link WorkItem} which. */
+/**
+ * Marks a {@code static void} method as a kernel: it runs once per work item and gets the item's ids from
+ * {@link WorkItem}.
+ */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)

@@ -48,8 +48,8 @@ public final class WorkItem {
     }
 
     /**
-     * As {@link #barrier()}, for every item of the launch, which must ask for cooperative groups. Each one reached
-     * costs about as much as a launch.
+     * As {@link #barrier()}, for every item of the launch, which must ask for cooperative groups. Each call costs about
+     * as much as a launch.
      */
     public static void gridBarrier() {
         throw CurrentItem.outsideKernel("WorkItem.gridBarrier");

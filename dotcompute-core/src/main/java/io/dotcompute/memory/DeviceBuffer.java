@@ -14,7 +14,7 @@ public interface DeviceBuffer {
 
     Context context();
 
-    /** Whether its contents went with a lost device. Commands then throw {@link DeviceLostException}. */
+    /** Whether its contents were lost with the device. Commands then throw {@link DeviceLostException}. */
     boolean isLost();
 
     /**

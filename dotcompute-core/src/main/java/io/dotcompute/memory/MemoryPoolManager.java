@@ -11,10 +11,10 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Lends a context's memory within a budget, and keeps what comes back for the next borrower. When it is full it frees
- * idle buffers, then makes borrowers wait, then throws. They are served in order, except that one that fits passes a
- * larger one which might otherwise wait for it. It outlives a lost device. Safe from many threads. Only DotCompute
- * implements this interface.
+ * Leases a context's memory within a budget, and keeps returned buffers for reuse. When the budget is full it frees
+ * idle buffers, then makes borrowers wait, then throws. Waiters are served in order, except that a request that fits
+ * may overtake a larger one that could otherwise deadlock with it. The pool outlives a lost device. Safe from many
+ * threads. Only DotCompute implements this interface.
  */
 public interface MemoryPoolManager extends AutoCloseable {
     static Builder builder(Context context) {
@@ -39,8 +39,9 @@ public interface MemoryPoolManager extends AutoCloseable {
     Context context();
 
     /**
-     * Fails those who wait, ends open handles, waits up to the close time-out for work in flight, and releases
-     * everything. What the device or an unwrapped handle still uses then is released later, with a warning now.
+     * Fails waiting requests, ends open handles, waits up to the close time-out for work in flight, and releases
+     * everything. If the device or an unwrapped handle still uses a buffer after that, a warning is logged and the
+     * buffer is released later.
      */
     @Override
     void close();
@@ -80,7 +81,7 @@ public interface MemoryPoolManager extends AutoCloseable {
             return this;
         }
 
-        /** How much device memory may lie idle (1 GiB), and as much pinned memory. */
+        /** How much device memory may stay idle (1 GiB), and as much pinned memory. */
         public Builder maxIdleBytes(long bytes) {
             this.maxIdleBytes = Settings.atLeast("maxIdleBytes", 0, bytes);
             return this;
@@ -98,7 +99,7 @@ public interface MemoryPoolManager extends AutoCloseable {
             return this;
         }
 
-        /** How long a buffer may lie idle (5 min). Zero means for ever. */
+        /** How long a buffer may stay idle (5 min). Zero means for ever. */
         public Builder idleTimeout(Duration timeout) {
             settings.idleTimeout(timeout);
             return this;

@@ -3,11 +3,11 @@ package io.dotcompute.memory;
 import java.util.List;
 
 /**
- * The figures of a {@link MemoryPoolManager} at one moment. Bytes are those of size classes, and are of device memory
- * unless they say pinned. Immutable. Only DotCompute implements this interface.
+ * The figures of a {@link MemoryPoolManager} at one moment. Sizes are rounded up to size classes, and refer to device
+ * memory unless the name says pinned. Immutable. Only DotCompute implements this interface.
  */
 public interface MemoryStatistics {
-    /** Lent, or still in use by the device. */
+    /** Leased, or still in use by the device. */
     long liveBytes();
 
     long idleBytes();

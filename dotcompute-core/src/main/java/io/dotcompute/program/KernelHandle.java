@@ -14,7 +14,7 @@ public interface KernelHandle {
     /** The most items in one work-group of this kernel on its device. */
     int maxWorkGroupSize();
 
-    /** The local memory that a work-group needs besides what a launch sizes. */
+    /** The local memory that a work-group needs besides the shared memory whose size each launch sets. */
     long localMemoryBytes();
 
     /** The OpenCL C, as given or as generated. Empty for a method whose code depends on its arguments. */

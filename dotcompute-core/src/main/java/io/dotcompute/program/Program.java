@@ -20,8 +20,9 @@ public interface Program extends AutoCloseable {
     KernelHandle kernel(String name);
 
     /**
-     * Launches that have begun go on. Later ones by handle throw {@link IllegalStateException}, and the names are gone,
-     * unless the same code has been compiled again and that program is open.
+     * Closes the program. Launches that have begun continue. Later launches by handle throw
+     * {@link IllegalStateException}. The kernels' names are removed, unless another open program was compiled from the
+     * same code.
      */
     @Override
     void close();

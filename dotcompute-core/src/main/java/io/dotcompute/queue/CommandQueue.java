@@ -16,13 +16,13 @@ import org.jocl.cl_command_queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue of commands for a device. A command is sent on its way at once and does not block, unless 1,024 are
- * unfinished on this queue. It starts after the events in its wait list, fails if one of them fails, and keeps its
+ * A queue of commands for a device. Each command is flushed to the device at once, and the call blocks only if 1,024
+ * are unfinished on this queue. It starts after the events in its wait list, fails if one of them fails, and keeps its
  * buffers out of the pool until it ends. Offsets and sizes are in bytes.
  *
- * <p>A range outside its buffer throws {@link IndexOutOfBoundsException}, and any other wrong argument {@link
- * IllegalArgumentException}. After close, commands throw {@link IllegalStateException}; after its device was lost,
- * {@link DeviceLostException}. Safe from many threads. Only DotCompute implements this interface.
+ * <p>A range outside its buffer throws {@link IndexOutOfBoundsException}, and any other wrong argument
+ * {@link IllegalArgumentException}. After close, commands throw {@link IllegalStateException}; after its device was
+ * lost, {@link DeviceLostException}. Safe from many threads. Only DotCompute implements this interface.
  */
 public interface CommandQueue extends AutoCloseable {
     /** A queue that belongs to no pool. The caller closes it. */
@@ -41,12 +41,15 @@ public interface CommandQueue extends AutoCloseable {
     }
 
     /**
-     * Writes the remaining bytes of {@code source}, whose position stays. A direct buffer must not change until the event
-     * has ended. Any other is copied now, through the pinned memory of the target's pool.
+     * Writes the remaining bytes of {@code source}, without moving its position. A direct buffer must not change until
+     * the event has ended. Any other is copied now, through the pinned memory of the target's pool.
      */
     Event write(DeviceBuffer target, long offset, ByteBuffer source, Event... waits);
 
-    /** Fills the remaining bytes of {@code target}, whose position stays. They are there once the event is complete. */
+    /**
+     * Fills the remaining bytes of {@code target}, without moving its position. They are there once the event is
+     * complete.
+     */
     Event read(DeviceBuffer source, long offset, ByteBuffer target, Event... waits);
 
     /** The two ranges must not overlap. */
@@ -70,13 +73,16 @@ public interface CommandQueue extends AutoCloseable {
             List<?> arguments,
             Event... waits);
 
-    /** Ends after the given events, or with none after all earlier commands. Some drivers always wait for those. */
+    /**
+     * Ends after the given events, or after all earlier commands if none is given. Some drivers always wait for all
+     * earlier commands.
+     */
     Event marker(Event... waits);
 
     /** A marker that also holds back all later commands. */
     Event barrier(Event... waits);
 
-    /** Sends commands that were given to the unwrapped queue on their way. */
+    /** Flushes the commands that were enqueued directly on the unwrapped queue. */
     void flush();
 
     /** As {@link #finish(Duration)}, with 5 minutes. */
@@ -89,13 +95,16 @@ public interface CommandQueue extends AutoCloseable {
      */
     void finish(Duration timeout);
 
-    /** Drops finished events now, with their holds on buffers. Otherwise a background thread does, within milliseconds. */
+    /**
+     * Releases finished events now, and the buffers that they retain. Otherwise a background thread does, within
+     * milliseconds.
+     */
     void gc();
 
     /** How many commands have not yet been seen to end. */
     int pendingCommands();
 
-    /** What the queue really has: those asked for, less what the device lacks. */
+    /** The queue's actual properties: those requested, less what the device lacks. */
     QueueProperties properties();
 
     /** As in the profiler's records. */
@@ -112,7 +121,7 @@ public interface CommandQueue extends AutoCloseable {
      */
     cl_command_queue unwrap();
 
-    /** Gives up the queue without waiting: its commands go on. For a pooled queue, this ends the lease. */
+    /** Closes the queue without waiting, and its commands continue. For a pooled queue, this ends the lease. */
     @Override
     void close();
 }

@@ -2,7 +2,7 @@ package io.dotcompute.queue;
 
 /** The figures of a {@link StreamPool} at one moment. Immutable. Only DotCompute implements this interface. */
 public interface QueueStatistics {
-    /** Lent, or still running a borrower's commands. */
+    /** Leased, or still running a borrower's commands. */
     int activeQueues();
 
     /** Idle. */

@@ -12,9 +12,9 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lends a context's queues, to waiting borrowers in the order in which they came. A borrower gets the properties that it
- * asked for, and none of anybody else's unfinished work. It outlives a lost device. Safe from many threads. Only
- * DotCompute implements this interface.
+ * Leases a context's queues, first come, first served. A borrower gets the properties that it asked for, and none of
+ * anybody else's unfinished work. It outlives a lost device. Safe from many threads. Only DotCompute implements this
+ * interface.
  */
 public interface StreamPool extends AutoCloseable {
     static Builder builder(Context context) {
@@ -34,7 +34,7 @@ public interface StreamPool extends AutoCloseable {
 
     /**
      * As {@link #acquire()}, with every failure in the future. Unless a queue is free at once, one of the context's
-     * completer threads completes it. Cancelling this future gives up the place in the line.
+     * completer threads completes it. Cancelling this future withdraws the request.
      */
     CompletableFuture<QueueHandle> acquireAsync();
 
@@ -50,8 +50,9 @@ public interface StreamPool extends AutoCloseable {
     Context context();
 
     /**
-     * Fails those who wait, ends open handles, waits up to the close time-out for work in flight, and releases
-     * everything. A queue that the device or an unwrapped handle still uses then is released later, with a warning now.
+     * Fails waiting requests, ends open handles, waits up to the close time-out for work in flight, and releases
+     * everything. If the device or an unwrapped handle still uses a queue after that, a warning is logged and the queue
+     * is released later.
      */
     @Override
     void close();
@@ -98,7 +99,7 @@ public interface StreamPool extends AutoCloseable {
             return this;
         }
 
-        /** How long a queue beyond the minimum may lie idle (5 min). Zero means for ever. */
+        /** How long a queue beyond the minimum may stay idle (5 min). Zero means for ever. */
         public Builder idleTimeout(Duration timeout) {
             settings.idleTimeout(timeout);
             return this;

@@ -34,7 +34,7 @@ class FuzzTest {
         assertThat(summary.kernels()).isEqualTo(12);
     }
 
-    /** Shuffles that remain in one form alone, three shapes of checks after the last barrier, and one in a branch. */
+    /** Shuffles that remain in only one variant, three shapes of checks after the last barrier, and one in a branch. */
     @ParameterizedTest
     @ValueSource(longs = {280, 96, 6696, 9299, 5128})
     void driverAgreesOnRareShapes(long seed) throws Exception {

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Items that part after a barrier in a branch, and leave the branch by different ways. */
+/** Items that diverge after a barrier in a branch, and leave the branch by different paths. */
 @ParameterizedClass
 @EnumSource
 record BarrierBranchTest(Runtimes runtimes) {

@@ -84,7 +84,7 @@ public final class DeviceCompiler implements OpenCLCompiler {
         return own.target().primaryEngine().resources();
     }
 
-    /** Of several runtimes on one compiler, the first gets its launches. */
+    /** If several runtimes share this compiler, its launches go through the first. */
     public void attach(Launcher runtime) {
         launcher.compareAndSet(own, runtime);
     }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An interface whose methods launch the kernels of their names. */
 final class KernelProxy implements InvocationHandler {
-    /** @param configurationAt the place of the configuration among the parameters, or -1 */
+    /** @param configurationAt the index of the configuration among the parameters, or -1 */
     private record Target(NamedKernel kernel, int configurationAt, boolean async) {}
 
     private final Class<?> type;

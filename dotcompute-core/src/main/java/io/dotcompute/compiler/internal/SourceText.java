@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads OpenCL C and puts its includes in place, since no driver can see into a jar. */
+/** Reads OpenCL C and expands its includes, since no driver can see into a jar. */
 final class SourceText {
     private static final int MAX_CHARACTERS = 16 << 20;
     private static final int MAX_INCLUDE_DEPTH = 64;
@@ -63,7 +63,7 @@ final class SourceText {
         return URLDecoder.decode(path.substring(path.lastIndexOf('/') + 1).replace("+", "%2B"), StandardCharsets.UTF_8);
     }
 
-    /** The kernels that the text seems to declare, for when no driver can say. */
+    /** The kernels that the text seems to declare, for use when there is no driver to ask. */
     static List<String> kernelNames(String source) {
         return KERNEL.matcher(withoutComments(source))
                 .results()
@@ -72,7 +72,7 @@ final class SourceText {
                 .toList();
     }
 
-    /** Keeps the lines where they are. */
+    /** Keeps the line numbers unchanged. */
     private static String withoutComments(String source) {
         return COMMENT_OR_STRING
                 .matcher(source)
@@ -163,7 +163,7 @@ final class SourceText {
 
     private static @Nullable URL beside(URL file, String name) {
         try {
-            // A jar's URL would take "." for the folder that a following ".." leaves.
+            // In a jar's URL, a following ".." would cancel the "." instead of the folder before it.
             return new URL(file, name.replaceAll("(?<![^/])\\./+", ""));
         } catch (MalformedURLException e) {
             return null;

@@ -15,7 +15,7 @@ final class ContextThreads {
     private static final Logger LOG = LoggerFactory.getLogger(ContextThreads.class);
     private static final int COMPLETERS = 4;
 
-    /** Spare threads stand in for those whose callbacks join other futures. */
+    /** Extra threads replace those that are blocked in a callback that joins another future. */
     private static final int MAX_COMPLETERS = 64;
 
     private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, task -> {

@@ -24,7 +24,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The stable front of a device: it hands out the present {@link Session}, and replaces one that is lost. */
+/**
+ * A context that survives the loss of its device: it provides the current {@link Session}, and replaces one that is
+ * lost.
+ */
 public final class DeviceContext implements Context {
     private static final Logger LOG = LoggerFactory.getLogger(DeviceContext.class);
 
@@ -58,7 +61,7 @@ public final class DeviceContext implements Context {
         return Internals.unwrap(context, DeviceContext.class, "Context");
     }
 
-    /** The present session. It throws while the device is lost, and after close. */
+    /** The current session. It throws while the device is lost, and after close. */
     public Session session() {
         Session present = session;
         if (present != null && !present.isLost()) {
@@ -208,7 +211,7 @@ public final class DeviceContext implements Context {
         return Jocl.wrap(new cl_context(), session().handle());
     }
 
-    /** Guards the ways to and from JOCL's objects. */
+    /** Refuses access to JOCL's objects on the JVM device. */
     public void checkOpenCl() {
         if (device.type() == DeviceType.JVM) {
             throw new IllegalStateException("The JVM device has no OpenCL objects");

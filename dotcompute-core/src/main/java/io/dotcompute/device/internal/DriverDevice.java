@@ -98,7 +98,10 @@ public record DriverDevice(Driver driver, long handle, DriverPlatform platform, 
         return (facts.floatConfig() & capability) != 0;
     }
 
-    /** Tells devices of one model apart. The JVM device has no twin, and its index would load OpenCL. */
+    /**
+     * A description that distinguishes devices of the same model. The JVM device needs no index, and finding it would
+     * load OpenCL.
+     */
     public String withIndex() {
         return type() == DeviceType.JVM ? toString() : "[" + index() + "] " + this;
     }

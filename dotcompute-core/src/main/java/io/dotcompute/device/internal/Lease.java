@@ -3,7 +3,7 @@ package io.dotcompute.device.internal;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
-/** A borrower's hold on something. What was borrowed is disposed of once the lease has ended and no command uses it. */
+/** A borrowed resource. It is disposed of once the lease has ended and no command uses it. */
 public abstract class Lease extends RefCounted implements Retainable {
     private static final AtomicIntegerFieldUpdater<Lease> STAGE =
             AtomicIntegerFieldUpdater.newUpdater(Lease.class, "stage");
@@ -29,10 +29,10 @@ public abstract class Lease extends RefCounted implements Retainable {
     /** What was borrowed, as the start of a sentence. */
     protected abstract String describe();
 
-    /** The last moment at which a command can take a hold. */
+    /** Runs just before the lease ends, while a command can still retain it. */
     protected void beforeEnd() {}
 
-    /** Only the first call counts. */
+    /** Ends the lease. Later calls do nothing. */
     public final void end() {
         if (STAGE.compareAndSet(this, OPEN, ENDING)) {
             try {
@@ -70,7 +70,7 @@ public abstract class Lease extends RefCounted implements Retainable {
         REVOCABLE.lazySet(this, 1);
     }
 
-    /** Keeps a closing pool from ending this lease, since code that we cannot stop has its native handle. */
+    /** Keeps a closing pool from ending this lease, since the application has its native handle. */
     protected final void makeIrrevocable() {
         revocable = 0;
     }

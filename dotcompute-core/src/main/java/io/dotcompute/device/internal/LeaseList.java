@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A pool's leases that are not yet back, linked through themselves so that lending allocates nothing. Under the pool's lock. */
+/**
+ * A pool's leases that have not been returned. The list is intrusive, so that leasing allocates nothing. Under the
+ * pool's lock.
+ */
 final class LeaseList {
     private @Nullable Lease newest;
 

@@ -15,8 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What the pools share: a fair line of waiters, leak warnings, housekeeping and an orderly close. A grant is only
- * reserved under the lock; the driver is called outside it, by whoever receives the grant.
+ * The base of the memory and queue pools: leasing, waiting, leak warnings, idle eviction and an orderly close. A grant
+ * is only reserved under the lock. Whoever receives it calls the driver, outside the lock.
  *
  * @param <R> what a borrower asks for
  * @param <G> the leases that it gets
@@ -45,7 +45,7 @@ public abstract class Pool<R, G, L extends Lease> {
     private long closeBy;
     private volatile boolean closed;
 
-    /** {@code what} names the thing lent, as in "waiting for a queue". */
+    /** {@code what} names the resource, as in "waiting for a queue". */
     protected Pool(DeviceContext context, String what, PoolSettings settings) {
         this.context = context;
         this.what = what;
@@ -57,7 +57,7 @@ public abstract class Pool<R, G, L extends Lease> {
         this.waiters = new WaitQueue<>(this, settings.maxWaiters);
     }
 
-    /** Under the lock: makes and {@link #lend}s the leases, or gives null if there is no room. */
+    /** Under the lock: makes and {@link #lend}s the leases, or returns null if there is no room. */
     protected abstract @Nullable G reserve(R request, Session session);
 
     /** The order in which waiting requests are served. */
@@ -65,25 +65,31 @@ public abstract class Pool<R, G, L extends Lease> {
         return WaitPolicy.fifo();
     }
 
-    /** Outside the lock: makes what the leases still lack. If that fails, it ends them. */
+    /** Outside the lock: creates the native objects that the leases lack. If that fails, it ends the leases. */
     protected abstract void initialize(G grant);
 
     /** Outside the lock: ends the leases of a grant that nobody will receive. */
     protected abstract void abandon(G grant);
 
-    /** Under the lock: updates the counts for a lease that is back, and says whether it leaves anything to destroy. */
+    /** Under the lock: updates the counts for a returned lease, and returns whether there is anything to destroy. */
     protected abstract boolean recycle(L lease);
 
-    /** Outside the lock: destroys what the lease has displaced. */
+    /**
+     * Outside the lock: destroys the native objects that were evicted to make room for the lease, or when it was
+     * returned.
+     */
     protected abstract void clearDisplaced(L lease);
 
-    /** Under the lock: the figures for a message. */
+    /** Under the lock: the pool's counts, for a message. */
     protected abstract String counts(@Nullable R request);
 
-    /** Outside the lock: releases what is idle and expired, or of a lost device, or everything once closed. */
+    /**
+     * Outside the lock: releases the idle objects that have expired or whose device was lost, or all of them once the
+     * pool is closed.
+     */
     protected abstract void evictIdle();
 
-    /** Begins the housekeeping, once the subclass is ready. */
+    /** Starts the periodic sweep. A subclass calls this once it is fully constructed. */
     protected final void start() {
         long period = LONGEST_SWEEP_NANOS;
         for (long limit : new long[] {idleNanos, leakNanos}) {
@@ -112,7 +118,10 @@ public abstract class Pool<R, G, L extends Lease> {
         }
     }
 
-    /** Under the lock: the time of the next sweep, and later than the stamp before. The clock would cost a fifth of a loan. */
+    /**
+     * Under the lock: an increasing timestamp for an object that becomes idle. It is the time of the next sweep, since
+     * reading the clock would add a fifth to the cost of a lease.
+     */
     protected final long idleStamp() {
         return ++idleStamp;
     }
@@ -158,7 +167,7 @@ public abstract class Pool<R, G, L extends Lease> {
         leases.add(lease);
     }
 
-    /** Gives null rather than wait. An urgent request may pass those that wait. */
+    /** Returns null rather than wait. An urgent request may go ahead of those that are waiting. */
     protected final @Nullable G tryTake(R request, boolean urgent) {
         G grant;
         lock.lock();
@@ -242,7 +251,7 @@ public abstract class Pool<R, G, L extends Lease> {
         }
     }
 
-    /** Marks a lease as an application's, which closing the pool ends. The runtime ends its own. */
+    /** Marks a lease as held by the application, so that closing the pool ends it. The runtime ends its own leases. */
     protected final void handOut(Lease lease, @Nullable Throwable borrower) {
         leaks.watch(lease, borrower);
         lease.makeRevocable();
@@ -252,7 +261,10 @@ public abstract class Pool<R, G, L extends Lease> {
         }
     }
 
-    /** As {@link #handOut}, but under the lock of an open pool, for a lease that lacks nothing. It spares a memory fence. */
+    /**
+     * As {@link #handOut}, but called under the lock of an open pool, for a lease that needs no initialization. It
+     * saves a memory fence.
+     */
     protected final void handOutAtOnce(Lease lease, @Nullable Throwable borrower) {
         leaks.watch(lease, borrower);
         lease.makeRevocableUnderLock();
@@ -272,7 +284,7 @@ public abstract class Pool<R, G, L extends Lease> {
         evictIdle();
     }
 
-    /** Completes when everything is back and released, or with a warning after the close time-out. */
+    /** Completes when all leases are returned and released, or with a warning after the close time-out. */
     public final CompletableFuture<Void> closeAsync() {
         beginClose();
         // Not on the context's timer, which may have been closed first.
@@ -297,7 +309,7 @@ public abstract class Pool<R, G, L extends Lease> {
         }
     }
 
-    /** Starts the close time-out, which all who close the pool share. */
+    /** Starts the close time-out, which all callers that close the pool share. */
     public final void beginClose() {
         boolean empty;
         lock.lock();

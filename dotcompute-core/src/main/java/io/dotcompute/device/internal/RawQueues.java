@@ -9,7 +9,7 @@ public final class RawQueues {
 
     /** One such queue. */
     public interface RawQueue {
-        /** Holds something until all commands that are now on the queue have ended. It does not throw. */
+        /** Retains something until all commands that are now on the queue have ended. It does not throw. */
         void fence(Retainable held);
     }
 

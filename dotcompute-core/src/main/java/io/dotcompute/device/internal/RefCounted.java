@@ -2,15 +2,15 @@ package io.dotcompute.device.internal;
 
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
-/** An object that is disposed of when its last holder lets go. Its creator has the first hold. */
+/** An object that is disposed of when its last reference is released. Its creator has the first reference. */
 public abstract class RefCounted {
     private static final AtomicIntegerFieldUpdater<RefCounted> EXTRA_REFERENCES =
             AtomicIntegerFieldUpdater.newUpdater(RefCounted.class, "extraReferences");
 
-    /** One less than the holds, which spares each new object a volatile write. */
+    /** The reference count minus one, so that a new object needs no volatile write. */
     private volatile int extraReferences;
 
-    /** Takes a hold, unless the last one is gone. */
+    /** Adds a reference, or returns false if the last one has been released. */
     public final boolean tryRetain() {
         for (int seen = extraReferences; seen >= 0; seen = extraReferences) {
             if (EXTRA_REFERENCES.compareAndSet(this, seen, seen + 1)) {

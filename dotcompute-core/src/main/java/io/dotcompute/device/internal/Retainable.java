@@ -2,9 +2,9 @@ package io.dotcompute.device.internal;
 
 import java.util.function.Consumer;
 
-/** Something that a command holds until the device is done with it. */
+/** Something that a command retains until the device is done with it. */
 public interface Retainable {
-    /** A hold that only runs an action at its end. */
+    /** Retains nothing, and runs the action when it is released. */
     static Retainable onRelease(Consumer<Boolean> action) {
         return new Retainable() {
             @Override
@@ -18,12 +18,15 @@ public interface Retainable {
     }
 
     /**
-     * Takes a hold.
+     * Adds a reference.
      *
-     * @throws IllegalStateException if it is too late
+     * @throws IllegalStateException if the object has been closed or disposed of
      */
     void retain();
 
-    /** Gives up one hold, and says whether the work that it served succeeded. It must not throw or block. */
+    /**
+     * Releases one reference. {@code succeeded} tells whether the command that held it succeeded. It must not throw or
+     * block.
+     */
     void release(boolean succeeded);
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One driver context, from its creation to its loss or close. Every native object made in it holds it. */
+/** One driver context, from its creation to its loss or close. Every native object created in it retains it. */
 public final class Session extends RefCounted {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
     private static final long PROBE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -61,7 +61,7 @@ public final class Session extends RefCounted {
         return new DeviceLostException(context.device().name() + " was lost, and with it " + what, loss.get());
     }
 
-    /** Makes a native object, which holds this session until it is given to {@link #destroy}. */
+    /** Makes a native object, which retains this session until it is given to {@link #destroy}. */
     public long create(LongSupplier creation) {
         if (!tryRetain()) {
             throw isLost() ? lossOf("this request") : new IllegalStateException("The context is closed");
@@ -80,7 +80,7 @@ public final class Session extends RefCounted {
         release();
     }
 
-    /** Runs clean-up, whose failure nobody could act on. */
+    /** Runs clean-up, and only logs a failure, since no caller could act on it. */
     public static void quietly(Runnable cleanUp) {
         try {
             cleanUp.run();
@@ -89,7 +89,7 @@ public final class Session extends RefCounted {
         }
     }
 
-    /** Finds out whether a failure means that the device is lost, and gives the exception for the caller. */
+    /** Finds out whether a failure means that the device is lost, and returns the exception for the caller. */
     public RuntimeException explain(RuntimeException failure) {
         if (!(failure instanceof DriverException refusal)) {
             return failure;

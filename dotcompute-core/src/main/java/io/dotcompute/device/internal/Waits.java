@@ -4,7 +4,7 @@ import io.dotcompute.error.ComputeException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
-/** Small pieces that every wait needs. */
+/** Helpers for timed and interruptible waits. */
 public final class Waits {
     /** Decades, yet safe to add to {@link System#nanoTime()}. */
     private static final long LONGEST_NANOS = Long.MAX_VALUE / 4;
@@ -19,7 +19,7 @@ public final class Waits {
         return TimeUnit.NANOSECONDS.toMillis(nanos) + " ms";
     }
 
-    /** Sets the thread's interrupt flag again, and gives the exception to throw. */
+    /** Sets the thread's interrupt flag again, and returns the exception to throw. */
     public static ComputeException interrupted(String waitingFor) {
         Thread.currentThread().interrupt();
         return new ComputeException("Interrupted while waiting for " + waitingFor, new InterruptedException());

@@ -5,8 +5,8 @@ import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that the runtime makes of a device. Objects are named by handles, and 0 is none. Each call either succeeds
- * or throws {@link DriverException}. Nothing here checks its arguments: a wrong one can kill the process.
+ * The driver calls that the runtime uses. Objects are identified by handles, and 0 means none. Each call either
+ * succeeds or throws {@link DriverException}. Nothing here checks its arguments: a wrong one can kill the process.
  *
  * <p>Commands do not block. Each takes the events to wait for, or null, and returns a new event, which the caller must
  * release, if {@code signal} is set. Host memory must stay valid until its command has ended.
@@ -32,7 +32,7 @@ public interface Driver {
 
     void releaseBuffer(long buffer);
 
-    /** Returns the address at which the whole buffer will lie once the queue has come this far. */
+    /** Enqueues a mapping of the whole buffer. The returned address is valid once that command has run. */
     long map(long queue, long buffer, long bytes);
 
     void unmap(long queue, long buffer, long address);
@@ -106,7 +106,7 @@ public interface Driver {
 
     int eventStatus(long event);
 
-    /** Blocks, with no time-out, until a flushed command has ended either way. It may also return sooner. */
+    /** Blocks, with no time-out, until a flushed command has succeeded or failed. It may also return sooner. */
     void awaitEnd(long event);
 
     /** Queued, submitted, started and ended, in nanoseconds, for a complete event of a profiling queue. */

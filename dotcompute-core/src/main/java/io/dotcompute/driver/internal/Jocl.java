@@ -8,7 +8,10 @@ import org.jocl.CL;
 import org.jocl.CLException;
 import org.jocl.NativePointerObject;
 
-/** Passes between JOCL's objects and plain handles, and gives its two ways of failing one form. */
+/**
+ * Converts between JOCL's objects and plain handles, and turns both its exceptions and its error codes into
+ * {@link DriverException}.
+ */
 public final class Jocl {
     private static final VarHandle POINTER = pointerField();
 

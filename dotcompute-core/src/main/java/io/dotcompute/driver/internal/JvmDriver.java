@@ -211,7 +211,7 @@ public final class JvmDriver implements Driver {
 
     @Override
     public void awaitEnd(long event) {
-        // Commands run on the callers' own threads, so there is no worker to leave a core to.
+        // Commands run on the callers' own threads, so there is no driver thread to yield to.
     }
 
     @Override

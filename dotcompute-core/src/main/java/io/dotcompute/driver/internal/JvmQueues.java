@@ -12,8 +12,8 @@ import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queues and events of the JVM device. Every queue is in order, which an out-of-order one may be too. A command runs
- * on the thread that makes it ready: the one that enqueues it, or the one that ends what it waited for.
+ * The queues and events of the JVM device. Every queue runs in order, which is valid for an out-of-order queue too. A
+ * command runs on the thread that makes it ready: the one that enqueues it, or the one that ends what it waited for.
  */
 final class JvmQueues {
     private final AtomicLong handles = new AtomicLong();

@@ -51,7 +51,7 @@ public final class OpenClDriver implements Driver {
     }
 
     @Override
-    @SuppressWarnings("deprecation") // The only form that OpenCL 1.2 has.
+    @SuppressWarnings("deprecation") // The only version that OpenCL 1.2 has.
     public long createQueue(long context, long device, long[] properties) {
         if (properties.length == 2 && properties[0] == CL.CL_QUEUE_PROPERTIES) {
             return Jocl.create(

@@ -21,7 +21,7 @@ public final class OpenClLibrary {
     /** A platform with its devices' handles. */
     public record Listing(long platform, List<Long> devices) {}
 
-    /** What was found, and the first thing that went wrong on the way. */
+    /** What was found, and the first thing that went wrong while looking. */
     public record Probe(List<Listing> platforms, @Nullable Throwable failure) {}
 
     private static final class Once {

@@ -64,8 +64,9 @@ final class SignalGuard {
     }
 
     /**
-     * LLVM installs its handlers only once, unless one of them runs. Having it do so now leaves them in place for
-     * microseconds, not for the whole of discovery, in which any garbage collection would run one.
+     * LLVM installs its handlers only once, unless one of them runs. Triggering that now and restoring the JVM's at
+     * once leaves LLVM's in place for microseconds. Otherwise they would stay for the whole of discovery, during which
+     * any garbage collection would run one.
      */
     private void installPoclHandlersEarly() {
         @Nullable Object[] none = {null};
@@ -73,7 +74,7 @@ final class SignalGuard {
         for (Function installer : installers) {
             // The first calls through JNA are slow, so they come before the handlers change.
             sigaction.invokeInt(safepoints);
-            // A handler that runs takes all of them out again, and LLVM then counts them as not installed.
+            // If one of LLVM's handlers runs, it uninstalls them all, and LLVM would then install them again later.
             boolean wereInstalled = false;
             for (int attempt = 0; !wereInstalled && attempt < MAX_ATTEMPTS; attempt++) {
                 installer.invokeInt(none);
@@ -82,7 +83,8 @@ final class SignalGuard {
             }
         }
         if (!installers.isEmpty()) {
-            // PoCL's own handler would make a division by zero in any thread give a number until discovery ends.
+            // PoCL's own handler would make a division by zero in any thread return a number instead of throwing, until
+            // discovery ends.
             NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
                     .getFunction("setenv")
                     .invokeInt(new Object[] {"POCL_SIGFPE_HANDLER", "0", 0});
@@ -95,7 +97,7 @@ final class SignalGuard {
         }
     }
 
-    /** Says whether any handler had been replaced. */
+    /** Restores the JVM's handlers, and returns whether any handler had been replaced. */
     private boolean restore(boolean anyChange) {
         boolean replaced = false;
         for (int signal = 1; signal <= LAST_SIGNAL; signal++) {

@@ -1,4 +1,4 @@
-/** The seam to OpenCL, and its twin in plain Java. Not for use by applications. */
+/** The interface to OpenCL, and its implementation in plain Java for the JVM device. Not for use by applications. */
 @NullMarked
 package io.dotcompute.driver.internal;
 

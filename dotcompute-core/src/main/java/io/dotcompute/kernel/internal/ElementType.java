@@ -64,7 +64,7 @@ public enum ElementType {
         return openClName;
     }
 
-    /** {@code FloatArray} or its kin; there is none for booleans. */
+    /** {@code FloatArray} or the equivalent for this type; there is none for booleans. */
     public @Nullable Class<?> deviceArray() {
         return deviceArray;
     }

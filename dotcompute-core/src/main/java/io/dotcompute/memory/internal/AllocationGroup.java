@@ -4,10 +4,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/**
- * The buffers of a borrower that asks for more while it holds some. Two such borrowers could wait for each other for
- * ever, so only one waits with its memory, and any other is parked until all that it needs is free at once.
- */
+/** The buffers of one scope, which may ask for more while it holds some. See {@link ScopeAllocator}. */
 public final class AllocationGroup {
     private final Set<Buffer> buffers = ConcurrentHashMap.newKeySet();
 
@@ -28,7 +25,7 @@ public final class AllocationGroup {
                 .toList();
     }
 
-    /** What it asked for. */
+    /** The bytes that were requested for its open buffers. */
     long bytes() {
         return buffers.isEmpty()
                 ? 0
@@ -37,7 +34,7 @@ public final class AllocationGroup {
                         .sum();
     }
 
-    /** What it takes of the budget. */
+    /** The bytes that its open buffers take of the budget, after rounding. */
     long charges() {
         return open().stream().mapToLong(buffer -> buffer.charge).sum();
     }

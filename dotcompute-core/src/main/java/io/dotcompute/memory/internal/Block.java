@@ -16,10 +16,10 @@ final class Block {
     final long handle;
     final long capacity;
 
-    /** Unlike the handle, never used again. */
+    /** Identifies the block. Unlike the handle, it is never reused. */
     final long serial = SERIALS.incrementAndGet();
 
-    /** Serves each borrower in turn, so that a lease allocates none. */
+    /** Kept here and shared by successive leases, so that no lease allocates a lock. */
     final ReentrantLock scrubLock = new ReentrantLock();
 
     @Nullable

@@ -55,7 +55,7 @@ public final class BlockPool extends Pool<MemoryRequest, Buffer[], Buffer> {
         return budget.maxBytes;
     }
 
-    /** The budget, less what waiting may not bring back. It is read without the lock, so it is only a guide. */
+    /** The budget, less the leases that may outlast a wait. It is read without the lock, so it is only an estimate. */
     public long roomForCommands() {
         return budget.roomForCommands();
     }
@@ -67,7 +67,7 @@ public final class BlockPool extends Pool<MemoryRequest, Buffer[], Buffer> {
         return ready != null ? ready : take(new MemoryRequest(sizes, lifetime, null), false, timeoutNanos);
     }
 
-    /** As {@link #tryTake}, but spares the usual case its {@link MemoryRequest}. */
+    /** As {@link #tryTake}, but in the usual case it allocates no {@link MemoryRequest}. */
     private Buffer @Nullable [] tryAcquire(long[] sizes, LeaseLifetime lifetime) {
         Buffer[] buffers;
         lock.lock();
@@ -102,7 +102,7 @@ public final class BlockPool extends Pool<MemoryRequest, Buffer[], Buffer> {
         return tryTake(request, true);
     }
 
-    /** Gives null rather than wait. */
+    /** Returns null rather than wait. */
     public @Nullable Buffer tryAcquire(long bytes) {
         long[] sizes = {bytes};
         checkFits(sizes, 0);
@@ -169,7 +169,7 @@ public final class BlockPool extends Pool<MemoryRequest, Buffer[], Buffer> {
         return buffer;
     }
 
-    /** The usual case in one step: an idle block needs no driver call, and displaces no other. */
+    /** The fast path: an idle block needs no driver call, and evicts no other block. */
     private @Nullable Buffer reuse(long bytes, @Nullable Throwable borrower) {
         long capacity = capacity(bytes);
         lock.lock();
@@ -324,7 +324,7 @@ public final class BlockPool extends Pool<MemoryRequest, Buffer[], Buffer> {
         return recycle(buffer, true);
     }
 
-    /** Takes a buffer off the budget while its lease goes on. */
+    /** Removes a spilled buffer from the budget, though its lease continues. */
     void discharge(Buffer buffer, boolean withBlock) {
         lock.lock();
         try {
@@ -336,7 +336,7 @@ public final class BlockPool extends Pool<MemoryRequest, Buffer[], Buffer> {
         clearDisplaced(buffer);
     }
 
-    /** Leaves in {@code displaced} the blocks that must be destroyed, and says whether there are any. */
+    /** Leaves in {@code displaced} the blocks that must be destroyed, and returns whether there are any. */
     private boolean recycle(Buffer buffer, boolean withBlock) {
         long charge = buffer.charge;
         if (charge > 0) {

@@ -27,7 +27,7 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
     private final long size;
     final LeaseLifetime lifetime;
 
-    /** The bytes that it takes of the budget: its block's capacity, or 0 while it is parked. */
+    /** The bytes that it takes of the budget: its block's capacity, or 0 while it is spilled. */
     long charge;
 
     @Nullable
@@ -36,7 +36,7 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
     @Nullable
     AllocationGroup group;
 
-    /** Idle blocks that made room for this one, and must go before it is created. */
+    /** Idle blocks that were evicted to make room for this one. They must be destroyed before it is created. */
     List<Block> displaced = List.of();
 
     volatile boolean spilled;
@@ -78,12 +78,12 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
         return pool.owner();
     }
 
-    /** Valid while a hold is kept. */
+    /** Valid while the buffer is retained. */
     public long handle() {
         return requireNonNull(block).handle;
     }
 
-    /** Names the native buffer for all time. Valid while a hold is kept. */
+    /** Identifies the native buffer, and is never reused. Valid while the buffer is retained. */
     public long serial() {
         return requireNonNull(block).serial;
     }
@@ -93,12 +93,12 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
         return requireNonNull(requireNonNull(block).host, "This buffer is not in host memory");
     }
 
-    /** Skips the zeroing: the borrower lets nobody read what it has not written. */
+    /** Skips the zeroing: the borrower guarantees that only bytes it has written will be read. */
     public void willBeOverwritten() {
         dirty = false;
     }
 
-    /** Includes a lease of the runtime's in the leak warnings. */
+    /** Turns on leak warnings for a lease that the runtime acquired. */
     public void watchForLeak() {
         pool.watch(this);
     }
@@ -109,8 +109,9 @@ public final class Buffer extends Lease implements PooledBufferHandle, DeviceBuf
     }
 
     /**
-     * Sees to it that the previous borrower's bytes are replaced, for one who keeps a hold: by {@code overwrite}, if
-     * that is given and nothing else has begun to, or else by zeros. Gives the event that commands must wait for.
+     * Makes sure that the previous borrower's bytes are replaced: by {@code overwrite}, if it is given and no
+     * replacement has begun, or else by zeros. The caller must retain the buffer. Returns the event that commands must
+     * wait for, if any.
      */
     public @Nullable DeviceEvent scrub(@Nullable Supplier<DeviceEvent> overwrite) {
         if (!dirty) {

@@ -56,7 +56,7 @@ final class FreeList {
         return true;
     }
 
-    /** Takes off the longest idle until no more than so many bytes and blocks are left. */
+    /** Removes the blocks that have been idle longest, until at most this many bytes and blocks are left. */
     List<Block> shrinkTo(long bytes, int count) {
         if (counters.bytes() <= bytes && counters.count() <= count) {
             return List.of();
@@ -78,7 +78,7 @@ final class FreeList {
         return removed;
     }
 
-    /** For a test that holds of a block whenever it holds of one that has been idle for less long. */
+    /** Removes the stale blocks. If the predicate is true of a block, it must be true of every older block. */
     List<Block> removeStale(Predicate<Block> stale) {
         List<Block> removed = new ArrayList<>();
         for (ArrayDeque<Block> blocks : classes) {

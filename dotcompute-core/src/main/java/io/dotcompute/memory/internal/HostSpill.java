@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 
 /**
- * A claim's buffers, moved to ordinary host memory and off the budget for the length of one wait. A buffer that is not
+ * A scope's buffers, moved to ordinary host memory and removed from the budget during one wait. A buffer that is not
  * restored stays unusable. The JVM device's buffers are in host memory already, and stay where they are.
  */
 final class HostSpill implements AutoCloseable {
@@ -26,7 +26,7 @@ final class HostSpill implements AutoCloseable {
     private final List<SpilledBuffer> entries = new ArrayList<>();
     private boolean partial;
 
-    /** One buffer and the copy of its bytes, which a transfer holds until it ends. */
+    /** One buffer and the copy of its bytes, which a transfer retains until it ends. */
     private static final class SpilledBuffer extends RefCounted {
         final Buffer buffer;
         long copy;
@@ -78,7 +78,7 @@ final class HostSpill implements AutoCloseable {
     private void spill(SpilledBuffer entry) {
         Buffer buffer = entry.buffer;
         buffer.spilled = true;
-        // The two holds are the lease's and ours. Any other is a command's.
+        // Two references are expected: the lease's and ours. Any other belongs to a command.
         if (SPILLED_BYTES.addAndGet(buffer.size()) > MAX_BYTES || buffer.holds() > 2) {
             buffer.spilled = false;
             partial = true;
@@ -94,7 +94,7 @@ final class HostSpill implements AutoCloseable {
         pool.discharge(buffer, moves);
     }
 
-    /** Whether the claim still holds memory, and so must not wait behind others. */
+    /** Whether the scope still holds memory, and so must not wait behind others. */
     boolean isPartial() {
         return partial;
     }

@@ -11,7 +11,7 @@ import io.dotcompute.memory.PooledBufferHandle;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** A context's two budgets, for device and pinned memory, behind one front. */
+/** A context's two pools, for device memory and for pinned memory. */
 public final class MemoryPool implements MemoryPoolManager {
     private final DeviceContext context;
     private final BlockPool device;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The pool's own commands, on the session's service queue. */
 final class ServiceCommands {
-    /** The least time that they get, since the acquire time-out may be zero. */
+    /** Their time-out. It is separate from the acquire time-out, which may be zero. */
     static final long TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private ServiceCommands() {}

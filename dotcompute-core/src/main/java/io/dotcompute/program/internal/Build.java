@@ -14,7 +14,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
-/** One native program with its kernel objects. The cache holds it, and so does each kernel object that is in use. */
+/** One native program with its kernel objects. The cache retains it, and so does each kernel object that is in use. */
 final class Build extends RefCounted {
     private static final long WAIT_NANOS = TimeUnit.MINUTES.toNanos(10);
 

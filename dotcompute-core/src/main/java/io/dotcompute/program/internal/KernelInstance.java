@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A lease on a native kernel, for one thread, which must set every argument and close it exactly once. The arguments
- * reach the driver only at the launch, when their buffers are held, and only those that it does not have already.
+ * are sent to the driver at the launch, once their buffers are retained, and only if they have changed.
  */
 public final class KernelInstance implements AutoCloseable {
     private static final int UNSET = 0;

@@ -20,7 +20,7 @@ final class KernelObjectPool {
         Session session = build.session();
         long first = session.driver().createKernel(build.program(), name);
         try {
-            // Asked before any argument is set, since local ones would count as the kernel's own memory.
+            // Queried before any argument is set, since local ones would count as the kernel's own memory.
             this.info = session.driver()
                     .kernelInfo(first, session.context().device().handle());
         } catch (RuntimeException e) {
@@ -38,7 +38,7 @@ final class KernelObjectPool {
         return info;
     }
 
-    /** Takes over the caller's hold on the build. */
+    /** Takes over the caller's reference to the build. */
     KernelInstance borrow() {
         KernelInstance instance = idle.poll();
         try {

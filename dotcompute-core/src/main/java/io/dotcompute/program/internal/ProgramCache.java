@@ -10,7 +10,7 @@ import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.device.internal.Session;
 import org.jspecify.annotations.Nullable;
 
-/** A context's native programs: each is built once however many threads ask, and only so many are kept. */
+/** A context's native programs: each is built once however many threads ask, and the number kept is bounded. */
 public final class ProgramCache implements DeviceContext.Closing {
     static final int MAX_PROGRAMS = 512;
 
@@ -46,7 +46,7 @@ public final class ProgramCache implements DeviceContext.Closing {
         }
     }
 
-    /** A finished build in the present session, which the caller drops. */
+    /** A finished build in the current session. The caller releases it. */
     Build hold(Key key) {
         while (true) {
             Session session = context.session();
@@ -58,7 +58,7 @@ public final class ProgramCache implements DeviceContext.Closing {
             boolean built = false;
             try {
                 build.ensureBuilt(key);
-                // The context may have closed, and emptied the cache, just before this entry came.
+                // The context may have closed, and emptied the cache, just before this entry was added.
                 context.session();
                 built = true;
                 return build;

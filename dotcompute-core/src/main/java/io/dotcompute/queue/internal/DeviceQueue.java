@@ -133,7 +133,7 @@ public final class DeviceQueue implements CommandQueue {
         }
     }
 
-    @SuppressWarnings("ReachabilityFenceUsage") // Its only job is to make the hold refer to the buffer.
+    @SuppressWarnings("ReachabilityFenceUsage") // Its only job is to keep the buffer reachable until the release.
     private static Retainable keepAlive(ByteBuffer direct) {
         return Retainable.onRelease(succeeded -> Reference.reachabilityFence(direct));
     }
@@ -161,7 +161,8 @@ public final class DeviceQueue implements CommandQueue {
             throw new IllegalArgumentException(
                     "The ranges of a copy overlap: " + bytes + " bytes from " + sourceOffset + " to " + targetOffset);
         }
-        // Now, not under the target's scrub lock: a copy the other way takes the two locks in the other order.
+        // Scrub the source before taking the target's scrub lock, or a copy in the opposite direction could deadlock
+        // with this one.
         from.checkUsableIn(lease.session);
         scrub(from, null);
         return overwrite(
@@ -218,7 +219,10 @@ public final class DeviceQueue implements CommandQueue {
         return run(null, waits, commands -> commands.marker("barrier", true));
     }
 
-    /** Runs a command that writes so many bytes. If it is the buffer's first and writes all, it stands in for the zeroing. */
+    /**
+     * Runs a command that writes this many bytes. If it is the buffer's first command and writes all of it, the zeroing
+     * is skipped.
+     */
     private Event overwrite(Buffer target, long bytes, Event[] waits, Consumer<CommandList> command) {
         @Nullable DeviceEvent[] first = new DeviceEvent[1];
         if (target.mayBeDirty() && bytes == target.size() && waits.length == 0) {

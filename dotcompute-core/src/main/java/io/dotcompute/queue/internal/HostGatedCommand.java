@@ -39,7 +39,10 @@ final class HostGatedCommand {
         this.pendingConditions = new AtomicInteger(conditions);
     }
 
-    /** Enqueues the stand-in with the holds of {@code commands}. No other command may come between its two markers. */
+    /**
+     * Enqueues the placeholder, which takes over the references of {@code commands}. No other command may come between
+     * its two markers.
+     */
     static DeviceEvent enqueue(
             QueueLease lease, CommandList commands, PreparedCommand prepared, List<DeviceEvent> waits) {
         List<DeviceEvent> conditions = new ArrayList<>(waits);
@@ -54,7 +57,7 @@ final class HostGatedCommand {
                 conditions.add(earlier);
             }
         }
-        // A device loss ends the stand-in at any moment, so the command needs a hold of its own.
+        // A device loss can end the placeholder at any moment, so the command needs references of its own.
         Retainable holds = commands.shareHolds();
         HostEvent gateEvent = HostEvent.create(lease.session, prepared.name());
         DeviceEvent event;

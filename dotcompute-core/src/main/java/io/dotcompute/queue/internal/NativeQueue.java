@@ -88,7 +88,7 @@ final class NativeQueue {
         return new NativeQueue(session, handle, properties, properties);
     }
 
-    /** Another queue, which passes for this one in the profile. */
+    /** Another queue, with the same properties, which has this one's name in the profile. */
     NativeQueue duplicate() {
         return new NativeQueue(session, open(session, properties), asked, properties, name);
     }

@@ -3,7 +3,9 @@ package io.dotcompute.queue.internal;
 import io.dotcompute.event.CommandKind;
 import org.jspecify.annotations.Nullable;
 
-/** One command, checked and with its buffers held, that can be given to any queue. A marker or barrier has no kind. */
+/**
+ * One command, checked and with its buffers retained, that can be given to any queue. A marker or barrier has no kind.
+ */
 record PreparedCommand(String name, @Nullable CommandKind kind, long bytes, Enqueue enqueue) {
     /** The driver's call. */
     interface Enqueue {

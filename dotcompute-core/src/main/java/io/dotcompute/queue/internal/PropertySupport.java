@@ -13,7 +13,7 @@ import org.jocl.CL;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Takes out of queue properties what a context's device lacks, and warns of each such set once. */
+/** Removes the queue properties that a context's device lacks, and warns once for each such set. */
 final class PropertySupport {
     private static final Logger LOG = LoggerFactory.getLogger(PropertySupport.class);
     private static final long HOST_FLAGS = CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL.CL_QUEUE_PROFILING_ENABLE;
@@ -32,7 +32,10 @@ final class PropertySupport {
         return context.part(PropertySupport.class, PropertySupport::new);
     }
 
-    /** Only trying tells whether the driver knows a vendor's key: {@code vendorKeys} says whether to keep those. */
+    /**
+     * Keeps vendor-specific keys only if {@code vendorKeys} is set. Only an attempt to create the queue shows whether
+     * the driver knows them.
+     */
     QueueProperties reduce(QueueProperties asked, boolean vendorKeys) {
         long[] list = asked.toArray();
         LongStream.Builder kept = LongStream.builder();

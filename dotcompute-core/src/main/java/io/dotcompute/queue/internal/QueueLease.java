@@ -16,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The use of a native queue by one owner, held by each of its unfinished commands. */
+/** The use of a native queue by one owner, retained by each of its unfinished commands. */
 final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue {
     static final int MAX_IN_FLIGHT = 1024;
     private static final long ROOM_POLL_NANOS = 200_000;
@@ -30,7 +30,7 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
     @Nullable
     NativeQueue queue;
 
-    /** A queue that must go: one that made room for this one, or this one at the end. */
+    /** A queue to destroy: one that was evicted to make room for this one, or this one if the pool does not keep it. */
     @Nullable
     NativeQueue displaced;
 
@@ -44,12 +44,14 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
         this.queue = queue;
     }
 
-    /** Valid while a hold is kept. */
+    /** Valid while the lease is retained. */
     NativeQueue held() {
         return requireNonNull(queue);
     }
 
-    /** The queue for {@link HostGatedCommand}d commands, for one who keeps a hold and has the view's lock. */
+    /**
+     * The queue that runs each {@link HostGatedCommand}. The caller must retain this lease and have the view's lock.
+     */
     NativeQueue sideQueue() {
         NativeQueue made = side;
         if (made == null) {
@@ -94,7 +96,7 @@ final class QueueLease extends Lease implements QueueHandle, RawQueues.RawQueue 
         }
     }
 
-    /** Notes that the application has the native handle, and gives it. */
+    /** Notes that the application has the native handle, and returns it. */
     long expose() {
         makeIrrevocable();
         return withQueue(own -> {

@@ -79,12 +79,12 @@ public final class QueuePool extends Pool<QueueProperties, QueueLease, QueueLeas
         return Internals.unwrap(pool, QueuePool.class, "StreamPool");
     }
 
-    /** For the runtime, whose leases a closing pool waits for. */
+    /** For the runtime's own leases. A closing pool waits for these instead of ending them. */
     public QueueHandle acquire(long timeoutNanos) {
         return take(properties, false, timeoutNanos);
     }
 
-    /** As {@link #acquire(long)}, but gives null rather than wait. */
+    /** As {@link #acquire(long)}, but returns null rather than wait. */
     public @Nullable QueueHandle tryAcquire() {
         return tryTake(properties, false);
     }

@@ -14,7 +14,10 @@ import java.util.function.Consumer;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
-/** A launch on a queue, checked for all that would crash the driver or that it would refuse with a bare code. */
+/**
+ * A launch on a queue. It checks for everything that would crash the driver, or that the driver would refuse with only
+ * an error code.
+ */
 final class RawLaunch {
     private static final Map<String, Class<?>> SCALARS = Map.of(
             "char",

@@ -4,7 +4,9 @@ import io.dotcompute.device.internal.RefCounted;
 import io.dotcompute.device.internal.Retainable;
 import java.util.List;
 
-/** Holds that last until each of several commands has ended, and count as successful only if all of them did. */
+/**
+ * References that are released once all of several commands have ended, as successful only if all of them succeeded.
+ */
 final class SharedReferences extends RefCounted implements Retainable {
     private final List<Retainable> held;
     private volatile boolean failed;

@@ -1,4 +1,4 @@
-/** Native queues, their pool, and the way in which commands reach them. Not for use by applications. */
+/** Native queues, their pool, and the enqueueing of commands. Not for use by applications. */
 @NullMarked
 package io.dotcompute.queue.internal;
 
