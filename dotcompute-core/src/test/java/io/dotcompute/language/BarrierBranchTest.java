@@ -83,7 +83,7 @@ record BarrierBranchTest(Runtimes runtimes) {
     void itemsDivergeUntilTheEndOfTheIteration() {
         int[] results = new int[ITEMS];
 
-        run("thenTheNextTurn", 1, indices(ITEMS), results);
+        run("thenTheNextIteration", 1, indices(ITEMS), results);
 
         assertThat(results).containsExactly(expected());
     }
