@@ -30,6 +30,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <argLine/>
     <spring-boot.version>4.2.0</spring-boot.version>
     <archunit.version>1.5.1</archunit.version>
     <asm.version>9.11.1</asm.version>
@@ -246,6 +247,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- For bin/test. A test JVM ends before the optimising JIT compiler has paid for itself. -->
+    <profile>
+      <id>test-jvms</id>
+      <properties>
+        <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+      </properties>
     </profile>
 
     <!-- Adds the sources and Javadoc jars. -->

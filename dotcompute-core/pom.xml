@@ -90,4 +90,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>test-jvms</id>
+      <properties>
+        <!-- Races and hot exceptions show only in optimised code, so here the optimising compiler is just delayed. -->
+        <argLine>
+          -XX:+UseSerialGC -XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000
+          -XX:Tier4CompileThreshold=300000 -XX:Tier4BackEdgeThreshold=800000
+        </argLine>
+        <!-- Processes, not threads: PoCL builds one program at a time in each. -->
+        <forkCount>2</forkCount>
+      </properties>
+    </profile>
+  </profiles>
 </project>

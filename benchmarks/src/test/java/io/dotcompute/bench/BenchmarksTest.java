@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +26,7 @@ class BenchmarksTest {
     }
 
     @TestFactory
+    @Tag("slow")
     Stream<DynamicTest> everySideOfEveryRowIsRightOnOpenCl() {
         return checks(untimed());
     }

@@ -6,9 +6,11 @@ import io.dotcompute.kernel.DeviceArray;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Tag("slow")
 class ScanTest {
     @ParameterizedTest
     @MethodSource("io.dotcompute.algorithms.Target#withKinds")

@@ -149,6 +149,7 @@ class FaultInjectionTest {
     }
 
     @Test
+    @Tag("slow")
     void startingUpAndBuilding() {
         Runnable request = () -> {
             try (Context context = Context.create(rig.context.device());

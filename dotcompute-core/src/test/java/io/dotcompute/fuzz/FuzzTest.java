@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The quick run of random kernels. */
 @Tag("host")
+@Tag("slow")
 class FuzzTest {
     @TempDir
     Path folder;

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Class files as other builds make them and other loaders hold them. {@code bin/test-jdk} runs this on other JDKs. */
 @Tag("host")
+@Tag("slow")
 class ClassFilesTest {
     private static final String SUBJECT = """
             public class Subject {

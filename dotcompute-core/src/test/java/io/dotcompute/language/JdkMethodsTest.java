@@ -28,6 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Every method on primitives that the running JDK has in Math and the numeric boxes, so that new ones are tested too. */
 @Tag("host")
+@Tag("slow")
 class JdkMethodsTest {
     private static final int SAMPLES = 600;
 

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Oclgrind simulates a device, and reports bad accesses, data races and barriers that only some items reach. */
 @Tag("host")
+@Tag("slow")
 class OclgrindTest {
     @TempDir
     Path folder;

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The same suites pass whatever the JVM was started with. */
 @Tag("host")
+@Tag("slow")
 class SurroundingsTest {
     @TempDir
     Path folder;

@@ -11,10 +11,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What needs a JVM of its own: another class path, another environment or generated code. */
+@Tag("slow")
 class ChildJvmTest {
     private static final String CLASS_PATH = System.getProperty("java.class.path");
     private static final String MAIN = ShopApplication.class.getName();
@@ -90,7 +92,8 @@ class ChildJvmTest {
     private String java(Map<String, String> environment, String... arguments) throws Exception {
         Path log = Files.createTempFile(folder, "java", ".log");
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        ProcessBuilder command = new ProcessBuilder(concat(arguments, java, "-XX:TieredStopAtLevel=1"))
+        ProcessBuilder command = new ProcessBuilder(
+                        concat(arguments, java, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"))
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         command.environment().putAll(environment);

@@ -42,7 +42,13 @@ class PackagedSampleIT {
     private Run run(Map<String, String> environment) throws Exception {
         Path log = Files.createTempFile(folder, "sample", ".log");
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-        ProcessBuilder command = new ProcessBuilder(java, "-jar", "target/sample-app.jar", "--server.port=0")
+        ProcessBuilder command = new ProcessBuilder(
+                        java,
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-jar",
+                        "target/sample-app.jar",
+                        "--server.port=0")
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         command.environment().putAll(environment);

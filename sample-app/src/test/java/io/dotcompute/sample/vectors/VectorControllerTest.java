@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +41,7 @@ import org.springframework.web.client.RestClient;
             "vectors.benchmark-count=300",
             "vectors.benchmark-dimension=8"
         })
+@Tag("slow")
 class VectorControllerTest {
     private static final String COMPASS = "{\"vectors\": [[1, 0], [0, 2], [-3, 0], [0, 5], [4, 4]]}";
     private static final String NORTH = "{\"query\": [0, 7]}";
