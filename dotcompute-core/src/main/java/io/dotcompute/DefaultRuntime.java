@@ -30,12 +30,16 @@ import io.dotcompute.launch.internal.TransferTotals;
 import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.queue.StreamPool;
 import io.dotcompute.transfer.internal.CancellationToken;
+import io.dotcompute.transfer.internal.CommandStream;
+import io.dotcompute.transfer.internal.CurrentScope;
+import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.transfer.internal.HostData;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -116,16 +120,21 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayFact
 
     @Override
     public DeviceArray zeros(ElementType type, long length, boolean pinned) {
-        return target().primaryEngine()
-                .resources()
-                .zeros(type, length, pinned, new CancellationToken("A new array", CancellationToken.NO_DEADLINE), null);
+        return newArray("A new array", (resources, stream) -> resources.zeros(stream, type, length, pinned));
     }
 
     @Override
     public DeviceArray copyOf(HostData values) {
-        return target().primaryEngine()
-                .resources()
-                .copyOf(values, new CancellationToken("An upload", CancellationToken.NO_DEADLINE), null);
+        return newArray("An upload", (resources, stream) -> resources.copyOf(stream, values));
+    }
+
+    private DeviceArray newArray(String name, BiFunction<DeviceResources, CommandStream, DeviceArray> maker) {
+        DeviceResources resources = target().primaryEngine().resources();
+        CurrentScope.drain();
+        try (CommandStream stream =
+                new CommandStream(resources, new CancellationToken(name, CancellationToken.NO_DEADLINE))) {
+            return maker.apply(resources, stream);
+        }
     }
 
     @Override

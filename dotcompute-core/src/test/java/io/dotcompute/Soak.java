@@ -5,6 +5,7 @@ import static io.dotcompute.launch.ExecutionConfiguration.create1D;
 import io.dotcompute.device.DeviceSelector;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.launch.LaunchOptions;
 import io.dotcompute.memory.MemoryStatistics;
 import io.dotcompute.queue.QueueProperties;
 import java.io.IOException;
@@ -141,7 +142,7 @@ public final class Soak {
         int[] y = new int[n];
         IntArray identity = table;
         ItemKernel lookUp = i -> y[i] = identity.get(x[i] % TABLE) + x[i] / TABLE * TABLE;
-        int kind = random.nextInt(7);
+        int kind = random.nextInt(9);
         switch (kind) {
             case 0 -> compute.execute("copy", create1D(n), x, y);
             case 1 -> compute.forEach(n, lookUp);
@@ -161,8 +162,14 @@ public final class Soak {
                 compute.forEachAsync(n, i -> y[i] = -1).cancel(true);
                 compute.forEach(n, i -> y[i] = first + i);
             }
+            case 6 -> deferring(n, lookUp, y);
+            case 7 -> {
+                check(faults(() -> deferring(n + 1, lookUp, y)), "A deferred index past the end threw nothing");
+                check(Arrays.stream(y).allMatch(element -> element == 0), "A failed scope wrote its results");
+                deferring(n, lookUp, y);
+            }
             default -> {
-                check(faults(n + 1, lookUp), "An index past the end threw nothing");
+                check(faults(() -> compute.forEach(n + 1, lookUp)), "An index past the end threw nothing");
                 compute.forEach(n, lookUp);
             }
         }
@@ -172,9 +179,21 @@ public final class Soak {
         }
     }
 
-    private boolean faults(int items, ItemKernel kernel) {
+    /** Runs the kernel between launches that cancel out, with one wait for all. */
+    private void deferring(int items, ItemKernel kernel, int[] y) {
+        compute.with(LaunchOptions.defaults().withDeferredFaults(true)).inScope(scope -> {
+            scope.forEach(y.length, i -> y[i] = -1);
+            scope.forEach(items, kernel);
+            for (int step = -1; step <= 1; step += 2) {
+                int change = step;
+                scope.forEach(y.length, i -> y[i] += change);
+            }
+        });
+    }
+
+    private static boolean faults(Runnable request) {
         try {
-            compute.forEach(items, kernel);
+            request.run();
             return false;
         } catch (ArrayIndexOutOfBoundsException expected) {
             return true;

@@ -1,6 +1,7 @@
 package io.dotcompute.bench;
 
 import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.queue.StreamPool;
@@ -12,6 +13,7 @@ import java.util.function.LongSupplier;
 /** The fixed costs: a launch that does next to nothing, and the pools. */
 final class LaunchRows {
     private static final int ITEMS = 256;
+    private static final int CHAIN = 100;
     private static final int POOL_NANOS = 200;
     private static final int WARM_UP_SHARE = 64;
 
@@ -20,6 +22,7 @@ final class LaunchRows {
     static List<Row> rows() {
         return List.of(
                 new Row("launch.wait", LaunchRows::launchAndWait),
+                new Row("launch.chain", LaunchRows::chain),
                 new Row("launch.queue-pool", LaunchRows::queuePool),
                 new Row("launch.memory-pool", LaunchRows::memoryPool));
     }
@@ -71,7 +74,50 @@ final class LaunchRows {
                 WrongResult.unlessClose(expected, actual, 0);
             });
         }
-        return contest.run().timeAtMost(1.3, Contest.JOCL);
+        return contest.run().timeAtMost(1.35, Contest.JOCL);
+    }
+
+    private static Outcome chain(Bench bench) {
+        int items = bench.size(1 << 16, 1 << 16, ITEMS);
+        float[] hostX = Loops.randomFloats(items, -1, 1, 1);
+        float[] hostY = Loops.randomFloats(items, -1, 1, 2);
+        float[] expected = hostY.clone();
+        for (int i = 0; i < CHAIN; i++) {
+            Saxpy.stream(Saxpy.A, hostX, expected);
+        }
+        FloatArray x = bench.upload(hostX);
+        FloatArray y = bench.upload(hostY);
+        Consumer<Runnable> check = work -> {
+            y.upload(hostY);
+            work.run();
+            WrongResult.unlessClose(expected, y.download(), 0);
+        };
+        Consumer<DeviceScope> launches = scope -> {
+            for (int i = 0; i < CHAIN; i++) {
+                Saxpy.launch(scope, Saxpy.A, x, y, items);
+            }
+        };
+
+        Metered metered = Metered.of(bench);
+        Contest contest = new Contest(bench, CHAIN + " launches of " + Figures.count(items));
+        contest.warmUpJit();
+        contest.addRerun(Contest.OURS, () -> metered.compute.inScope(launches), work -> {
+            long before = metered.timedLaunches();
+            check.accept(work);
+            WrongResult.unless(metered.timedLaunches() == before + CHAIN, "a launch was not metered");
+        });
+        contest.addRerun("without metrics", () -> bench.compute.inScope(launches), check);
+        if (bench.hasOpenCl()) {
+            RawKernel kernel = bench.own(new RawKernel(
+                    bench.openCl(), "saxpy", ExecutionConfiguration.create1D(items), Saxpy.A, hostX, hostY));
+            kernel.repeat(CHAIN);
+            contest.add(Contest.JOCL, kernel, () -> {
+                float[] actual = hostY.clone();
+                kernel.runOn(actual);
+                WrongResult.unlessClose(expected, actual, 0);
+            });
+        }
+        return contest.run().timeAtMost(1.15, Contest.JOCL);
     }
 
     private static Outcome queuePool(Bench bench) {

@@ -27,6 +27,7 @@ final class RawKernel implements Runnable, AutoCloseable {
     private final long[] global;
     private final long largestGroup;
     private long @Nullable [] local;
+    private int launches = 1;
 
     /** Each array among the arguments is uploaded. The last is the output. */
     RawKernel(RawOpenCl openCl, String name, ExecutionConfiguration items, Object... arguments) {
@@ -88,9 +89,17 @@ final class RawKernel implements Runnable, AutoCloseable {
         return fastest;
     }
 
+    /** Makes each call enqueue the kernel so often before it waits. */
+    void repeat(int count) {
+        launches = count;
+    }
+
     @Override
     public void run() {
-        RawOpenCl.check(CL.clEnqueueNDRangeKernel(queue, kernel, global.length, null, global, local, 0, null, null));
+        for (int i = 0; i < launches; i++) {
+            RawOpenCl.check(
+                    CL.clEnqueueNDRangeKernel(queue, kernel, global.length, null, global, local, 0, null, null));
+        }
         RawOpenCl.check(CL.clFinish(queue));
     }
 

@@ -2,7 +2,7 @@ package io.dotcompute.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.launch.internal.DefaultGroups;
+import io.dotcompute.launch.internal.WorkGroups;
 import io.dotcompute.program.Dimensions3D;
 import io.dotcompute.queue.CommandQueue;
 import java.util.Objects;
@@ -114,7 +114,7 @@ public final class ExecutionConfiguration {
     public ExecutionConfiguration roundedUp() {
         long[] padded = new long[3];
         for (int d = 0; d < 3; d++) {
-            long local = localSize != null ? localSize.get(d) : DefaultGroups.size(dimensions, d);
+            long local = localSize != null ? localSize.get(d) : WorkGroups.defaultSize(dimensions, d);
             padded[d] = (globalSize.get(d) + local - 1) / local * local;
         }
         return new ExecutionConfiguration(

@@ -11,16 +11,19 @@ import org.jspecify.annotations.Nullable;
  * deadline that is not positive, throws {@link IllegalArgumentException}.
  */
 public final class LaunchOptions {
-    private static final LaunchOptions DEFAULTS = new LaunchOptions(null, null, false);
+    private static final LaunchOptions DEFAULTS = new LaunchOptions(null, null, false, false);
 
     private final @Nullable String name;
     private final @Nullable Duration deadline;
     private final boolean fastMath;
+    private final boolean deferredFaults;
 
-    private LaunchOptions(@Nullable String name, @Nullable Duration deadline, boolean fastMath) {
+    private LaunchOptions(
+            @Nullable String name, @Nullable Duration deadline, boolean fastMath, boolean deferredFaults) {
         this.name = name;
         this.deadline = deadline;
         this.fastMath = fastMath;
+        this.deferredFaults = deferredFaults;
     }
 
     /** The kernel's own name, no deadline and Java's arithmetic. */
@@ -33,12 +36,12 @@ public final class LaunchOptions {
         if (name.isBlank() || name.length() > 200) {
             throw new IllegalArgumentException("The name of a launch must not be blank or longer than 200 characters");
         }
-        return new LaunchOptions(name, deadline, fastMath);
+        return new LaunchOptions(name, deadline, fastMath, deferredFaults);
     }
 
     /** The most time that each launch, or each whole scope, may take from its call, waiting included. */
     public LaunchOptions withDeadline(Duration deadline) {
-        return new LaunchOptions(name, Settings.positive("The deadline", deadline), fastMath);
+        return new LaunchOptions(name, Settings.positive("The deadline", deadline), fastMath, deferredFaults);
     }
 
     /**
@@ -46,7 +49,16 @@ public final class LaunchOptions {
      * kernels, so that results may differ from the JVM's. OpenCL C takes build options instead.
      */
     public LaunchOptions withFastMath(boolean fastMath) {
-        return new LaunchOptions(name, deadline, fastMath);
+        return new LaunchOptions(name, deadline, fastMath, deferredFaults);
+    }
+
+    /**
+     * In a scope, lets a launch that may fault return before it has run, as other launches do. The first fault is then
+     * thrown by a later call, at the latest when the scope next reads a result or ends, and the launches after it do not
+     * run. Outside a scope this has no effect.
+     */
+    public LaunchOptions withDeferredFaults(boolean deferredFaults) {
+        return new LaunchOptions(name, deadline, fastMath, deferredFaults);
     }
 
     public Optional<String> name() {
@@ -61,21 +73,27 @@ public final class LaunchOptions {
         return fastMath;
     }
 
+    public boolean deferredFaults() {
+        return deferredFaults;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof LaunchOptions that
                 && Objects.equals(name, that.name)
                 && Objects.equals(deadline, that.deadline)
-                && fastMath == that.fastMath;
+                && fastMath == that.fastMath
+                && deferredFaults == that.deferredFaults;
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(name, deadline, fastMath);
+        return Objects.hash(name, deadline, fastMath, deferredFaults);
     }
 
     @Override
     public String toString() {
-        return "LaunchOptions[name=" + name + ", deadline=" + deadline + ", fastMath=" + fastMath + "]";
+        return "LaunchOptions[name=" + name + ", deadline=" + deadline + ", fastMath=" + fastMath + ", deferredFaults="
+                + deferredFaults + "]";
     }
 }

@@ -268,7 +268,7 @@ class LaunchFaultTest {
     }
 
     @Test
-    void aResidentLaunchTakesOneCommandAndOneEvent() {
+    void aResidentLaunchTakesOneKernelAndOneEvent() {
         ComputeRuntime compute = runtime(settings -> settings.maxQueues(1));
         IntArray array = compute.ints(256);
         compute.execute("increment", ITEMS, array);
@@ -281,7 +281,7 @@ class LaunchFaultTest {
         compute.execute("increment", ITEMS, array);
         eventually(() -> assertThat(calls)
                 .filteredOn(call -> !call.equals("eventStatus") && !call.equals("awaitEnd"))
-                .containsExactly("launch", "flush", "releaseEvent"));
+                .containsExactly("launch", "marker", "flush", "releaseEvent"));
     }
 
     @ParameterizedTest

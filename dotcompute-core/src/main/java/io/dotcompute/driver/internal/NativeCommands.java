@@ -19,7 +19,7 @@ final class NativeCommands {
         Native.register(NativeCommands.class, Platform.isLinux() ? "libOpenCL.so.1" : "OpenCL");
     }
 
-    static native int clSetKernelArg(long kernel, int index, long bytes, long @Nullable [] value);
+    static native int clSetKernelArg(long kernel, int index, long bytes, long value);
 
     static native int clEnqueueWriteBuffer(
             long queue,
@@ -30,7 +30,7 @@ final class NativeCommands {
             long address,
             int waitCount,
             long @Nullable [] waits,
-            long @Nullable [] event);
+            long event);
 
     static native int clEnqueueReadBuffer(
             long queue,
@@ -41,7 +41,7 @@ final class NativeCommands {
             long address,
             int waitCount,
             long @Nullable [] waits,
-            long @Nullable [] event);
+            long event);
 
     static native int clEnqueueCopyBuffer(
             long queue,
@@ -52,7 +52,7 @@ final class NativeCommands {
             long bytes,
             int waitCount,
             long @Nullable [] waits,
-            long @Nullable [] event);
+            long event);
 
     static native int clEnqueueFillBuffer(
             long queue,
@@ -63,22 +63,22 @@ final class NativeCommands {
             long bytes,
             int waitCount,
             long @Nullable [] waits,
-            long @Nullable [] event);
+            long event);
 
     static native int clEnqueueNDRangeKernel(
             long queue,
             long kernel,
             int dimensions,
-            long @Nullable [] offset,
-            long[] global,
-            long @Nullable [] local,
+            long offset,
+            long global,
+            long local,
             int waitCount,
             long @Nullable [] waits,
-            long @Nullable [] event);
+            long event);
 
-    static native int clEnqueueMarkerWithWaitList(long queue, int waitCount, long @Nullable [] waits, long[] event);
+    static native int clEnqueueMarkerWithWaitList(long queue, int waitCount, long @Nullable [] waits, long event);
 
-    static native int clEnqueueBarrierWithWaitList(long queue, int waitCount, long @Nullable [] waits, long[] event);
+    static native int clEnqueueBarrierWithWaitList(long queue, int waitCount, long @Nullable [] waits, long event);
 
     static native long clEnqueueMapBuffer(
             long queue,
@@ -99,7 +99,7 @@ final class NativeCommands {
 
     static native int clWaitForEvents(int count, long[] events);
 
-    static native int clGetEventInfo(long event, int parameter, long bytes, int[] value, long sizeOut);
+    static native int clGetEventInfo(long event, int parameter, long bytes, long value, long sizeOut);
 
     static native int clGetEventProfilingInfo(long event, int parameter, long bytes, long[] value, long sizeOut);
 

@@ -170,34 +170,38 @@ public final class OpenClDriver implements Driver {
 
     @Override
     public void setArgument(long kernel, int index, int bytes, long bits) {
-        check("clSetKernelArg", NativeCommands.clSetKernelArg(kernel, index, bytes, new long[] {bits}));
+        try (NativeArguments memory = NativeArguments.take()) {
+            check("clSetKernelArg", NativeCommands.clSetKernelArg(kernel, index, bytes, memory.word(bits)));
+        }
     }
 
     @Override
     public void setLocalArgument(long kernel, int index, long bytes) {
-        check("clSetKernelArg", NativeCommands.clSetKernelArg(kernel, index, bytes, null));
+        check("clSetKernelArg", NativeCommands.clSetKernelArg(kernel, index, bytes, 0));
     }
 
     @Override
     public long write(
             long queue, long buffer, long offset, long bytes, long address, long @Nullable [] waits, boolean signal) {
-        long[] event = slot(signal);
-        return enqueued(
-                "clEnqueueWriteBuffer",
-                NativeCommands.clEnqueueWriteBuffer(
-                        queue, buffer, 0, offset, bytes, address, count(waits), waits, event),
-                event);
+        try (NativeArguments memory = NativeArguments.take()) {
+            return enqueued(
+                    "clEnqueueWriteBuffer",
+                    NativeCommands.clEnqueueWriteBuffer(
+                            queue, buffer, 0, offset, bytes, address, count(waits), waits, eventOut(memory, signal)),
+                    memory);
+        }
     }
 
     @Override
     public long read(
             long queue, long buffer, long offset, long bytes, long address, long @Nullable [] waits, boolean signal) {
-        long[] event = slot(signal);
-        return enqueued(
-                "clEnqueueReadBuffer",
-                NativeCommands.clEnqueueReadBuffer(
-                        queue, buffer, 0, offset, bytes, address, count(waits), waits, event),
-                event);
+        try (NativeArguments memory = NativeArguments.take()) {
+            return enqueued(
+                    "clEnqueueReadBuffer",
+                    NativeCommands.clEnqueueReadBuffer(
+                            queue, buffer, 0, offset, bytes, address, count(waits), waits, eventOut(memory, signal)),
+                    memory);
+        }
     }
 
     @Override
@@ -210,12 +214,21 @@ public final class OpenClDriver implements Driver {
             long bytes,
             long @Nullable [] waits,
             boolean signal) {
-        long[] event = slot(signal);
-        return enqueued(
-                "clEnqueueCopyBuffer",
-                NativeCommands.clEnqueueCopyBuffer(
-                        queue, from, to, fromOffset, toOffset, bytes, count(waits), waits, event),
-                event);
+        try (NativeArguments memory = NativeArguments.take()) {
+            return enqueued(
+                    "clEnqueueCopyBuffer",
+                    NativeCommands.clEnqueueCopyBuffer(
+                            queue,
+                            from,
+                            to,
+                            fromOffset,
+                            toOffset,
+                            bytes,
+                            count(waits),
+                            waits,
+                            eventOut(memory, signal)),
+                    memory);
+        }
     }
 
     @Override
@@ -228,12 +241,21 @@ public final class OpenClDriver implements Driver {
             long pattern,
             long @Nullable [] waits,
             boolean signal) {
-        long[] event = slot(signal);
-        return enqueued(
-                "clEnqueueFillBuffer",
-                NativeCommands.clEnqueueFillBuffer(
-                        queue, buffer, new long[] {pattern}, patternBytes, offset, bytes, count(waits), waits, event),
-                event);
+        try (NativeArguments memory = NativeArguments.take()) {
+            return enqueued(
+                    "clEnqueueFillBuffer",
+                    NativeCommands.clEnqueueFillBuffer(
+                            queue,
+                            buffer,
+                            new long[] {pattern},
+                            patternBytes,
+                            offset,
+                            bytes,
+                            count(waits),
+                            waits,
+                            eventOut(memory, signal)),
+                    memory);
+        }
     }
 
     @Override
@@ -246,30 +268,41 @@ public final class OpenClDriver implements Driver {
             long @Nullable [] local,
             long @Nullable [] waits,
             boolean signal) {
-        long[] event = slot(signal);
-        return enqueued(
-                "clEnqueueNDRangeKernel",
-                NativeCommands.clEnqueueNDRangeKernel(
-                        queue, kernel, dimensions, offset, global, local, count(waits), waits, event),
-                event);
+        try (NativeArguments memory = NativeArguments.take()) {
+            return enqueued(
+                    "clEnqueueNDRangeKernel",
+                    NativeCommands.clEnqueueNDRangeKernel(
+                            queue,
+                            kernel,
+                            dimensions,
+                            memory.add(offset),
+                            memory.add(global),
+                            memory.add(local),
+                            count(waits),
+                            waits,
+                            eventOut(memory, signal)),
+                    memory);
+        }
     }
 
     @Override
     public long marker(long queue, long @Nullable [] waits) {
-        long[] event = new long[1];
-        return enqueued(
-                "clEnqueueMarkerWithWaitList",
-                NativeCommands.clEnqueueMarkerWithWaitList(queue, count(waits), waits, event),
-                event);
+        try (NativeArguments memory = NativeArguments.take()) {
+            return enqueued(
+                    "clEnqueueMarkerWithWaitList",
+                    NativeCommands.clEnqueueMarkerWithWaitList(queue, count(waits), waits, eventOut(memory, true)),
+                    memory);
+        }
     }
 
     @Override
     public long barrier(long queue, long @Nullable [] waits) {
-        long[] event = new long[1];
-        return enqueued(
-                "clEnqueueBarrierWithWaitList",
-                NativeCommands.clEnqueueBarrierWithWaitList(queue, count(waits), waits, event),
-                event);
+        try (NativeArguments memory = NativeArguments.take()) {
+            return enqueued(
+                    "clEnqueueBarrierWithWaitList",
+                    NativeCommands.clEnqueueBarrierWithWaitList(queue, count(waits), waits, eventOut(memory, true)),
+                    memory);
+        }
     }
 
     @Override
@@ -292,12 +325,16 @@ public final class OpenClDriver implements Driver {
 
     @Override
     public int eventStatus(long event) {
-        int[] status = new int[1];
-        check(
-                "clGetEventInfo",
-                NativeCommands.clGetEventInfo(event, CL.CL_EVENT_COMMAND_EXECUTION_STATUS, Integer.BYTES, status, 0));
+        int status;
+        try (NativeArguments memory = NativeArguments.take()) {
+            check(
+                    "clGetEventInfo",
+                    NativeCommands.clGetEventInfo(
+                            event, CL.CL_EVENT_COMMAND_EXECUTION_STATUS, Integer.BYTES, memory.word(0), 0));
+            status = (int) memory.word();
+        }
         // PoCL gives -1 for a failed dependency, which as an error code would read "device not found".
-        return status[0] == -1 ? CL.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status[0];
+        return status == -1 ? CL.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST : status;
     }
 
     @Override
@@ -324,17 +361,18 @@ public final class OpenClDriver implements Driver {
         check("clReleaseEvent", NativeCommands.clReleaseEvent(event));
     }
 
-    private static long @Nullable [] slot(boolean signal) {
-        return signal ? new long[1] : null;
+    private static long eventOut(NativeArguments memory, boolean signal) {
+        long address = memory.word(0);
+        return signal ? address : 0;
     }
 
     private static int count(long @Nullable [] waits) {
         return waits == null ? 0 : waits.length;
     }
 
-    private static long enqueued(String call, int code, long @Nullable [] event) {
+    private static long enqueued(String call, int code, NativeArguments memory) {
         check(call, code);
-        return event == null ? 0 : event[0];
+        return memory.word();
     }
 
     private static cl_device_id device(long handle) {

@@ -2,9 +2,7 @@ package io.dotcompute.launch.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.transfer.internal.ArrayAccess;
 import io.dotcompute.transfer.internal.ArrayView;
-import io.dotcompute.transfer.internal.CancellationToken;
 import io.dotcompute.transfer.internal.HostData;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.JavaKernels;
@@ -48,7 +46,7 @@ final class ArgumentAdapters {
         return !declared.isPrimitive() && !declared.isInstance(argument);
     }
 
-    KernelCall exactCall(KernelCall given, CancellationToken token, @Nullable ArrayAccess access) {
+    KernelCall exactCall(KernelCall given) {
         Set<Object> used = new HashSet<>();
         for (ArrayArgument array : given.arrays()) {
             used.add(array.data());
@@ -61,7 +59,7 @@ final class ArgumentAdapters {
                 Object copy = view.newJavaArray();
                 if (used.contains(view)) {
                     refuseOverlap(i, view, used);
-                    view.owner().read(token, access, view.byteOffset(), HostData.ofArray(copy));
+                    view.owner().copyOnHost(view.byteOffset(), HostData.ofArray(copy), false);
                 }
                 copies.put(view, copy);
             }
@@ -86,10 +84,10 @@ final class ArgumentAdapters {
         }
     }
 
-    void copyBack(CancellationToken token, @Nullable ArrayAccess access) {
+    void copyBack() {
         copies.forEach((view, copy) -> {
             if (written.contains(view)) {
-                view.owner().write(token, access, view.byteOffset(), HostData.ofArray(copy));
+                view.owner().copyOnHost(view.byteOffset(), HostData.ofArray(copy), true);
             }
         });
     }

@@ -5,70 +5,63 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.program.internal.BuiltKernel;
+import io.dotcompute.program.internal.BuiltProgram;
 import io.dotcompute.program.internal.KernelInstance;
 import io.dotcompute.queue.internal.CommandList;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.LaunchPlan;
-import java.util.ArrayList;
-import java.util.List;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
-/** Sets a kernel's arguments and adds its launch to a course. */
+/** Sets a kernel's arguments and adds its launch to a stream. */
 final class ArgumentBinder implements LaunchPlan.ArgumentSink {
-    private final DeviceWork work;
-    private final ArrayBindings bindings;
-    private final BufferRegion[] regions;
-    private final List<Buffer> scratch;
-    private final @Nullable Buffer status;
-    private final long statusAt;
+    private final PlannedLaunch planned;
+    private final Buffer[] buffers;
+
+    /** For each slot, where element 0 lies in its buffer. */
+    private final long[] origins;
+
+    private @Nullable Buffer status;
+    private long statusAt;
+    private BuiltProgram program;
+    private int siteBase = -1;
+    private Buffer[] scratch = {};
+    private int firstScratch;
     private @Nullable KernelInstance kernel;
     private int next;
     private int nextScratch;
 
-    /** A plan that needs no status gets any buffer for it. */
-    ArgumentBinder(
-            DeviceWork work,
-            ArrayBindings bindings,
-            BufferRegion[] regions,
-            List<Buffer> scratch,
-            @Nullable Buffer status,
-            long statusAt) {
-        this.work = work;
-        this.bindings = bindings;
-        this.regions = regions;
-        this.scratch = scratch;
-        this.status = status;
-        this.statusAt = statusAt;
+    ArgumentBinder(PlannedLaunch planned) {
+        this.planned = planned;
+        this.program = planned.program();
+        this.buffers = new Buffer[planned.call().arrays().size()];
+        this.origins = new long[buffers.length];
     }
 
-    /** The sizes of the scratch buffers that a plan will ask for. */
-    static List<Long> scratchSizes(LaunchPlan plan) {
-        List<Long> sizes = new ArrayList<>(0);
-        plan.bind(new LaunchPlan.ArgumentSink() {
-            @Override
-            public void scalar(int bytes, long bits) {}
+    void place(int slot, Buffer buffer, long origin) {
+        buffers[slot] = buffer;
+        origins[slot] = origin;
+    }
 
-            @Override
-            public void array(int slot) {}
+    void useStatus(@Nullable Buffer buffer, long offset) {
+        status = buffer;
+        statusAt = offset;
+    }
 
-            @Override
-            public void status() {}
+    void useScratch(Buffer[] leased, int first) {
+        scratch = leased;
+        firstScratch = first;
+    }
 
-            @Override
-            public void scratch(long bytes) {
-                sizes.add(Math.max(1, bytes));
-            }
-
-            @Override
-            public void localMemory(long bytes) {}
-        });
-        return sizes;
+    /** Runs a program with the guarded prologue in place of the planned one. */
+    void guard(BuiltProgram guarded, int siteBase) {
+        this.program = guarded;
+        this.siteBase = siteBase;
     }
 
     /** Launches the items from {@code from} (inclusive) to {@code to} (exclusive) along the last dimension. */
     void launch(CommandList commands, String name, int stage, int from, int to) {
-        Grid grid = work.grid();
+        Grid grid = planned.grid();
         int last = grid.dimensions() - 1;
         long[] global = new long[last + 1];
         long[] local = new long[last + 1];
@@ -81,20 +74,24 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
             offset = new long[last + 1];
             offset[last] = from;
         }
-        BuiltKernel built = work.program().kernel(work.plan().entryPoint(stage));
+        BuiltKernel built = program.kernel(planned.plan().entryPoint(stage));
         try (KernelInstance instance = built.borrow()) {
             kernel = instance;
             next = 0;
-            nextScratch = 0;
-            work.plan().bind(this);
+            nextScratch = firstScratch;
+            planned.plan().bind(this);
+            if (siteBase >= 0) {
+                instance.setBuffer(next++, requireNonNull(status));
+                scalar(Integer.BYTES, siteBase);
+            }
             commands.launch(name, instance, last + 1, offset, global, local);
         } catch (DriverException e) {
             long promised = built.info().maxWorkGroupSize();
             if (e.code() == CL.CL_INVALID_WORK_GROUP_SIZE
                     || (e.code() == CL.CL_OUT_OF_RESOURCES && grid.itemsPerGroup() > promised)) {
                 throw new IllegalArgumentException(
-                        "The driver refused to run kernel " + work.kernel() + " in groups of " + grid.itemsPerGroup()
-                                + " items. Use at most " + promised,
+                        "The driver refused to run kernel " + planned.call().name() + " in groups of "
+                                + grid.itemsPerGroup() + " items. Use at most " + promised,
                         e);
             }
             throw e;
@@ -108,18 +105,17 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
 
     @Override
     public void array(int slot) {
-        BufferRegion region = regions[bindings.indexOf(slot)];
-        buffer(region.buffer(), region.origin() + bindings.offsetOf(slot));
+        buffer(buffers[slot], origins[slot]);
     }
 
     @Override
     public void status() {
-        buffer(status != null ? status : regions[0].buffer(), statusAt);
+        buffer(requireNonNull(status), statusAt);
     }
 
     @Override
-    public void scratch(long bytes) {
-        buffer(scratch.get(nextScratch++), 0);
+    public void scratch() {
+        buffer(scratch[nextScratch++], 0);
     }
 
     @Override
@@ -129,7 +125,7 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
 
     private void buffer(Buffer buffer, long byteOffset) {
         requireNonNull(kernel).setBuffer(next++, buffer);
-        if (work.indexed()) {
+        if (planned.takesOffsets()) {
             scalar(Long.BYTES, byteOffset);
         }
     }

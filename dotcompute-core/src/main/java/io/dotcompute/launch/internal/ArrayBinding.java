@@ -70,7 +70,7 @@ final class ArrayBinding {
         return HostData.ofArray(flat);
     }
 
-    /** What the items of a batch may touch. */
+    /** What the items of a chunk may touch. */
     Range touched(LaunchPlan plan, int fromItem, int toItem) {
         if (merged || route == Route.RESIDENT) {
             return new Range(0, bytes);
@@ -93,10 +93,10 @@ final class ArrayBinding {
     }
 
     /** What the whole launch may touch. One with an item for each element is taken to touch them all. */
-    Range touched(DeviceWork work) {
-        return bytes < SPANS_FROM_BYTES || work.staged() || work.grid().items() == first.length()
+    Range touched(PlannedLaunch planned) {
+        return bytes < SPANS_FROM_BYTES || planned.hasStages() || planned.grid().items() == first.length()
                 ? new Range(0, bytes)
-                : touched(work.plan(), 0, work.extent());
+                : touched(planned.plan(), 0, planned.extent());
     }
 
     /** Comes after the launch has succeeded. */

@@ -16,8 +16,13 @@ final class ArrayBindings {
     private final List<ArrayBinding> distinct;
     private final int[] bySlot;
 
-    /** In a scope, Java arrays are replaced by their mirrors on the device. */
-    ArrayBindings(Call call, DeviceWork work, @Nullable ScopeBufferCache scopeBuffers) {
+    /**
+     * @param scopeBuffers in a scope, the device's copies of its Java arrays
+     * @param mayBeSkipped whether the launch counts as done before it is known to have run. It then gets no device array with
+     *     another request's bytes in it, even one that it would overwrite
+     */
+    ArrayBindings(PlannedLaunch planned, @Nullable ScopeBufferCache scopeBuffers, boolean mayBeSkipped) {
+        Call call = planned.call();
         this.arrays = call.arrays();
         this.distinct = new ArrayList<>(arrays.size());
         this.bySlot = new int[arrays.size()];
@@ -30,7 +35,7 @@ final class ArrayBindings {
             if (index == distinct.size()) {
                 distinct.add(
                         array.data() instanceof ArrayView view
-                                ? ofView(array, view, work)
+                                ? ofView(array, view, planned)
                                 : ofOther(array, scopeBuffers));
             }
             bySlot[slot] = index;
@@ -39,8 +44,9 @@ final class ArrayBindings {
                             slot,
                             array.written(),
                             array.written()
+                                    && !(mayBeSkipped && array.data() instanceof ArrayView)
                                     && (call.vouchesToOverwrite(array)
-                                            || work.plan().overwrites(slot)));
+                                            || planned.plan().overwrites(slot)));
         }
     }
 
@@ -50,17 +56,17 @@ final class ArrayBindings {
                 : binding.first.data().equals(array.data());
     }
 
-    private ArrayBinding ofView(ArrayArgument array, ArrayView view, DeviceWork work) {
+    private ArrayBinding ofView(ArrayArgument array, ArrayView view, PlannedLaunch planned) {
         Allocation allocation = view.owner();
         Route route = allocation.isPinned()
                 ? Route.PINNED
-                : work.indexed() || view.offset() == 0 ? Route.RESIDENT : Route.COPIED;
+                : planned.takesOffsets() || view.offset() == 0 ? Route.RESIDENT : Route.COPIED;
         if (route == Route.RESIDENT || !hasWrittenOverlap(allocation)) {
             return new ArrayBinding(array, route, allocation, view.byteOffset(), view.bytes());
         }
-        if (!work.indexed()) {
+        if (!planned.takesOffsets()) {
             throw new IllegalArgumentException(
-                    "Kernel " + work.kernel() + " is OpenCL C, and the array of its argument " + array.name()
+                    "Kernel " + planned.call().name() + " is OpenCL C, and the array of its argument " + array.name()
                             + " is passed in slices that overlap and are written: pass the whole array and offsets");
         }
         ArrayBinding whole = new ArrayBinding(array, route, allocation, 0, allocation.bytes());
@@ -97,14 +103,15 @@ final class ArrayBindings {
         return distinct;
     }
 
-    /** The place of a slot's operand among the distinct ones. */
-    int indexOf(int slot) {
-        return bySlot[slot];
-    }
-
-    /** Where a slot's element 0 lies in its operand. */
-    long offsetOf(int slot) {
-        return distinct.get(bySlot[slot]).merged ? ((ArrayView) arrays.get(slot).data()).byteOffset() : 0;
+    /** A binder that finds the arrays in these regions, of which there is one for each distinct binding. */
+    ArgumentBinder binder(PlannedLaunch planned, BufferRegion[] regions) {
+        ArgumentBinder binder = new ArgumentBinder(planned);
+        for (int slot = 0; slot < bySlot.length; slot++) {
+            BufferRegion region = regions[bySlot[slot]];
+            long offset = region.binding.merged ? ((ArrayView) arrays.get(slot).data()).byteOffset() : 0;
+            binder.place(slot, region.buffer(), region.origin() + offset);
+        }
+        return binder;
     }
 
     void settle(CancellationToken token) {

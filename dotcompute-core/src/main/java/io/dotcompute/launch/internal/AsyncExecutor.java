@@ -58,11 +58,11 @@ final class AsyncExecutor implements AutoCloseable {
     CompletableFuture<Void> launch(
             CancellationToken token, @Nullable ArrayAccess access, Runnable body, Consumer<@Nullable Throwable> end) {
         LaunchFuture work = admit(token, body, end);
-        if (access == null || access.isReady()) {
+        if (access == null || access.isGranted()) {
             start(work, launchers);
         } else {
             expire(work, resources.timeoutNanos(), () -> ArrayAccess.overdue(token, resources.timeoutNanos()));
-            access.whenReady(() -> start(work, launchers));
+            access.whenGranted(() -> start(work, launchers));
         }
         return work;
     }

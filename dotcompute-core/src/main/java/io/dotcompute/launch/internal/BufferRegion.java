@@ -7,11 +7,12 @@ import io.dotcompute.launch.internal.ArrayBinding.Route;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.HostData;
+import io.dotcompute.transfer.internal.Staging;
 import org.jspecify.annotations.Nullable;
 
 /** A range of an operand in a device buffer, and the commands that bring it there and back. */
 final class BufferRegion {
-    static final long NOT_PACKED = -1;
+
     private static final int ALIGNMENT = 16;
 
     final ArrayBinding binding;
@@ -21,7 +22,7 @@ final class BufferRegion {
 
     private @Nullable Buffer buffer;
     private long at;
-    long packedAt = NOT_PACKED;
+    long packedAt = Staging.NOT_PACKED;
 
     BufferRegion(ArrayBinding binding, Range range, boolean uploads) {
         this.binding = binding;
@@ -56,15 +57,20 @@ final class BufferRegion {
         return at - range.from();
     }
 
+    boolean isPacked() {
+        return packedAt != Staging.NOT_PACKED;
+    }
+
     long streamedBytes() {
-        return binding.route == Route.STAGED && packedAt == NOT_PACKED ? range.bytes() : 0;
+        return binding.route == Route.STAGED && !isPacked() ? range.bytes() : 0;
     }
 
     HostData host() {
         return binding.host().part(range.from(), range.bytes());
     }
 
-    void upload(CommandStream stream) {
+    void upload(Staging staging) {
+        CommandStream stream = staging.stream();
         if (binding.allocation != null) {
             binding.allocation.prepare(stream, uploads || binding.route != Route.RESIDENT ? 0 : binding.bytes);
         }
@@ -75,15 +81,8 @@ final class BufferRegion {
         switch (binding.route) {
             case RESIDENT -> {}
             case COPIED -> stream.commands().copy("copy", binding.buffer(), source, buffer(), at, range.bytes());
-            case PINNED -> stream.uploadPinned(binding.buffer(), source, buffer(), at, range.bytes());
-            case STAGED -> {
-                if (packedAt == NOT_PACKED) {
-                    stream.upload(host(), buffer(), at);
-                } else {
-                    stream.copyIn(host(), packedAt);
-                    stream.uploadPack(buffer(), at, packedAt, range.bytes(), range.bytes());
-                }
-            }
+            case PINNED -> stream.write(binding.buffer(), source, buffer(), at, range.bytes(), range.bytes());
+            case STAGED -> staging.upload(host(), buffer(), at, packedAt);
         }
     }
 
@@ -91,35 +90,31 @@ final class BufferRegion {
         return binding.written && binding.route != Route.RESIDENT && range.bytes() > 0;
     }
 
-    /** Whether {@link #requestDownload} adds a command. */
-    boolean hasDownloadCommand() {
-        return downloads() && streamedBytes() == 0;
-    }
-
-    /** The part of the way back that needs nothing of the host. */
-    void requestDownload(CommandStream stream) {
-        if (!hasDownloadCommand()) {
+    /** Enqueues the download, unless it goes through the ring, which needs the host's help. */
+    void requestDownload(Staging staging) {
+        if (!downloads() || streamedBytes() > 0) {
             return;
         }
+        CommandStream stream = staging.stream();
         long target = binding.start + range.from();
         switch (binding.route) {
             case RESIDENT -> {}
             case COPIED -> stream.commands().copy("copy", buffer(), at, binding.buffer(), target, range.bytes());
-            case PINNED -> stream.downloadPinned(binding.buffer(), target, buffer(), at, range.bytes());
-            case STAGED -> stream.downloadPack(buffer(), at, packedAt, range.bytes(), range.bytes());
+            case PINNED -> stream.read(binding.buffer(), target, buffer(), at, range.bytes(), range.bytes());
+            case STAGED -> staging.downloadPack(buffer(), at, packedAt, range.bytes(), range.bytes());
         }
     }
 
-    /** The rest of the way back. */
-    void collect(CommandStream stream) {
+    /** Waits until a Java array has its results. */
+    void collect(Staging staging) {
         if (!downloads() || binding.route != Route.STAGED) {
             return;
         }
-        if (packedAt == NOT_PACKED) {
-            stream.download(host(), buffer(), at);
+        if (isPacked()) {
+            staging.stream().finish();
+            staging.copyOut(host(), packedAt);
         } else {
-            stream.finish();
-            stream.copyOut(host(), packedAt);
+            staging.download(host(), buffer(), at);
         }
     }
 }

@@ -18,6 +18,6 @@ public abstract sealed class Call permits JavaCall, SourceCall {
     }
 
     /** Builds the kernel if need be, and plans the launch. */
-    abstract DeviceWork onDevice(
+    abstract PlannedLaunch onDevice(
             DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelStats record);
 }

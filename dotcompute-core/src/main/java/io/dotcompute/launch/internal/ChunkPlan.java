@@ -9,23 +9,25 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cut of a launch into batches along its last dimension. An operand either stays whole on the device, or moves through
- * a buffer in each lane. With two lanes, one batch's transfers overlap another's.
+ * A cut of a launch into chunks along its last dimension. An operand either stays whole on the device, or moves through
+ * a buffer in each lane. With two lanes, one chunk's transfers overlap another's.
  *
- * @param step the items of one batch along the last dimension
+ * @param step the items of one chunk along the last dimension
  * @param moving for each operand
  * @param bufferBytes for each operand, the size of its one buffer or of that in each lane; 0 if it is resident
- * @param disjoint whether no two batches touch the same part of a written, moving operand
+ * @param disjoint whether no two chunks touch the same part of a written, moving operand
  */
-record ChunkPlan(DeviceWork work, int step, List<Boolean> moving, List<Long> bufferBytes, int lanes, boolean disjoint) {
+record ChunkPlan(
+        PlannedLaunch planned, int step, List<Boolean> moving, List<Long> bufferBytes, int lanes, boolean disjoint) {
     private static final long SMALL_BYTES = 1 << 20;
-    /** Larger batches gain nothing, and take memory from other requests. */
+    /** Larger chunks gain nothing, and take memory from other requests. */
     private static final long LARGEST_LANE = 256 << 20;
 
     private static final int PADDING_BYTES = 16;
 
-    /** A plan within so many bytes, or null if what the batches touch is not known or too much. */
-    static @Nullable ChunkPlan fitting(long room, DeviceWork launch, List<ArrayBinding> bindings, long largestBuffer) {
+    /** A plan within so many bytes, or null if what the chunks touch is not known or too much. */
+    static @Nullable ChunkPlan fitting(
+            long room, PlannedLaunch launch, List<ArrayBinding> bindings, long largestBuffer) {
         ChunkPlan plan = search(launch, bindings, room, 2, Math.min(room / 4, LARGEST_LANE), largestBuffer, false);
         plan = plan != null ? plan : search(launch, bindings, room, 2, room, largestBuffer, false);
         return plan != null ? plan : search(launch, bindings, room, 1, room, largestBuffer, true);
@@ -33,41 +35,39 @@ record ChunkPlan(DeviceWork work, int step, List<Boolean> moving, List<Long> buf
 
     /** A plan that only serves to overlap transfers, or null if there is none. */
     static @Nullable ChunkPlan overlapping(
-            long room, long laneBytes, DeviceWork launch, List<ArrayBinding> bindings, long largestBuffer) {
+            long room, long laneBytes, PlannedLaunch launch, List<ArrayBinding> bindings, long largestBuffer) {
         ChunkPlan plan = search(launch, bindings, room, 2, laneBytes, largestBuffer, false);
         return plan != null && plan.lanes == 2 && plan.moving.contains(true) ? plan : null;
     }
 
     private static @Nullable ChunkPlan search(
-            DeviceWork launch,
+            PlannedLaunch launch,
             List<ArrayBinding> bindings,
             long room,
             int lanes,
             long laneLimit,
             long largestBuffer,
             boolean mayShrinkGroups) {
-        if (!launch.indexed()
-                || launch.staged()
-                || !ArgumentBinder.scratchSizes(launch.plan()).isEmpty()) {
+        if (!launch.takesOffsets() || launch.hasStages() || launch.plan().scratchBytes().length > 0) {
             return null;
         }
-        for (DeviceWork work = launch; work != null; work = mayShrinkGroups ? work.finer() : null) {
+        for (PlannedLaunch planned = launch; planned != null; planned = mayShrinkGroups ? planned.finer() : null) {
             List<Boolean> moving = new ArrayList<>();
             long wholeBytes = 0;
             for (ArrayBinding binding : bindings) {
-                long bytes = binding.touched(work).bytes();
+                long bytes = binding.touched(planned).bytes();
                 boolean moves = binding.route != Route.RESIDENT
                         && bytes > Math.min(SMALL_BYTES, room / 16)
-                        && binding.touched(work.plan(), 0, Math.min(work.extent(), work.groupExtent()))
+                        && binding.touched(planned.plan(), 0, Math.min(planned.extent(), planned.groupExtent()))
                                         .bytes()
                                 < bytes;
                 moving.add(moves);
                 wholeBytes += moves || binding.route == Route.RESIDENT ? 0 : bytes + PADDING_BYTES;
             }
-            long laneBytes = Math.min(laneLimit, (room - wholeBytes) / lanes) - StatusBuffer.BYTES;
-            for (int groups = work.grid().groups(work.grid().dimensions() - 1); groups > 1 && laneBytes >= 0; ) {
+            long laneBytes = Math.min(laneLimit, (room - wholeBytes) / lanes) - StatusBuffers.BYTES;
+            for (int groups = planned.grid().groups(planned.grid().dimensions() - 1); groups > 1 && laneBytes >= 0; ) {
                 groups = (groups - 1) / 2 + 1;
-                ChunkPlan plan = cut(work, bindings, moving, groups * work.groupExtent(), lanes, laneBytes);
+                ChunkPlan plan = cut(planned, bindings, moving, groups * planned.groupExtent(), lanes, laneBytes);
                 if (plan != null && Collections.max(plan.bufferBytes) <= largestBuffer) {
                     return plan;
                 }
@@ -77,7 +77,12 @@ record ChunkPlan(DeviceWork work, int step, List<Boolean> moving, List<Long> buf
     }
 
     private static @Nullable ChunkPlan cut(
-            DeviceWork work, List<ArrayBinding> bindings, List<Boolean> moving, int step, int lanes, long laneBytes) {
+            PlannedLaunch planned,
+            List<ArrayBinding> bindings,
+            List<Boolean> moving,
+            int step,
+            int lanes,
+            long laneBytes) {
         List<Long> sizes = new ArrayList<>();
         long left = laneBytes;
         boolean disjoint = true;
@@ -87,13 +92,14 @@ record ChunkPlan(DeviceWork work, int step, List<Boolean> moving, List<Long> buf
                 sizes.add(
                         binding.route == Route.RESIDENT
                                 ? 0
-                                : binding.touched(work).bytes() + PADDING_BYTES);
+                                : binding.touched(planned).bytes() + PADDING_BYTES);
                 continue;
             }
             long largest = 0;
             Range earlier = new Range(Long.MAX_VALUE, 0);
-            for (long from = 0; from < work.extent(); from += step) {
-                Range range = binding.touched(work.plan(), (int) from, (int) Math.min(work.extent(), from + step));
+            for (long from = 0; from < planned.extent(); from += step) {
+                Range range =
+                        binding.touched(planned.plan(), (int) from, (int) Math.min(planned.extent(), from + step));
                 largest = Math.max(largest, range.bytes() + PADDING_BYTES);
                 if (largest > left) {
                     return null;
@@ -106,7 +112,7 @@ record ChunkPlan(DeviceWork work, int step, List<Boolean> moving, List<Long> buf
             sizes.add(largest);
             left -= largest;
         }
-        return new ChunkPlan(work, step, moving, sizes, disjoint ? lanes : 1, disjoint);
+        return new ChunkPlan(planned, step, moving, sizes, disjoint ? lanes : 1, disjoint);
     }
 
     /** The buffers to lease: those of the whole operands, and then for each lane its operands' and its status. */
@@ -119,7 +125,7 @@ record ChunkPlan(DeviceWork work, int step, List<Boolean> moving, List<Long> buf
                 }
             }
             if (lane >= 0) {
-                sizes.add(StatusBuffer.BYTES);
+                sizes.add(StatusBuffers.BYTES);
             }
         }
         return sizes.build().toArray();

@@ -4,6 +4,7 @@ import io.dotcompute.event.internal.DeviceEvent;
 import io.dotcompute.launch.internal.ArrayBinding.Route;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.transfer.internal.CommandStream;
+import io.dotcompute.transfer.internal.Staging;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class ChunkedLaunch {
     private final Launch launch;
     private final ChunkPlan plan;
-    private final DeviceWork work;
+    private final PlannedLaunch planned;
     private final ArrayBindings bindings;
     private final Iterator<Buffer> buffers;
     private final List<BufferRegion> whole = new ArrayList<>();
@@ -23,7 +24,7 @@ final class ChunkedLaunch {
     ChunkedLaunch(Launch launch, ChunkPlan plan, ArrayBindings bindings, Buffer[] buffers) {
         this.launch = launch;
         this.plan = plan;
-        this.work = plan.work();
+        this.planned = plan.planned();
         this.bindings = bindings;
         this.buffers = List.of(buffers).iterator();
     }
@@ -35,44 +36,48 @@ final class ChunkedLaunch {
             streamed = Math.max(
                     streamed, binding.route == Route.STAGED ? plan.bufferBytes().get(i) : 0);
             if (!plan.moving().get(i)) {
-                BufferRegion region = new BufferRegion(binding, binding.touched(work), !binding.overwritten);
+                BufferRegion region = new BufferRegion(binding, binding.touched(planned), !binding.overwritten);
                 if (binding.route != Route.RESIDENT) {
                     region.place(buffers.next(), region.padding());
                 }
                 whole.add(region);
             }
         }
-        try (CommandStream first = launch.newStream(StatusBuffer.BYTES, streamed);
-                CommandStream second = launch.newStream(StatusBuffer.BYTES, streamed)) {
+        launch.stream().drain();
+        try (CommandStream other = launch.stream().fork();
+                Staging first = new Staging(launch.stream(), StatusBuffers.BYTES, streamed);
+                Staging second = new Staging(other, StatusBuffers.BYTES, streamed)) {
             first.open(launch.queue());
             boolean both = plan.lanes() == 2 && launch.queue() == null && second.tryOpen();
             List<Lane> lanes = both ? List.of(new Lane(first), new Lane(second)) : List.of(new Lane(first));
             launch.starting();
             whole.forEach(region -> region.upload(first));
-            int batch = 0;
-            for (long from = 0; from < work.extent(); from += plan.step()) {
-                Lane lane = lanes.get(batch++ % lanes.size());
+            int chunk = 0;
+            for (long from = 0; from < planned.extent(); from += plan.step()) {
+                Lane lane = lanes.get(chunk++ % lanes.size());
                 lane.collect();
-                lane.start((int) from, (int) Math.min(work.extent(), from + plan.step()));
+                lane.start((int) from, (int) Math.min(planned.extent(), from + plan.step()));
             }
             for (int i = 0; i < lanes.size(); i++) {
-                lanes.get(batch++ % lanes.size()).collect();
+                lanes.get(chunk++ % lanes.size()).collect();
             }
             whole.forEach(region -> region.requestDownload(first));
             whole.forEach(region -> region.collect(first));
-            first.finish();
+            launch.stream().finish();
         }
     }
 
     private final class Lane {
+        private final Staging staging;
         private final CommandStream stream;
         private final List<Buffer> own = new ArrayList<>();
         private final Buffer status;
         private final List<BufferRegion> moving = new ArrayList<>();
         private boolean started;
 
-        Lane(CommandStream stream) {
-            this.stream = stream;
+        Lane(Staging staging) {
+            this.staging = staging;
+            this.stream = staging.stream();
             for (int count = Collections.frequency(plan.moving(), true); count > 0; count--) {
                 own.add(buffers.next());
             }
@@ -85,30 +90,33 @@ final class ChunkedLaunch {
                 if (plan.moving().get(i)) {
                     ArrayBinding binding = bindings.distinct().get(i);
                     regions[i] = new BufferRegion(
-                            binding, binding.touched(work.plan(), from, to), !(binding.overwritten && plan.disjoint()));
+                            binding,
+                            binding.touched(planned.plan(), from, to),
+                            !(binding.overwritten && plan.disjoint()));
                     regions[i].place(own.get(moving.size()), regions[i].padding());
-                    regions[i].upload(stream);
+                    regions[i].upload(staging);
                     moving.add(regions[i]);
                 } else {
                     regions[i] = whole.get(i - moving.size());
                 }
             }
-            boolean checked = work.plan().needsStatus();
+            boolean checked = planned.plan().needsStatus();
             if (checked) {
-                StatusBuffer.clear(stream, 0);
-                stream.uploadPack(status, 0, 0, StatusBuffer.BYTES, 0);
+                StatusBuffers.clear(staging.pack(), 0);
+                staging.uploadPack(status, 0, 0, StatusBuffers.BYTES, 0);
             }
             if (latestKernel != null) {
                 stream.after(latestKernel);
             }
-            new ArgumentBinder(work, bindings, regions, List.of(), status, 0)
-                    .launch(stream.commands().last(), launch.name(), 0, from, to);
+            ArgumentBinder binder = bindings.binder(planned, regions);
+            binder.useStatus(status, 0);
+            binder.launch(stream.commands().last(), launch.toString(), 0, from, to);
             latestKernel = stream.submit();
             if (checked) {
                 stream.commands().last();
-                stream.downloadPack(status, 0, 0, StatusBuffer.BYTES, 0);
+                staging.downloadPack(status, 0, 0, StatusBuffers.BYTES, 0);
             } else {
-                moving.forEach(region -> region.requestDownload(stream));
+                moving.forEach(region -> region.requestDownload(staging));
             }
             stream.flush();
             started = true;
@@ -118,11 +126,12 @@ final class ChunkedLaunch {
             if (!started) {
                 return;
             }
-            if (work.plan().needsStatus()) {
-                StatusBuffer.await(stream, 0, work.plan());
-                moving.forEach(region -> region.requestDownload(stream));
+            if (planned.plan().needsStatus()) {
+                stream.finish();
+                planned.plan().nextStage(StatusBuffers.read(staging.pack(), 0));
+                moving.forEach(region -> region.requestDownload(staging));
             }
-            moving.forEach(region -> region.collect(stream));
+            moving.forEach(region -> region.collect(staging));
             stream.finish();
             moving.clear();
             started = false;

@@ -44,7 +44,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
     private final long closeTimeoutNanos;
     private final AsyncExecutor async;
     private final HealthProbe probe;
-    private final StatusBufferPool statusBuffers;
+    private final StatusBuffers statusBuffers;
     private final AtomicInteger inFlight = new AtomicInteger();
     private final AtomicReference<LaunchListener[]> listeners = new AtomicReference<>(new LaunchListener[0]);
     private volatile boolean closed;
@@ -65,7 +65,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
         this.placement = placement;
         this.closeTimeoutNanos = Waits.nanos(closeTimeout);
         this.async = new AsyncExecutor(resources);
-        this.statusBuffers = new StatusBufferPool(resources.context());
+        this.statusBuffers = new StatusBuffers(resources.context());
         this.probe = new HealthProbe(resources, () -> inFlight.get() > 0);
     }
 
@@ -81,7 +81,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
         return placement;
     }
 
-    StatusBufferPool statusBuffers() {
+    StatusBuffers statusBuffers() {
         return statusBuffers;
     }
 
@@ -135,7 +135,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
     public void prepare(JavaKernel kernel) {
         stats.record(kernel.name())
                 .use(KernelBuilds.of(resources.context(), kernel)
-                        .variant(resources.context(), kernel, false)
+                        .variant(kernel, false)
                         .report());
     }
 
@@ -158,7 +158,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
         enter();
         Launch launch = new Launch(this, call, configuration, options, null);
         Consumer<@Nullable Throwable> end = failure -> {
-            launch.end(failure);
+            launch.close(failure);
             leave();
         };
         try {

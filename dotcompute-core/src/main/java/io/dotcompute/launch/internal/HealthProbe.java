@@ -13,6 +13,7 @@ import io.dotcompute.program.internal.ProgramCache;
 import io.dotcompute.transfer.internal.CancellationToken;
 import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.DeviceResources;
+import io.dotcompute.transfer.internal.Staging;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernels;
 import io.dotcompute.translate.internal.JvmWork;
@@ -73,9 +74,10 @@ final class HealthProbe {
         BuiltKernel kernel =
                 ProgramCache.of(resources.context()).get(SOURCE, "").kernel("probe");
         try (Buffer buffer = resources.memory().device().tryAcquire(BYTES);
-                CommandStream stream = new CommandStream(
-                        resources, new CancellationToken(NAME, CancellationToken.NO_DEADLINE), null, BYTES, 0)) {
-            if (buffer == null || !stream.tryOpen()) {
+                CommandStream stream =
+                        new CommandStream(resources, new CancellationToken(NAME, CancellationToken.NO_DEADLINE));
+                Staging staging = new Staging(stream, BYTES, 0)) {
+            if (buffer == null || !staging.tryOpen()) {
                 return ProbeResult.BUSY;
             }
             buffer.willBeOverwritten();
@@ -85,11 +87,11 @@ final class HealthProbe {
                 stream.commands().launch(NAME, instance, 1, null, new long[] {ITEMS}, null);
             }
             stream.commands().last();
-            stream.downloadPack(buffer, 0, 0, BYTES, 0);
+            staging.downloadPack(buffer, 0, 0, BYTES, 0);
             previous = stream.submit();
             previous.await(timeoutNanos);
             int[] out = new int[ITEMS];
-            stream.pack().slice(0, BYTES).asIntBuffer().get(out);
+            staging.pack().slice(0, BYTES).asIntBuffer().get(out);
             return verify(out);
         }
     }

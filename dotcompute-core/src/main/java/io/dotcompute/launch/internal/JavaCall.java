@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.launch.ExecutionConfiguration;
-import io.dotcompute.transfer.internal.ArrayAccess;
 import io.dotcompute.transfer.internal.CancellationToken;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.translate.internal.ArrayArgument;
@@ -52,26 +51,31 @@ final class JavaCall extends Call {
         return overwritten.contains(array.data());
     }
 
-    KernelBuilds build(DeviceContext context) {
+    public JavaKernel kernel() {
+        return call.kernel();
+    }
+
+    public LaunchPlan plan(Grid grid) {
+        return call.plan(grid);
+    }
+
+    public KernelBuilds builds(DeviceContext context) {
         return KernelBuilds.of(context, call.kernel());
     }
 
     @Override
-    DeviceWork onDevice(
-            DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelStats record) {
-        KernelBuilds.Variant variant = build(context).variant(context, call.kernel(), fastMath);
-        record.use(variant.report());
-        Grid grid = grid(context.device(), variant, configuration);
-        boolean ours = ignoresGroups() && configuration.localSize().isEmpty();
+    PlannedLaunch onDevice(
+            DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelStats stats) {
+        KernelBuilds builds = builds(context);
+        Grid grid = grid(context.device(), builds.variant(kernel(), fastMath), configuration, stats);
         LaunchPlan plan = call.plan(grid);
-        return new DeviceWork(
-                name(),
-                build(context).program(context, call.kernel(), fastMath, grid, plan),
+        return new PlannedLaunch(
+                this,
+                builds.program(kernel(), fastMath, grid, plan),
                 plan,
                 grid,
-                true,
-                call.kernel().needs(Feature.GRID_BARRIER),
-                ours ? call::plan : null);
+                fastMath,
+                ignoresGroups() && configuration.localSize().isEmpty());
     }
 
     /** Runs in the groups of the context's device, so that the result does not depend on the placement. */
@@ -79,19 +83,16 @@ final class JavaCall extends Call {
             DeviceResources resources,
             ExecutionConfiguration configuration,
             boolean fastMath,
-            KernelStats record,
+            KernelStats stats,
             CancellationToken token,
-            @Nullable ArrayAccess access,
             Runnable starting) {
-        KernelBuilds build = build(resources.context());
-        KernelBuilds.Variant variant = build.variant(resources.context(), call.kernel(), fastMath);
-        record.use(variant.report());
-        Grid grid = grid(resources.context().device(), variant, configuration);
-        JvmWork work = (adapters == null ? call : adapters.exactCall(call, token, access)).onJvm(grid);
+        KernelBuilds builds = builds(resources.context());
+        Grid grid = grid(resources.context().device(), builds.variant(kernel(), fastMath), configuration, stats);
+        JvmWork work = (adapters == null ? call : adapters.exactCall(call)).onJvm(grid);
         starting.run();
-        build.jvmNanosPerUnit = JvmLaunch.run(resources, work, token, build.jvmNanosPerUnit);
+        builds.jvmNanosPerUnit = JvmLaunch.run(resources, work, token, builds.jvmNanosPerUnit);
         if (adapters != null) {
-            adapters.copyBack(token, access);
+            adapters.copyBack();
         }
     }
 
@@ -99,7 +100,13 @@ final class JavaCall extends Call {
         return !call.kernel().needs(Feature.WHOLE_GROUPS) && !call.kernel().needs(Feature.GROUP_IDS);
     }
 
-    private Grid grid(Device device, KernelBuilds.Variant variant, ExecutionConfiguration configuration) {
+    private Grid grid(
+            Device device, KernelBuilds.Variant variant, ExecutionConfiguration configuration, KernelStats stats) {
+        stats.use(variant.report());
+        return variant.grids().get(configuration, sizes -> chooseGrid(device, variant, sizes));
+    }
+
+    private Grid chooseGrid(Device device, KernelBuilds.Variant variant, ExecutionConfiguration configuration) {
         JavaKernel kernel = call.kernel();
         if (kernel.needs(Feature.GRID_BARRIER) && !configuration.useCooperativeGroups()) {
             throw new IllegalArgumentException(

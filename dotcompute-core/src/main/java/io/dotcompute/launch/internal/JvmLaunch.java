@@ -1,12 +1,12 @@
 package io.dotcompute.launch.internal;
 
+import io.dotcompute.device.internal.ParallelTask;
 import io.dotcompute.device.internal.Waits;
+import io.dotcompute.device.internal.WorkerPool;
 import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.transfer.internal.CancellationToken;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.transfer.internal.KernelThreadMarker;
-import io.dotcompute.transfer.internal.ParallelTask;
-import io.dotcompute.transfer.internal.WorkerPool;
 import io.dotcompute.translate.internal.JvmWork;
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -12,53 +12,79 @@ import io.dotcompute.program.internal.BuiltProgram;
 import io.dotcompute.program.internal.ProgramCache;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.JavaKernel.Prologue;
 import io.dotcompute.translate.internal.LaunchPlan;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** What one context knows of one Java kernel. It must not refer to the kernel, which is its weak key. */
-final class KernelBuilds {
-    /** A build, with the limits that hold for all of its entry points. The JVM device has no program. */
-    record Variant(
-            @Nullable BuiltProgram program, int maxWorkGroupSize, long localMemoryBytes, KernelStats.Build report) {}
+/** What one context keeps of one Java kernel between calls. It must not refer to the kernel, which is its weak key. */
+public final class KernelBuilds {
+    /** A build, with the limit that holds for all of its entry points. The JVM device has no program. */
+    public record Variant(
+            @Nullable BuiltProgram program,
+            int maxWorkGroupSize,
+            long localMemoryBytes,
+            KernelStats.Build report,
+            GridCache grids) {}
+
+    private record Key(Prologue prologue, boolean fastMath, String furtherOptions) {}
 
     private static final class Known {
         final Cache<JavaKernel, KernelBuilds> builds =
                 Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
     }
 
-    private static final long WORTH_A_BUILD_ITEMS = 1 << 20;
-
+    private final DeviceContext context;
+    private final DriverQuirks quirks;
+    private final Map<Key, Variant> variants = new ConcurrentHashMap<>();
     private final Map<Long, PlacementSelector> selectors = new ConcurrentHashMap<>();
-    private volatile @Nullable Variant exact;
-    private volatile @Nullable Variant fast;
+    private volatile @Nullable Variant usual;
+
     volatile double jvmNanosPerUnit = Double.POSITIVE_INFINITY;
 
-    static KernelBuilds of(DeviceContext context, JavaKernel kernel) {
-        return context.part(Known.class, ignored -> new Known()).builds.get(kernel, ignored -> new KernelBuilds());
+    private KernelBuilds(DeviceContext context) {
+        this.context = context;
+        this.quirks = new DriverQuirks(context.device());
     }
 
-    Variant variant(DeviceContext context, JavaKernel kernel, boolean fastMath) {
-        Variant known = fastMath ? fast : exact;
+    public static KernelBuilds of(DeviceContext context, JavaKernel kernel) {
+        return context.part(Known.class, ignored -> new Known())
+                .builds
+                .get(kernel, ignored -> new KernelBuilds(context));
+    }
+
+    public Variant variant(JavaKernel kernel, boolean fastMath) {
+        Variant known = fastMath ? null : usual;
         if (known == null) {
-            // Threads that race here share one build in the program cache.
-            known = build(context, kernel, fastMath);
-            if (fastMath) {
-                fast = known;
-            } else {
-                exact = known;
+            known = variant(kernel, new Key(Prologue.PLAIN, fastMath, ""));
+            if (!fastMath) {
+                usual = known;
             }
         }
         return known;
     }
 
-    private static Variant build(DeviceContext context, JavaKernel kernel, boolean fastMath) {
+    private Variant variant(JavaKernel kernel, Key key) {
+        Variant known = variants.get(key);
+        if (known == null) {
+            // Threads that race here share one build in the program cache.
+            known = build(kernel, key);
+            variants.put(key, known);
+        }
+        return known;
+    }
+
+    private Variant build(JavaKernel kernel, Key key) {
         Device device = context.device();
         int most = device.limits().maxWorkGroupSize();
         if (device.type() == DeviceType.JVM) {
-            return new Variant(null, most, kernel.localMemoryBytes(), new KernelStats.Build(kernel.source(), "", 0));
+            return new Variant(
+                    null,
+                    most,
+                    kernel.localMemoryBytes(),
+                    new KernelStats.Build(kernel.source(), "", 0),
+                    new GridCache());
         }
         if (kernel.needs(JavaKernel.Feature.DOUBLE) && !device.supportsDouble()) {
             throw new KernelTranslationException(
@@ -69,49 +95,34 @@ final class KernelBuilds {
             throw new KernelTranslationException("Kernel " + kernel.name() + " updates a long atomically, which "
                     + device.name() + " cannot do. Use int");
         }
-        BuiltProgram program = ProgramCache.of(context).get(kernel.source(), options(device, fastMath));
+        BuiltProgram program = ProgramCache.of(context)
+                .get(kernel.source(key.prologue), quirks.options(key.fastMath) + key.furtherOptions);
         for (String entryPoint : kernel.entryPoints()) {
             most = (int) Math.min(most, program.kernel(entryPoint).info().maxWorkGroupSize());
         }
-        return new Variant(program, most, kernel.localMemoryBytes(), KernelStats.Build.of(program));
+        return new Variant(program, most, kernel.localMemoryBytes(), KernelStats.Build.of(program), new GridCache());
     }
 
-    private static String options(Device device, boolean fastMath) {
-        return fastMath
-                ? "-D DC_FAST_MATH -cl-mad-enable -cl-denorms-are-zero"
-                : device.exactDivideAndSqrt() ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+    /** The program that runs a plan. */
+    BuiltProgram program(JavaKernel kernel, boolean fastMath, Grid grid, LaunchPlan plan) {
+        String further = quirks.furtherOptions(kernel, grid, plan);
+        return requireNonNull((further.isEmpty()
+                        ? variant(kernel, fastMath)
+                        : variant(kernel, new Key(Prologue.PLAIN, fastMath, further)))
+                .program());
     }
 
-    /**
-     * The program that runs a plan. PoCL 3.1 can give wrong results, hang or abort if code is optimised before it is cut
-     * at its barriers. Plain barriers are spared, and so are groups of one item that cannot fail, which the algorithms use
-     * on a CPU.
-     */
-    BuiltProgram program(DeviceContext context, JavaKernel kernel, boolean fastMath, Grid grid, LaunchPlan plan) {
-        Device device = context.device();
-        if (kernel.needs(JavaKernel.Feature.WHOLE_GROUPS)
-                && !plan.hasPlainBarriers()
-                && (plan.needsStatus() || grid.itemsPerGroup() > 1)
-                && device.platform().name().equals("Portable Computing Language")) {
-            return ProgramCache.of(context).get(kernel.source(), options(device, fastMath) + " -cl-opt-disable");
-        }
-        if (device.type() == DeviceType.CPU && !kernel.needs(JavaKernel.Feature.WHOLE_GROUPS) && isLargeAndEven(grid)) {
-            // Without the test for extra items, a CPU driver vectorizes more.
-            return ProgramCache.of(context).get(kernel.source(), options(device, fastMath) + " -D DC_NO_OVERHANG");
-        }
-        return requireNonNull(variant(context, kernel, fastMath).program());
+    /** The program with the {@link Prologue#GUARDED} prologue, or null if that cannot run in this grid. */
+    public @Nullable BuiltProgram guarded(JavaKernel kernel, boolean fastMath, Grid grid) {
+        Variant variant = quirks.canGuard(kernel) ? variant(kernel, new Key(Prologue.GUARDED, fastMath, "")) : null;
+        return variant != null && variant.maxWorkGroupSize >= grid.itemsPerGroup() ? variant.program : null;
     }
 
-    private static boolean isLargeAndEven(Grid grid) {
-        return grid.items() >= WORTH_A_BUILD_ITEMS
-                && IntStream.range(0, 3).allMatch(dimension -> grid.size(dimension) % grid.local(dimension) == 0);
-    }
-
-    PlacementSelector selector(long items, KernelStats record) {
+    public PlacementSelector selector(long items, KernelStats stats) {
         long size = Long.highestOneBit(items);
         PlacementSelector selector = selectors.computeIfAbsent(size, ignored -> new PlacementSelector());
-        if (!selector.equals(record.selectors.get(size))) {
-            record.selectors.put(size, selector);
+        if (!selector.equals(stats.selectors.get(size))) {
+            stats.selectors.put(size, selector);
         }
         return selector;
     }

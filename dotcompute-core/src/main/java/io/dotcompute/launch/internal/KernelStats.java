@@ -28,6 +28,16 @@ final class KernelStats {
         return build;
     }
 
+    void count(boolean onJvm, boolean failed) {
+        launches.increment();
+        if (onJvm) {
+            jvmLaunches.increment();
+        }
+        if (failed) {
+            failures.increment();
+        }
+    }
+
     void use(Build latest) {
         if (!build.equals(latest)) {
             build = latest;

@@ -6,6 +6,7 @@ import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.LaunchListener;
 import io.dotcompute.launch.LaunchOptions;
+import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.transfer.internal.ArrayAccess;
 import io.dotcompute.transfer.internal.ArrayView;
@@ -19,28 +20,29 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One launch, from its call to its end: {@link #begin}, then {@link #run} at most once, then {@link #end} exactly once. */
-final class Launch {
+/**
+ * The life cycle of one launch: {@link #begin}, then {@link #run} at most once, then {@link #close} exactly once. A
+ * launch that its scope defers ends later, when the scope's stream has waited for it.
+ */
+public final class Launch implements CommandStream.Completion {
     private static final Logger LOG = LoggerFactory.getLogger(Launch.class);
-    /** So many items fill a GPU, which then computes at least {@link #GPU_LEAD} times as fast as the host. */
-    private static final long WIDE_ITEMS = 1 << 14;
-
-    private static final int GPU_LEAD = 8;
-    private static final long EMPTY_KERNEL_NANOS = 100_000;
 
     private final Engine engine;
     private final Call call;
     private final ExecutionConfiguration configuration;
-    private final boolean fastMath;
+    private final LaunchOptions options;
     private final @Nullable Scope scope;
-    private final KernelStats record;
+    private final KernelStats stats;
     private final CancellationToken token;
+    private final CommandStream stream;
     private final LaunchListener.@Nullable Ending[] endings;
     private @Nullable ArrayAccess access;
+    private @Nullable Runnable faultCheck;
     private boolean onJvm;
     private boolean started;
+    private boolean deferred;
 
-    Launch(
+    public Launch(
             Engine engine,
             Call call,
             ExecutionConfiguration configuration,
@@ -49,23 +51,26 @@ final class Launch {
         this.engine = engine;
         this.call = call;
         this.configuration = configuration;
-        this.fastMath = options.fastMath();
+        this.options = options;
         this.scope = scope;
         this.onJvm = engine.resources().isJvm();
         String name = options.name().orElse(call.name());
-        this.record = engine.stats().record(name);
+        this.stats = engine.stats().record(name);
         this.token = scope == null
                 ? new CancellationToken(name, allowedNanos(options))
-                : scope.token().part(name, allowedNanos(options));
+                : scope.stream().scopeToken().part(name, allowedNanos(options));
         LaunchListener[] listeners = engine.listeners();
         this.endings = new LaunchListener.Ending[listeners.length];
         for (int i = 0; i < listeners.length; i++) {
             try {
-                endings[i] = listeners[i].started(record.name);
+                endings[i] = listeners[i].started(stats.name);
             } catch (RuntimeException e) {
                 LOG.warn("A launch listener failed", e);
             }
         }
+        this.stream = scope == null
+                ? new CommandStream(engine.resources(), token)
+                : scope.stream().begin(token);
     }
 
     static long allowedNanos(LaunchOptions options) {
@@ -74,20 +79,18 @@ final class Launch {
     }
 
     /** Runs all three steps on the caller's thread. */
-    void perform() {
-        Throwable failure = null;
+    public void perform() {
         try {
             begin();
             run();
-        } catch (RuntimeException | Error e) {
-            failure = e;
+        } catch (Throwable e) {
+            close(e);
             throw e;
-        } finally {
-            end(failure);
         }
+        close(null);
     }
 
-    /** Takes the launch's place in the order of its device arrays. */
+    /** Queues for the launch's device arrays. */
     void begin() {
         ArrayAccess wanted = null;
         List<ArrayArgument> arrays = call.arrays();
@@ -101,22 +104,21 @@ final class Launch {
                 wanted = (wanted == null ? new ArrayAccess() : wanted).on(view.owner(), array.written());
             }
         }
-        access = wanted == null ? null : wanted.take();
+        if (wanted != null) {
+            stream.request(wanted);
+            access = wanted;
+        }
     }
 
     void run() {
-        if (access != null) {
-            if (scope == null) {
-                access.await(token, resources().timeoutNanos());
-            } else {
-                scope.await(access, token);
-            }
-            for (ArrayArgument array : call.arrays()) {
-                if (array.data() instanceof ArrayView view) {
-                    view.owner().checkIntact();
-                }
-            }
+        Throwable earlier = scope == null ? null : scope.stream().unreportedFailure();
+        if (earlier != null && options.deferredFaults()) {
+            // The device would skip it too, had the stream's timer not seen the fault first.
+            deferred = true;
+            end(earlier);
+            return;
         }
+        stream.awaitAccess();
         token.check();
         long items = configuration.globalSize().count();
         if (items == 0) {
@@ -129,26 +131,26 @@ final class Launch {
                 && access == null
                 && scope == null
                 && queue() == null) {
-            selector(java, items);
+            java.builds(resources().context())
+                    .selector(items, stats)
+                    .run(items, resources().context().device(), () -> runOnJvm(java), this::runOnDevice);
         } else {
             runOnDevice(false);
         }
     }
 
     private long runOnDevice(boolean timed) {
-        DeviceWork work = call.onDevice(resources().context(), configuration, fastMath, record);
-        return new DeviceRun(this, work, call, scope == null ? null : scope.scopeBuffers()).run(timed);
+        PlannedLaunch planned = call.onDevice(resources().context(), configuration, options.fastMath(), stats);
+        return DeviceLaunch.run(this, planned, scope, timed);
     }
 
     private void runOnJvm(JavaCall java) {
         onJvm = true;
         if (queue() != null) {
-            try (CommandStream earlier = newStream(0, 0)) {
-                earlier.open(queue());
-                earlier.finish();
-            }
+            stream.open(queue());
+            stream.drain();
         }
-        java.runOnJvm(resources(), configuration, fastMath, record, token, access, () -> {
+        java.runOnJvm(resources(), configuration, options.fastMath(), stats, token, () -> {
             if (scope != null) {
                 scope.backUp(call.arrays());
             }
@@ -156,37 +158,50 @@ final class Launch {
         });
     }
 
-    private void selector(JavaCall java, long items) {
-        PlacementSelector selector = java.build(resources().context()).selector(items, record);
-        boolean timed = selector.isStarting();
-        long start = System.nanoTime();
-        long kernelNanos = 0;
-        if (selector.chooseJvm(items)) {
-            runOnJvm(java);
-        } else {
-            kernelNanos = runOnDevice(timed);
+    /** From here on, a failure may leave arrays partly written. */
+    public void starting() {
+        started = true;
+    }
+
+    /** Whether a scope may return from this launch before it has run. */
+    public boolean mayDefer(boolean mayFault) {
+        // The application orders its own commands on a raw buffer or queue by the launch's return.
+        boolean raw = queue() != null;
+        for (int i = 0; i < call.arrays().size(); i++) {
+            raw |= call.arrays().get(i).data() instanceof Buffer;
         }
-        long nanos = System.nanoTime() - start;
-        selector.ran(onJvm, items, nanos);
-        if (timed && !resources().context().device().limits().unifiedMemory()) {
-            selector.excludeJvm(items >= WIDE_ITEMS && (kernelNanos - EMPTY_KERNEL_NANOS) * GPU_LEAD > nanos);
+        return !raw && !token.hasOwnDeadline() && (!mayFault || options.deferredFaults());
+    }
+
+    /** Leaves the end of the launch to the scope's next wait, which then runs the check. */
+    public void defer(@Nullable Runnable faultCheck) {
+        this.faultCheck = faultCheck;
+        stream.defer(this);
+        deferred = true;
+    }
+
+    @Override
+    public void complete() {
+        if (faultCheck != null) {
+            faultCheck.run();
         }
     }
 
-    void end(@Nullable Throwable failure) {
-        if (access != null) {
-            access.release();
-        }
-        record.launches.increment();
-        if (onJvm) {
-            record.jvmLaunches.increment();
-        }
-        if (failure != null) {
-            record.failures.increment();
-            if (scope != null && started) {
-                scope.spoil(failure);
+    void close(@Nullable Throwable failure) {
+        try (stream) {
+            if (scope != null && started && failure != null) {
+                scope.stream().fail(failure);
+            }
+        } finally {
+            if (!deferred) {
+                end(failure);
             }
         }
+    }
+
+    @Override
+    public void end(@Nullable Throwable failure) {
+        stats.count(onJvm, failure != null);
         for (int i = endings.length - 1; i >= 0; i--) {
             try {
                 if (endings[i] != null) {
@@ -199,29 +214,20 @@ final class Launch {
         }
     }
 
-    /** From here on, a failure may leave arrays partly written. */
-    void starting() {
-        started = true;
+    public Engine engine() {
+        return engine;
     }
 
-    CommandStream newStream(long packBytes, long streamedBytes) {
-        return new CommandStream(resources(), token, access, packBytes, streamedBytes);
-    }
-
-    String name() {
-        return token.name();
-    }
-
-    StatusBufferPool statusBuffers() {
-        return engine.statusBuffers();
-    }
-
-    DeviceResources resources() {
+    public DeviceResources resources() {
         return engine.resources();
     }
 
-    CancellationToken token() {
+    public CancellationToken token() {
         return token;
+    }
+
+    public CommandStream stream() {
+        return stream;
     }
 
     @Nullable
@@ -229,8 +235,12 @@ final class Launch {
         return access;
     }
 
-    @Nullable
-    CommandQueue queue() {
+    public @Nullable CommandQueue queue() {
         return configuration.queue().orElse(null);
+    }
+
+    @Override
+    public String toString() {
+        return token.name();
     }
 }

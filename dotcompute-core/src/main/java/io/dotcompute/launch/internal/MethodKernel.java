@@ -58,7 +58,7 @@ public final class MethodKernel extends NamedKernel {
 
     private Optional<KernelBuilds.Variant> variant() {
         return JavaKernels.translate(method)
-                .map(kernel -> KernelBuilds.of(context, kernel).variant(context, kernel, false));
+                .map(kernel -> KernelBuilds.of(context, kernel).variant(kernel, false));
     }
 
     @Override

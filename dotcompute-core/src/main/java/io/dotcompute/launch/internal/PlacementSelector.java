@@ -1,5 +1,8 @@
 package io.dotcompute.launch.internal;
 
+import io.dotcompute.device.Device;
+import java.util.function.ToLongFunction;
+
 /**
  * Learns whether the device or the JVM is faster for one kernel and range of sizes. The device goes first. From then on
  * the faster side runs, and earns credit that pays for the time lost in trying the other, which may have improved, as
@@ -14,12 +17,36 @@ final class PlacementSelector {
     private static final double CREDIT_SHARE = 0.02;
     private static final int FEWEST_RUNS_BETWEEN_TRIALS = 8;
 
+    /** So many items fill a GPU, which then computes at least {@link #GPU_LEAD} times as fast as the host. */
+    private static final long WIDE_ITEMS = 1 << 14;
+
+    private static final int GPU_LEAD = 8;
+    private static final long EMPTY_KERNEL_NANOS = 100_000;
+
     private final Side device = new Side();
     private final Side jvm = new Side();
     private double firstCredit = FIRST_CREDIT_NANOS;
     private double credit;
     private int runsSinceTrial;
     private boolean jvmExcluded;
+
+    /** Runs one launch on one side. If told to, {@code onDevice} times the kernel alone and gives that time. */
+    void run(long items, Device target, Runnable onJvm, ToLongFunction<Boolean> onDevice) {
+        boolean timed = isStarting();
+        long start = System.nanoTime();
+        long kernelNanos = 0;
+        boolean choseJvm = chooseJvm(items);
+        if (choseJvm) {
+            onJvm.run();
+        } else {
+            kernelNanos = onDevice.applyAsLong(timed);
+        }
+        long nanos = System.nanoTime() - start;
+        ran(choseJvm, items, nanos);
+        if (timed && !target.limits().unifiedMemory()) {
+            excludeJvm(items >= WIDE_ITEMS && (kernelNanos - EMPTY_KERNEL_NANOS) * GPU_LEAD > nanos);
+        }
+    }
 
     /** Whether the device's runs should still time the kernel apart from the transfers. */
     synchronized boolean isStarting() {

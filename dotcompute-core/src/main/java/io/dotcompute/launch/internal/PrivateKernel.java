@@ -49,7 +49,7 @@ public final class PrivateKernel {
     /** Reads a Java array back from a scope, and frees what the scope holds for it. */
     public static void release(DeviceScope scope, Object array) {
         scope.read(array);
-        ((Scope) Launcher.of(scope).target()).scopeBuffers().drop(array);
+        ((Scope) Launcher.of(scope).target()).buffers().remove(array);
     }
 
     /** As {@link KernelLauncher#execute}. */

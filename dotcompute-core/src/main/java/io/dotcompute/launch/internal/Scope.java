@@ -9,108 +9,118 @@ import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.LaunchOptions;
-import io.dotcompute.memory.internal.BlockPool;
-import io.dotcompute.transfer.internal.ArrayAccess;
 import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.transfer.internal.CancellationToken;
 import io.dotcompute.transfer.internal.CurrentScope;
 import io.dotcompute.transfer.internal.HostData;
+import io.dotcompute.transfer.internal.ScopeStream;
 import io.dotcompute.translate.internal.ArrayArgument;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What the launches of one scope share. Used by one thread at a time. */
-final class Scope implements LaunchTarget, CurrentScope.Lender {
-    private static final long LOOK_AGAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
-
+public final class Scope implements LaunchTarget {
     private final Engine engine;
     private final CancellationToken token;
-    private final ScopeBufferCache scopeBuffers;
+    private final ScopeStream stream;
+    private final ScopeBufferCache buffers;
     private final UndoLog undoLog = new UndoLog();
-    private @Nullable Throwable failedLaunch;
+    private @Nullable DeferredFaults faults;
     private volatile boolean ended;
 
     Scope(Engine engine, CancellationToken token) {
         this.engine = engine;
         this.token = token;
-        this.scopeBuffers = new ScopeBufferCache(engine.resources(), token);
+        this.stream = new ScopeStream(engine.resources(), token);
+        this.buffers = new ScopeBufferCache(engine.resources(), stream);
     }
 
     <T extends @Nullable Object> T run(KernelCatalog catalog, LaunchOptions options, Function<DeviceScope, T> body) {
-        CurrentScope.Lender outer = CurrentScope.swap(this);
+        CurrentScope.drain();
+        ScopeStream outer = CurrentScope.swap(stream);
+        boolean succeeded = false;
         try {
             token.guardWrite(() -> token.onStop(undoLog::restore));
-            T result = inScope(catalog, options, body);
+            T result = runBody(catalog, options, body);
             checkUsable();
-            scopeBuffers.readAll();
+            fetch(buffers::readAll);
             token.guardWrite(undoLog::forgetAll);
+            succeeded = true;
             return result;
+        } catch (Throwable e) {
+            stream.abandon(e);
+            throw e;
         } finally {
             CurrentScope.swap(outer);
             shutDown();
             token.stop();
-            scopeBuffers.close();
+            buffers.close();
+            if (faults != null) {
+                faults.close(succeeded);
+            }
         }
     }
 
-    CancellationToken token() {
-        return token;
+    /** If the body fails, a fault in its deferred launches came first, and so is the one to throw. */
+    private <T extends @Nullable Object> T runBody(
+            KernelCatalog catalog, LaunchOptions options, Function<DeviceScope, T> body) {
+        try {
+            return inScope(catalog, options, body);
+        } catch (Throwable later) {
+            try {
+                stream.awaitDeferred();
+            } catch (Throwable first) {
+                if (!token.hasEnded() && !Thread.currentThread().isInterrupted()) {
+                    first.addSuppressed(later);
+                    throw first;
+                }
+            }
+            throw later;
+        }
     }
 
-    ScopeBufferCache scopeBuffers() {
-        return scopeBuffers;
+    /** Enqueues downloads, and waits for them and all deferred work. */
+    private void fetch(Runnable downloads) {
+        try (ScopeStream operation = stream.begin(token)) {
+            operation.awaitAccess();
+            downloads.run();
+            operation.finish();
+        }
+    }
+
+    public ScopeStream stream() {
+        return stream;
+    }
+
+    public ScopeBufferCache buffers() {
+        return buffers;
+    }
+
+    /** Null if there is no memory for it, so that a launch that may fault has to wait. */
+    public @Nullable DeferredFaults faults() {
+        if (faults == null) {
+            faults = DeferredFaults.tryCreate(stream, engine);
+        }
+        return faults;
     }
 
     void backUp(List<ArrayArgument> arrays) {
         token.guardWrite(() -> undoLog.keep(arrays));
     }
 
-    /** Whoever has the arrays may be waiting for the scope's memory, so the scope lends it out if anyone wants memory. */
-    @Override
-    public void await(ArrayAccess access, CancellationToken launch) {
-        if (access.isReady()) {
-            return;
-        }
-        BlockPool memory = engine.resources().memory().device();
-        long timeoutNanos = engine.resources().timeoutNanos();
-        long start = System.nanoTime();
-        while (!access.comesWithin(launch, LOOK_AGAIN_NANOS)) {
-            launch.check();
-            long left = timeoutNanos - (System.nanoTime() - start);
-            if (left <= 0) {
-                throw ArrayAccess.overdue(launch, timeoutNanos);
-            }
-            if (memory.hasWaiters()) {
-                try {
-                    memory.whileSpilled(
-                            scopeBuffers.group(),
-                            () -> access.awaitWithoutLending(launch, left),
-                            launch.remaining(memory.timeoutNanos()));
-                } catch (RuntimeException e) {
-                    spoil(e);
-                    throw launch.translate(e);
-                }
-            }
-        }
-    }
-
-    void spoil(Throwable failure) {
-        failedLaunch = failure;
-    }
-
     private void checkUsable() {
         if (ended) {
             throw new IllegalStateException("The scope has ended");
         }
-        if (failedLaunch != null) {
+        Throwable failure = stream.reportedFailure();
+        if (failure != null) {
             throw new ComputeException(
-                    "The scope cannot go on, since one of its launches failed part-way: " + failedLaunch, failedLaunch);
+                    "The scope cannot go on, since one of its launches failed part-way: " + failure, failure);
         }
         token.check();
     }
@@ -173,12 +183,12 @@ final class Scope implements LaunchTarget, CurrentScope.Lender {
 
         @Override
         public DeviceArray zeros(ElementType type, long length, boolean pinned) {
-            return keep(() -> engine.resources().zeros(type, length, pinned, token, scopeBuffers.group()));
+            return keep(() -> engine.resources().zeros(stream, type, length, pinned));
         }
 
         @Override
         public DeviceArray copyOf(HostData values) {
-            return keep(() -> engine.resources().copyOf(values, token, scopeBuffers.group()));
+            return keep(() -> engine.resources().copyOf(stream, values));
         }
 
         private DeviceArray keep(Supplier<ArrayView> maker) {
@@ -190,9 +200,11 @@ final class Scope implements LaunchTarget, CurrentScope.Lender {
                 made.removeIf(array -> array.owner().isClosed());
                 sweepAt = Math.max(sweepAt, 2 * made.size());
             }
-            ArrayView array = maker.get();
-            made.add(array);
-            return array;
+            try (ScopeStream unused = stream.begin(token)) {
+                ArrayView array = maker.get();
+                made.add(array);
+                return array;
+            }
         }
 
         void end() {
@@ -203,14 +215,14 @@ final class Scope implements LaunchTarget, CurrentScope.Lender {
         @Override
         public void read(Object array) {
             checkArray(array);
-            scopeBuffers.read(array);
+            fetch(() -> buffers.read(array));
             token.guardWrite(() -> undoLog.forget(array));
         }
 
         @Override
         public void update(Object array) {
             checkArray(array);
-            scopeBuffers.outdate(array);
+            buffers.outdate(array);
             token.guardWrite(() -> undoLog.forget(array));
         }
 

@@ -1,11 +1,10 @@
 package io.dotcompute.launch.internal;
 
 import io.dotcompute.error.RequestTooLargeException;
-import io.dotcompute.memory.internal.AllocationGroup;
 import io.dotcompute.transfer.internal.Allocation;
-import io.dotcompute.transfer.internal.CancellationToken;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.transfer.internal.HostData;
+import io.dotcompute.transfer.internal.ScopeStream;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.PackedArray;
 import java.lang.reflect.Array;
@@ -13,31 +12,25 @@ import java.util.IdentityHashMap;
 
 /** The copies on an OpenCL device of a scope's Java arrays. */
 final class ScopeBufferCache implements AutoCloseable {
-    private static final class Mirror {
+    private static final class DeviceCopy {
         final Allocation allocation;
         ArrayArgument array;
         boolean current;
         boolean written;
 
-        Mirror(Allocation allocation, ArrayArgument array) {
+        DeviceCopy(Allocation allocation, ArrayArgument array) {
             this.allocation = allocation;
             this.array = array;
         }
     }
 
     private final DeviceResources resources;
-    private final CancellationToken token;
-    private final AllocationGroup group = new AllocationGroup();
-    private final IdentityHashMap<Object, Mirror> bySource = new IdentityHashMap<>();
+    private final ScopeStream stream;
+    private final IdentityHashMap<Object, DeviceCopy> bySource = new IdentityHashMap<>();
 
-    ScopeBufferCache(DeviceResources resources, CancellationToken token) {
+    ScopeBufferCache(DeviceResources resources, ScopeStream stream) {
         this.resources = resources;
-        this.token = token;
-    }
-
-    /** All the device memory of the scope is taken under this. */
-    AllocationGroup group() {
-        return group;
+        this.stream = stream;
     }
 
     static Object sourceOf(ArrayArgument array) {
@@ -46,79 +39,82 @@ final class ScopeBufferCache implements AutoCloseable {
 
     Allocation allocate(ArrayArgument array) {
         long bytes = array.length() * array.type().bytes();
-        Mirror mirror = bySource.get(sourceOf(array));
-        if (mirror != null && mirror.allocation.bytes() != bytes) {
-            if (mirror.current) {
+        DeviceCopy copy = bySource.get(sourceOf(array));
+        if (copy != null && copy.allocation.bytes() != bytes) {
+            if (copy.current) {
                 throw new IllegalArgumentException("The array " + array.name()
                         + " has changed its shape during the scope: call update after such a change");
             }
-            drop(sourceOf(array));
-            mirror = null;
+            remove(sourceOf(array));
+            copy = null;
         }
-        if (mirror == null) {
+        if (copy == null) {
             try {
-                mirror = new Mirror(resources.allocate(bytes, false, token, group), array);
+                copy = new DeviceCopy(resources.allocate(stream, bytes, false), array);
             } catch (RequestTooLargeException e) {
                 throw new RequestTooLargeException(
                         "The array " + array.name() + " cannot stay on the device for its scope. " + e.getMessage());
             }
-            bySource.put(sourceOf(array), mirror);
+            bySource.put(sourceOf(array), copy);
         }
-        mirror.array = array;
-        mirror.allocation.checkIntact();
-        return mirror.allocation;
+        copy.array = array;
+        copy.allocation.checkIntact();
+        return copy.allocation;
     }
 
     /** Uploads what a launch needs and the device lacks. */
-    void refresh(ArrayBindings bindings, CancellationToken launch) {
-        for (ArrayBinding binding : bindings.distinct()) {
-            Mirror mirror = bySource.get(sourceOf(binding.first));
-            if (mirror != null && !mirror.current && !binding.overwritten) {
-                mirror.allocation.write(launch, null, 0, binding.host());
-                mirror.current = true;
+    void refresh(ArrayBindings bindings) {
+        for (int i = 0; i < bindings.distinct().size() && !bySource.isEmpty(); i++) {
+            ArrayBinding binding = bindings.distinct().get(i);
+            DeviceCopy copy = bySource.get(sourceOf(binding.first));
+            if (copy != null && !copy.current && !binding.overwritten) {
+                copy.allocation.write(stream, 0, binding.host());
+                copy.current = true;
             }
         }
     }
 
     void launched(ArrayBindings bindings) {
-        for (ArrayBinding binding : bindings.distinct()) {
-            Mirror mirror = bySource.get(sourceOf(binding.first));
-            if (mirror != null) {
-                mirror.current = true;
-                mirror.written |= binding.written;
+        for (int i = 0; i < bindings.distinct().size() && !bySource.isEmpty(); i++) {
+            ArrayBinding binding = bindings.distinct().get(i);
+            DeviceCopy copy = bySource.get(sourceOf(binding.first));
+            if (copy != null) {
+                copy.current = true;
+                copy.written |= binding.written;
             }
         }
     }
 
-    void drop(Object array) {
-        Mirror mirror = bySource.remove(array);
-        if (mirror != null) {
-            mirror.allocation.close();
+    void remove(Object array) {
+        DeviceCopy copy = bySource.remove(array);
+        if (copy != null) {
+            copy.allocation.close();
         }
     }
 
     void outdate(Object array) {
-        Mirror mirror = bySource.get(array);
-        if (mirror != null) {
-            mirror.current = false;
-            mirror.written = false;
+        DeviceCopy copy = bySource.get(array);
+        if (copy != null) {
+            copy.current = false;
+            copy.written = false;
         }
     }
 
+    /** Enqueues the download of an array that a launch has written. It arrives with the stream's next wait. */
     void read(Object array) {
-        Mirror mirror = bySource.get(array);
-        if (mirror == null || !mirror.written) {
+        DeviceCopy copy = bySource.get(array);
+        if (copy == null || !copy.written) {
             return;
         }
-        mirror.allocation.checkIntact();
-        if (mirror.array.data() instanceof PackedArray packed) {
-            Object flat = Array.newInstance(mirror.array.type().primitive(), (int) mirror.array.length());
-            mirror.allocation.read(token, null, 0, HostData.ofArray(flat));
-            token.guardWrite(() -> packed.unpack(flat));
+        copy.allocation.checkIntact();
+        if (copy.array.data() instanceof PackedArray packed) {
+            Object flat = Array.newInstance(copy.array.type().primitive(), (int) copy.array.length());
+            copy.allocation.read(
+                    stream, 0, HostData.ofArray(flat), () -> stream.scopeToken().guardWrite(() -> packed.unpack(flat)));
         } else {
-            mirror.allocation.read(token, null, 0, HostData.ofArray(array));
+            copy.allocation.read(stream, 0, HostData.ofArray(array), () -> {});
         }
-        mirror.written = false;
+        copy.written = false;
     }
 
     void readAll() {
@@ -127,7 +123,7 @@ final class ScopeBufferCache implements AutoCloseable {
 
     @Override
     public void close() {
-        bySource.values().forEach(mirror -> mirror.allocation.close());
+        bySource.values().forEach(copy -> copy.allocation.close());
         bySource.clear();
     }
 }

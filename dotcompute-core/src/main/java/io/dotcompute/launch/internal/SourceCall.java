@@ -16,6 +16,9 @@ import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.LaunchPlan;
+import io.dotcompute.translate.internal.host.BadArgumentException;
+import io.dotcompute.translate.internal.host.FlatArray;
+import io.dotcompute.translate.internal.host.RawBits;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,8 +65,13 @@ final class SourceCall extends Call {
             return new ArrayArgument(name, buffer, ElementType.BYTE, buffer.size(), true, written);
         }
         if (argument instanceof Object[] rows) {
-            NestedArray nested = new NestedArray(rows, problem -> signature.refusal(index, problem));
-            return new ArrayArgument(name, nested, nested.type(), nested.length(), true, written);
+            try {
+                FlatArray flat = FlatArray.of(rows, name);
+                return new ArrayArgument(
+                        name, flat, requireNonNull(Parameter.elementOf(rows.getClass())), flat.length(), true, written);
+            } catch (BadArgumentException e) {
+                throw signature.refusal(index, "cannot be passed: " + e.getMessage());
+            }
         }
         if (argument instanceof DeviceArray) {
             ArrayView view = ArrayView.of(argument);
@@ -89,7 +97,7 @@ final class SourceCall extends Call {
     }
 
     @Override
-    DeviceWork onDevice(
+    PlannedLaunch onDevice(
             DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelStats record) {
         Device device = context.device();
         BuiltProgram program = kernel.programOn(context);
@@ -110,7 +118,7 @@ final class SourceCall extends Call {
                 .withLocalMemory(info.localMemoryBytes() + (long) localPointers * sharedBytes);
         List<Long> required = info.requiredWorkGroupSize();
         Grid grid = (required.get(0) == 0 ? groups.dividing() : groups.required(required)).grid();
-        return new DeviceWork(name(), program, new Plan(sharedBytes), grid, false, false, null);
+        return new PlannedLaunch(this, program, new Plan(sharedBytes), grid, false, false);
     }
 
     private final class Plan implements LaunchPlan {
@@ -144,14 +152,7 @@ final class SourceCall extends Call {
 
         private static void scalar(ArgumentSink sink, Object value) {
             ElementType type = requireNonNull(ElementType.ofPrimitive(Parameter.unboxed(value.getClass())));
-            long bits = switch (type) {
-                case BOOLEAN -> (Boolean) value ? 1 : 0;
-                case CHAR -> (Character) value;
-                case FLOAT -> Float.floatToRawIntBits((Float) value);
-                case DOUBLE -> Double.doubleToRawLongBits((Double) value);
-                case BYTE, SHORT, INT, LONG -> ((Number) value).longValue();
-            };
-            sink.scalar(type.bytes(), bits);
+            sink.scalar(type.bytes(), RawBits.of(value));
         }
 
         @Override

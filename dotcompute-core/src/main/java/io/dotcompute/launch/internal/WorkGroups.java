@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Chooses the work-group of a launch, and refuses one that the kernel or the device cannot run. */
-final class WorkGroups {
+public final class WorkGroups {
     /** A CPU driver pays for each group, so a launch with this many items for each core gets larger ones. */
     private static final int CPU_LARGE_FROM_ITEMS = 1 << 16;
 
@@ -33,13 +33,18 @@ final class WorkGroups {
         Dimensions3D given = configuration.localSize().orElse(null);
         for (int d = 0; d < 3; d++) {
             size[d] = (int) configuration.globalSize().get(d);
-            local[d] = given != null ? (int) given.get(d) : DefaultGroups.size(configuration.dimensions(), d);
+            local[d] = given != null ? (int) given.get(d) : defaultSize(configuration.dimensions(), d);
         }
         if (given == null) {
             shrink();
         } else {
             checkFits();
         }
+    }
+
+    /** The work-group of a launch that names none, before it shrinks to fit. */
+    public static int defaultSize(int dimensions, int dimension) {
+        return dimension >= dimensions ? 1 : dimensions == 1 ? 256 : dimensions == 2 ? 16 : 8;
     }
 
     private long items() {

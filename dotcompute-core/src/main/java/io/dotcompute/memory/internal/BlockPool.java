@@ -111,30 +111,31 @@ public final class BlockPool extends Pool<MemoryRequest, Buffer[], Buffer> {
     }
 
     /**
-     * Leases a buffer of each size from idle blocks, without waiting or calling the driver. Returns null, and changes
-     * nothing, if a block would have to be created, the budget has no room, or another request is waiting.
+     * Leases all of these buffers, or gives null rather than wait.
      *
-     * @param group the scope that gets the buffers, or null if they are for one command
+     * @param group the scope that gets the buffers, if any
+     * @param mayCreate false to take idle blocks only
      */
-    public Buffer @Nullable [] tryReuse(long[] sizes, @Nullable AllocationGroup group) {
-        LeaseLifetime lifetime = group == null ? LeaseLifetime.COMMAND : LeaseLifetime.SCOPE;
-        Buffer[] buffers = new Buffer[sizes.length];
+    public Buffer @Nullable [] tryAcquire(
+            long[] sizes, LeaseLifetime lifetime, @Nullable AllocationGroup group, boolean mayCreate) {
+        Buffer[] buffers = null;
         lock.lock();
         try {
             checkOpen();
             Session session = context.session();
-            if (waiting() > 0 || !hasIdleBlocks(sizes, session)) {
-                return null;
-            }
-            for (int i = 0; i < sizes.length; i++) {
-                long capacity = capacity(sizes[i]);
-                buffers[i] = lease(session, lifetime, sizes[i], capacity, idle.take(capacity, session));
+            if (waiting() == 0
+                    && LongStream.of(sizes).allMatch(size -> size <= largestBlock)
+                    && (mayCreate || hasIdleBlocks(sizes, session))) {
+                buffers = reserve(sizes, group == null ? lifetime : LeaseLifetime.SCOPE, session);
             }
         } finally {
             lock.unlock();
         }
-        if (group != null) {
-            group.add(buffers);
+        if (buffers != null) {
+            initialize(buffers);
+            if (group != null) {
+                group.add(buffers);
+            }
         }
         return buffers;
     }

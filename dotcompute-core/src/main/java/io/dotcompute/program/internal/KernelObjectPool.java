@@ -4,6 +4,8 @@ import io.dotcompute.device.internal.Session;
 import io.dotcompute.driver.internal.KernelInfo;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** The idle native objects of one kernel. Setting arguments on one from two threads crashes, so each has one user at a time. */
 final class KernelObjectPool {
@@ -13,6 +15,9 @@ final class KernelObjectPool {
     private final String name;
     private final KernelInfo info;
     private final Queue<KernelInstance> idle = new ArrayBlockingQueue<>(MAX_IDLE);
+
+    /** The one last used, which needs no lock and is likely to have most of its arguments already. */
+    private final AtomicReference<@Nullable KernelInstance> latest = new AtomicReference<>();
 
     KernelObjectPool(Build build, String name) {
         this.build = build;
@@ -40,7 +45,7 @@ final class KernelObjectPool {
 
     /** Takes over the caller's reference to the build. */
     KernelInstance borrow() {
-        KernelInstance instance = idle.poll();
+        KernelInstance instance = poll();
         try {
             if (instance == null) {
                 instance = new KernelInstance(
@@ -56,15 +61,20 @@ final class KernelObjectPool {
         return instance;
     }
 
+    private @Nullable KernelInstance poll() {
+        KernelInstance instance = latest.getAndSet(null);
+        return instance != null ? instance : idle.poll();
+    }
+
     void giveBack(KernelInstance instance) {
-        if (!idle.offer(instance)) {
+        if (!latest.compareAndSet(null, instance) && !idle.offer(instance)) {
             release(instance.handle());
         }
         build.release();
     }
 
     void clear() {
-        for (KernelInstance instance = idle.poll(); instance != null; instance = idle.poll()) {
+        for (KernelInstance instance = poll(); instance != null; instance = poll()) {
             release(instance.handle());
         }
     }

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class CommandList implements AutoCloseable {
     private static final long FENCE_GRACE_NANOS = 2_000_000;
     private static final int MARKER_ATTEMPTS = 3;
+    private static final int RECENT_HOLDS = 8;
 
     private final NativeQueue queue;
     private final Session session;
@@ -134,8 +135,22 @@ public final class CommandList implements AutoCloseable {
         return !awaited.isEmpty();
     }
 
+    /** A series of launches mostly uses the same few buffers, and a look is cheaper than another reference. */
+    private boolean isHeldRecently(Buffer buffer) {
+        for (int i = held.size() - 1; i >= Math.max(0, held.size() - RECENT_HOLDS); i--) {
+            if (held.get(i) == buffer) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private long use(Buffer buffer) {
-        hold(buffer);
+        if (isHeldRecently(buffer)) {
+            buffer.checkOpen();
+        } else {
+            hold(buffer);
+        }
         buffer.checkUsableIn(session);
         someBuffer = buffer;
         if (buffer.mayBeDirty() && buffer != overwritten) {

@@ -1,9 +1,11 @@
 package io.dotcompute.transfer.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.driver.internal.HostMemory;
 import io.dotcompute.error.DeviceLostException;
 import io.dotcompute.memory.internal.Buffer;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +19,7 @@ public final class Allocation {
     private final boolean pinned;
     private final boolean lasting;
     private final @Nullable HostMemory host;
-    private final ArrayAccess.ArrayLock lock;
+    private final ArrayLock lock;
     /** Zeros are written at first use, and not at all if that use overwrites everything. */
     private volatile boolean awaitsZeros;
 
@@ -29,7 +31,7 @@ public final class Allocation {
         this.pinned = pinned;
         this.host = pinned || resources.isJvm() ? buffer.host() : null;
         this.awaitsZeros = host == null && bytes > 0;
-        this.lock = new ArrayAccess.ArrayLock(buffer::close);
+        this.lock = new ArrayLock(resources.arrayMutex(), buffer::close);
     }
 
     public DeviceResources resources() {
@@ -49,16 +51,16 @@ public final class Allocation {
         return pinned;
     }
 
-    /** Valid during a turn. */
+    /** Valid while the array is locked. */
     public @Nullable HostMemory host() {
         return host;
     }
 
-    ArrayAccess.ArrayLock lock() {
+    ArrayLock lock() {
         return lock;
     }
 
-    boolean awaitsZeros() {
+    public boolean awaitsZeros() {
         return awaitsZeros;
     }
 
@@ -68,15 +70,24 @@ public final class Allocation {
         }
     }
 
-    /** Comes before commands that use the buffer and are sure to write, without reading, so many bytes of it. */
+    /** Call this before commands that use the buffer, with the bytes that they are sure to write without reading. */
     public void prepare(CommandStream stream, long overwrittenBytes) {
-        if (awaitsZeros && overwrittenBytes < bytes) {
+        if (!awaitsZeros) {
+            return;
+        }
+        // A scope's stream calls prepared() before its commands have run.
+        stream.commands().hold(Retainable.onRelease(succeeded -> {
+            if (!succeeded) {
+                awaitsZeros = true;
+            }
+        }));
+        if (overwrittenBytes < bytes) {
             int patternBytes = bytes % Integer.BYTES == 0 ? Integer.BYTES : 1;
             stream.commands().fill("zero", buffer, 0, bytes, patternBytes, 0);
         }
     }
 
-    /** Comes after those commands have succeeded. */
+    /** Call this once those commands have succeeded, or are deferred and cannot fault. */
     public void prepared() {
         if (awaitsZeros) {
             awaitsZeros = false;
@@ -92,93 +103,93 @@ public final class Allocation {
         }
     }
 
-    /** Runs the action in a turn on this allocation. */
-    void during(CancellationToken token, boolean writes, Consumer<ArrayAccess> action) {
-        ArrayAccess access = new ArrayAccess().on(this, writes).take();
-        try {
-            access.await(token, resources.timeoutNanos());
-            checkIntact();
-            action.accept(access);
-        } finally {
-            access.release();
-        }
+    /** Copies from or to memory that lies on the host. The caller has locked the array, and no command is using it. */
+    public void copyOnHost(long offset, HostData data, boolean intoArray) {
+        ParallelCopy.copy(resources.workers(), data, requireNonNull(host), offset, intoArray);
     }
 
-    void write(CancellationToken token, long offset, HostData data) {
-        during(token, true, access -> write(token, access, offset, data));
-    }
-
-    /** For the holder of a turn. */
-    public void write(CancellationToken token, @Nullable ArrayAccess access, long offset, HostData data) {
+    /** As with the other transfers, the stream must have locked the array unless nobody else knows of it. */
+    public void write(CommandStream stream, long offset, HostData data) {
         if (host != null) {
-            ParallelCopy.copy(resources.workers(), data, host, offset, true);
+            stream.finish();
+            copyOnHost(offset, data, true);
         } else if (data.bytes() > 0) {
-            onDevice(token, access, data.bytes(), data.bytes(), stream -> stream.upload(data, buffer, offset));
+            try (Staging staging = stagingFor(stream, data)) {
+                staging.open(null);
+                prepare(stream, data.bytes());
+                staging.upload(data, buffer, offset, isSmall(data) ? 0 : Staging.NOT_PACKED);
+                stream.defer(null);
+                prepared();
+            }
         }
     }
 
-    /** For the holder of a turn. */
-    public void read(CancellationToken token, @Nullable ArrayAccess access, long offset, HostData data) {
-        if (host != null) {
-            ParallelCopy.copy(resources.workers(), data, host, offset, false);
-        } else if (data.bytes() > 0) {
-            onDevice(token, access, data.bytes(), 0, stream -> stream.download(data, buffer, offset));
+    /** The data has arrived, and {@code then} has run, once the stream has finished. */
+    public void read(CommandStream stream, long offset, HostData data, Runnable then) {
+        if (host != null || data.bytes() == 0) {
+            stream.finish();
+            if (host != null) {
+                copyOnHost(offset, data, false);
+            }
+            then.run();
+            return;
+        }
+        try (Staging staging = stagingFor(stream, data)) {
+            staging.open(null);
+            prepare(stream, 0);
+            if (isSmall(data)) {
+                staging.downloadLater(data, buffer, offset, then);
+            } else {
+                staging.download(data, buffer, offset);
+                then.run();
+            }
+            prepared();
         }
     }
 
-    void fill(CancellationToken token, ArrayAccess access, long offset, long count, int patternBytes, long pattern) {
+    private boolean isSmall(HostData data) {
+        return data.bytes() <= Staging.largestPack(resources);
+    }
+
+    private Staging stagingFor(CommandStream stream, HostData data) {
+        return isSmall(data) ? new Staging(stream, data.bytes(), 0) : new Staging(stream, 0, data.bytes());
+    }
+
+    void fill(CommandStream stream, long offset, long count, int patternBytes, long pattern) {
         if (host != null) {
+            stream.finish();
             host.fill(offset, count, patternBytes, pattern);
         } else if (count > 0) {
-            onDevice(
-                    token,
-                    access,
-                    0,
-                    count,
-                    stream -> stream.commands().last().fill("fill", buffer, offset, count, patternBytes, pattern));
+            stream.open();
+            prepare(stream, count);
+            stream.commands().fill("fill", buffer, offset, count, patternBytes, pattern);
+            stream.defer(null);
+            prepared();
         }
     }
 
-    /** Copies to a range that does not overlap, for the holder of a turn on both. */
-    void copy(
-            CancellationToken token,
-            ArrayAccess access,
-            long offset,
-            Allocation target,
-            long targetOffset,
-            long count) {
+    /** Copies to a range that does not overlap. */
+    void copy(CommandStream stream, long offset, Allocation target, long targetOffset, long count) {
         if (host != null && target.host != null) {
+            stream.finish();
             host.copyTo(offset, target.host, targetOffset, count);
             return;
         }
-        onDevice(token, access, 0, 0, stream -> {
-            if (target != this) {
-                target.prepare(stream, count);
-            }
-            if (pinned) {
-                stream.uploadPinned(buffer, offset, target.buffer, targetOffset, count);
-            } else if (target.pinned) {
-                stream.downloadPinned(target.buffer, targetOffset, buffer, offset, count);
-            } else {
-                stream.commands().last().copy("copy", buffer, offset, target.buffer, targetOffset, count);
-            }
-        });
-        target.prepared();
-    }
-
-    private void onDevice(
-            CancellationToken token,
-            @Nullable ArrayAccess access,
-            long streamedBytes,
-            long overwrittenBytes,
-            Consumer<CommandStream> commands) {
-        try (CommandStream stream = new CommandStream(resources, token, access, 0, streamedBytes)) {
-            stream.open(null);
-            prepare(stream, overwrittenBytes);
-            commands.accept(stream);
-            stream.finish();
-            prepared();
+        stream.open();
+        prepare(stream, 0);
+        if (target != this) {
+            target.prepare(stream, count);
         }
+        if (pinned) {
+            stream.write(buffer, offset, target.buffer, targetOffset, count, count);
+        } else if (target.pinned) {
+            stream.read(target.buffer, targetOffset, buffer, offset, count, count);
+        } else {
+            stream.commands().copy("copy", buffer, offset, target.buffer, targetOffset, count);
+        }
+        stream.defer(null);
+        prepared();
+        target.prepared();
     }
 
     /** Whether it was made outside any scope. */

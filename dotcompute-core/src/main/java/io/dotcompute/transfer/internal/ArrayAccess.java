@@ -6,9 +6,7 @@ import io.dotcompute.device.internal.RefCounted;
 import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.ComputeTimeoutException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -19,93 +17,155 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One piece of work's right to its device arrays. Readers share an array, a writer has it alone, and the rest wait in
- * order. A turn joins all its lines at once, so turns cannot deadlock. It lasts until its last holder lets go, which
- * after a time-out is the command that is still running.
+ * The locks that one piece of work needs on its device arrays. Readers share an array, and a writer has it alone. An
+ * access joins all its queues at once, so accesses cannot deadlock. It lasts until its last reference is released, which
+ * after a time-out is that of the command that is still running.
  */
 public final class ArrayAccess extends RefCounted implements Retainable {
-    private static final ReentrantLock LOCK = new ReentrantLock();
-
     private final List<LockRequest> requests = new ArrayList<>(4);
     private int awaited;
-    private @Nullable CompletableFuture<@Nullable Void> ready;
+    private @Nullable CompletableFuture<@Nullable Void> granted;
 
-    /** Adds an array, before {@link #take()}. */
+    /** The part of an access that concerns one allocation. */
+    final class LockRequest {
+        final Allocation allocation;
+        boolean exclusive;
+        volatile boolean granted;
+
+        LockRequest(Allocation allocation, boolean exclusive) {
+            this.allocation = allocation;
+            this.exclusive = exclusive;
+        }
+
+        /** Under the mutex. */
+        void grant(List<Runnable> due) {
+            granted = true;
+            if (--awaited == 0) {
+                due.add(() -> requireNonNull(ArrayAccess.this.granted).complete(null));
+            }
+        }
+    }
+
+    /** Adds an array, before {@link #request()}. */
     public ArrayAccess on(Allocation allocation, boolean writes) {
         // Whoever comes first writes the zeros.
-        boolean alone = writes || allocation.awaitsZeros();
-        for (int i = 0; i < requests.size(); i++) {
-            if (requests.get(i).lock == allocation.lock()) {
-                requests.get(i).alone |= alone;
-                return this;
-            }
+        boolean exclusive = writes || allocation.awaitsZeros();
+        LockRequest known = find(allocation);
+        if (known == null) {
+            requests.add(new LockRequest(allocation, exclusive));
+        } else {
+            known.exclusive |= exclusive;
         }
-        requests.add(new LockRequest(this, allocation.lock(), alone));
         return this;
     }
 
-    /** Joins the lines without waiting. The caller must {@link #drop()} the turn. */
-    public ArrayAccess take() {
-        if (requests.isEmpty()) {
-            return this;
+    private @Nullable LockRequest find(Allocation allocation) {
+        for (int i = requests.size() - 1; i >= 0; i--) {
+            if (requests.get(i).allocation == allocation) {
+                return requests.get(i);
+            }
         }
-        LOCK.lock();
+        return null;
+    }
+
+    /** Locks the arrays or queues for them, without waiting. Unless this throws, the caller must release the access. */
+    public ArrayAccess request() {
+        int locked = 0;
+        while (locked < requests.size() && tryLock(requests.get(locked))) {
+            locked++;
+        }
+        if (locked < requests.size()) {
+            for (LockRequest request : requests.subList(0, locked)) {
+                request.allocation.lock().unlock(request);
+                request.granted = false;
+            }
+            enqueue();
+        }
+        return this;
+    }
+
+    private static boolean tryLock(LockRequest request) {
+        boolean locked = request.allocation.lock().tryLock(request.exclusive);
+        request.granted = locked;
+        return locked;
+    }
+
+    private void enqueue() {
+        List<Runnable> due = new ArrayList<>(1);
+        ReentrantLock mutex = requests.get(0).allocation.lock().mutex;
+        mutex.lock();
         try {
-            for (int i = 0; i < requests.size(); i++) {
-                requests.get(i).lock.checkOpen();
-            }
-            for (int i = 0; i < requests.size(); i++) {
-                awaited += requests.get(i).lock.join(requests.get(i)) ? 0 : 1;
-            }
-            ready = awaited == 0 ? null : new CompletableFuture<>();
+            requests.forEach(request -> request.allocation.lock().checkOpen());
+            awaited = requests.size();
+            granted = new CompletableFuture<>();
+            requests.forEach(request -> request.allocation.lock().enqueue(request, due));
         } finally {
-            LOCK.unlock();
+            mutex.unlock();
         }
-        return this;
+        due.forEach(Runnable::run);
     }
 
-    /** Whether the arrays are free. */
-    public boolean isReady() {
-        return ready == null || ready.isDone();
+    /** Widens this granted access to cover another that was never requested, unless that would mean waiting. */
+    boolean tryInclude(ArrayAccess other) {
+        for (int i = 0; i < other.requests.size(); i++) {
+            LockRequest wanted = other.requests.get(i);
+            LockRequest held = find(wanted.allocation);
+            if (held == null) {
+                held = new LockRequest(wanted.allocation, wanted.exclusive);
+                if (!tryLock(held)) {
+                    return false;
+                }
+                requests.add(held);
+            } else if (held.allocation.lock().tryReenter(wanted.exclusive && !held.exclusive)) {
+                held.exclusive |= wanted.exclusive;
+            } else {
+                return false;
+            }
+        }
+        return true;
     }
 
-    /** Runs a short action once the arrays are free, or never if the turn is dropped before. */
-    public void whenReady(Runnable action) {
-        if (ready == null) {
+    /** Unlocks the arrays that the other access lacks. No command may still be using them. */
+    void retainOnly(@Nullable ArrayAccess other) {
+        for (LockRequest request : List.copyOf(requests)) {
+            if (other == null || other.find(request.allocation) == null) {
+                requests.remove(request);
+                request.allocation.lock().unlock(request);
+            }
+        }
+    }
+
+    public boolean isGranted() {
+        return granted == null || granted.isDone();
+    }
+
+    /** Runs a short action once the arrays are free, or never if the access is released before. */
+    public void whenGranted(Runnable action) {
+        if (granted == null) {
             action.run();
         } else {
-            Future<?> unused = ready.thenRun(action);
+            Future<?> unused = granted.thenRun(action);
         }
     }
 
-    /** Waits until the arrays are free. In a scope's body, the scope lends out its memory meanwhile. */
-    public void await(CancellationToken token, long timeoutNanos) {
-        CurrentScope.Lender lender = isReady() ? null : CurrentScope.current();
-        if (lender == null) {
-            awaitWithoutLending(token, timeoutNanos);
-        } else {
-            lender.await(this, token);
-        }
-    }
-
-    public void awaitWithoutLending(CancellationToken token, long timeoutNanos) {
-        if (!comesWithin(token, timeoutNanos)) {
+    void await(CancellationToken token, long timeoutNanos) {
+        if (!isGrantedWithin(token, timeoutNanos)) {
             throw token.translate(overdue(token, timeoutNanos));
         }
     }
 
-    public boolean comesWithin(CancellationToken token, long nanos) {
-        if (ready == null || ready.isDone()) {
+    boolean isGrantedWithin(CancellationToken token, long nanos) {
+        if (granted == null || granted.isDone()) {
             return true;
         }
         for (LockRequest request : requests) {
-            if (Thread.currentThread().equals(request.lock.editor)) {
+            if (Thread.currentThread().equals(request.allocation.lock().editor)) {
                 throw new IllegalStateException(token.name()
                         + " cannot use a device array inside that array's own edit. Use the buffer that edit gives");
             }
         }
         try {
-            ready.get(token.remaining(nanos), TimeUnit.NANOSECONDS);
+            granted.get(token.remaining(nanos), TimeUnit.NANOSECONDS);
             return true;
         } catch (InterruptedException e) {
             throw Waits.interrupted("the device arrays of " + token.name());
@@ -119,10 +179,16 @@ public final class ArrayAccess extends RefCounted implements Retainable {
                 + " for earlier work on its device arrays to end");
     }
 
+    void checkIntact() {
+        for (int i = 0; i < requests.size(); i++) {
+            requests.get(i).allocation.checkIntact();
+        }
+    }
+
     @Override
     public void retain() {
         if (!tryRetain()) {
-            throw new IllegalStateException("The turn is over");
+            throw new IllegalStateException("The access to the arrays has ended");
         }
     }
 
@@ -133,103 +199,8 @@ public final class ArrayAccess extends RefCounted implements Retainable {
 
     @Override
     protected void dispose() {
-        if (requests.isEmpty()) {
-            return;
-        }
-        List<Runnable> due = new ArrayList<>(0);
-        LOCK.lock();
-        try {
-            for (int i = 0; i < requests.size(); i++) {
-                requests.get(i).lock.leave(requests.get(i), due);
-            }
-        } finally {
-            LOCK.unlock();
-        }
-        due.forEach(Runnable::run);
-    }
-
-    private static final class LockRequest {
-        final ArrayAccess access;
-        final ArrayLock lock;
-        boolean alone;
-        boolean admitted;
-
-        LockRequest(ArrayAccess access, ArrayLock lock, boolean alone) {
-            this.access = access;
-            this.lock = lock;
-            this.alone = alone;
-        }
-    }
-
-    /** The users of one allocation, present and waiting. */
-    static final class ArrayLock {
-        private final Runnable free;
-        private final Deque<LockRequest> waiting = new ArrayDeque<>(0);
-        private int present;
-        private boolean taken;
-        private boolean closed;
-
-        /** The thread that has the array for an edit, and would wait for itself. */
-        volatile @Nullable Thread editor;
-
-        ArrayLock(Runnable free) {
-            this.free = free;
-        }
-
-        private void checkOpen() {
-            if (closed) {
-                throw new IllegalStateException("The device array is closed");
-            }
-        }
-
-        private boolean join(LockRequest request) {
-            if (waiting.isEmpty() && admit(request)) {
-                return true;
-            }
-            waiting.add(request);
-            return false;
-        }
-
-        private boolean admit(LockRequest request) {
-            if (present > 0 && (taken || request.alone)) {
-                return false;
-            }
-            present++;
-            taken = request.alone;
-            request.admitted = true;
-            return true;
-        }
-
-        private void leave(LockRequest request, List<Runnable> due) {
-            if (request.admitted) {
-                present--;
-            } else {
-                waiting.remove(request);
-            }
-            while (!waiting.isEmpty() && admit(waiting.element())) {
-                ArrayAccess next = waiting.remove().access;
-                if (--next.awaited == 0) {
-                    due.add(() -> requireNonNull(next.ready).complete(null));
-                }
-            }
-            if (closed && present == 0) {
-                due.add(free);
-            }
-        }
-
-        /** Takes no more users, and frees the memory after the last. */
-        void close() {
-            boolean idle;
-            LOCK.lock();
-            try {
-                idle = !closed && present == 0;
-                closed = true;
-            } finally {
-                LOCK.unlock();
-            }
-            if (idle) {
-                free.run();
-            }
+        for (int i = 0; i < requests.size(); i++) {
+            requests.get(i).allocation.lock().unlock(requests.get(i));
         }
     }
 }

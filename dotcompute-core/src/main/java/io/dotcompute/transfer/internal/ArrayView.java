@@ -189,12 +189,25 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
 
     final void read(long index, HostData target) {
         long at = byteOffsetOf(index, target);
-        CancellationToken token = token("A download");
-        owner().during(token, false, access -> owner().read(token, access, at, target));
+        try (CommandStream stream = CommandStream.forTransfer(owner().resources(), "A download")) {
+            stream.acquire(new ArrayAccess().on(owner(), false));
+            owner().read(stream, at, target, () -> {});
+            stream.finish();
+        }
     }
 
     final void write(long index, HostData source) {
-        owner().write(token("An upload"), byteOffsetOf(index, source), source);
+        long at = byteOffsetOf(index, source);
+        change("An upload", new ArrayAccess(), stream -> owner().write(stream, at, source));
+    }
+
+    /** Runs a transfer that writes this array, and that must not run after a deferred launch has faulted. */
+    private void change(String name, ArrayAccess others, Consumer<CommandStream> transfer) {
+        try (CommandStream stream = CommandStream.forTransfer(owner().resources(), name)) {
+            stream.acquire(others.on(owner(), true));
+            stream.awaitChecks();
+            transfer.accept(stream);
+        }
     }
 
     final void replace(HostData source) {
@@ -214,17 +227,21 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
             throw new IllegalArgumentException(
                     "A buffer cannot hold the " + bytes() + " bytes of this device array: edit it in slices");
         }
-        CancellationToken token = token("An edit");
-        owner().during(token, true, access -> {
+        // Never on a scope's stream, since the action may use that scope.
+        try (CommandStream stream = new CommandStream(
+                owner().resources(), new CancellationToken("An edit", CancellationToken.NO_DEADLINE))) {
+            stream.acquire(new ArrayAccess().on(owner(), true));
             if (host != null) {
                 edit(action, host.slice(byteOffset(), (int) bytes()));
                 return;
             }
             byte[] copy = new byte[(int) bytes()];
-            owner().read(token, access, byteOffset(), HostData.ofArray(copy));
+            owner().read(stream, byteOffset(), HostData.ofArray(copy), () -> {});
+            stream.drain();
             edit(action, ByteBuffer.wrap(copy).order(ByteOrder.nativeOrder()));
-            owner().write(token, access, byteOffset(), HostData.ofArray(copy));
-        });
+            CurrentScope.drain();
+            owner().write(stream, byteOffset(), HostData.ofArray(copy));
+        }
     }
 
     private void edit(Consumer<ByteBuffer> action, ByteBuffer bytes) {
@@ -242,8 +259,7 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
     }
 
     final void fillBits(long bits) {
-        CancellationToken token = token("A fill");
-        owner().during(token, true, access -> owner().fill(token, access, byteOffset(), bytes(), type.bytes(), bits));
+        change("A fill", new ArrayAccess(), stream -> owner().fill(stream, byteOffset(), bytes(), type.bytes(), bits));
     }
 
     final void copyInto(ArrayView target) {
@@ -252,28 +268,20 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
             throw target.foreignTo(resources, "The target of the copy");
         }
         ArrayView range = target.view(0, length);
-        CancellationToken token = token("A copy");
-        ArrayAccess access =
-                new ArrayAccess().on(owner(), false).on(range.owner(), true).take();
-        try {
-            access.await(token, resources.timeoutNanos());
-            owner().checkIntact();
-            range.owner().checkIntact();
+        range.change("A copy", new ArrayAccess().on(owner(), false), stream -> {
             if (overlaps(range)) {
-                try (ArrayView between = resources.zeros(type, length, false, token, null)) {
-                    owner().copy(token, access, byteOffset(), between.owner(), 0, bytes());
-                    between.owner().copy(token, access, 0, range.owner(), range.byteOffset(), bytes());
+
+                Allocation between = resources.allocate(stream, bytes(), false);
+                try {
+                    owner().copy(stream, byteOffset(), between, 0, bytes());
+                    between.copy(stream, 0, range.owner(), range.byteOffset(), bytes());
+                } finally {
+                    between.close();
                 }
             } else if (length > 0) {
-                owner().copy(token, access, byteOffset(), range.owner(), range.byteOffset(), bytes());
+                owner().copy(stream, byteOffset(), range.owner(), range.byteOffset(), bytes());
             }
-        } finally {
-            access.release();
-        }
-    }
-
-    private static CancellationToken token(String name) {
-        return new CancellationToken(name, CancellationToken.NO_DEADLINE);
+        });
     }
 
     @Override

@@ -52,6 +52,19 @@ public final class CancellationToken {
         return parent == null ? own : parent.remaining(own);
     }
 
+    /** Whether {@link #check()} would throw. */
+    public boolean hasEnded() {
+        return stopped || remaining(1) == 0 || (parent != null && parent.hasEnded());
+    }
+
+    /** Whether its deadline comes before that of the scope that it is part of. */
+    public boolean hasOwnDeadline() {
+        return allowedNanos != NO_DEADLINE
+                && (parent == null
+                        || parent.allowedNanos == NO_DEADLINE
+                        || startedAt - parent.startedAt < parent.allowedNanos - allowedNanos);
+    }
+
     /** Throws if the work should not go on. */
     public void check() {
         if (parent != null) {
@@ -65,7 +78,7 @@ public final class CancellationToken {
         }
     }
 
-    /** The failure of a wait that {@link #limit} may have cut short. */
+    /** The failure of a wait that {@link #remaining} may have cut short. */
     public RuntimeException translate(RuntimeException failure) {
         if (failure instanceof ComputeOverloadException || failure instanceof ComputeTimeoutException) {
             try {
@@ -89,7 +102,7 @@ public final class CancellationToken {
         }
     }
 
-    /** Sets what takes back writes made in place. It may run twice. Call this inside {@link #write}. */
+    /** Sets what takes back writes made in place. It may run twice. Call this inside {@link #guardWrite}. */
     public void onStop(Runnable undo) {
         this.undo = undo;
     }

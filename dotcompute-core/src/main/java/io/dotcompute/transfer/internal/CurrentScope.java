@@ -2,28 +2,31 @@ package io.dotcompute.transfer.internal;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * Knows the threads that run a scope's body. Whatever such a thread waits for a device array in, be it a download or a
- * launch of the runtime itself, the scope's memory may be what the array's present user lacks.
- */
+/** Finds the stream of the scope whose body a thread is running. */
 public final class CurrentScope {
-    private static final ThreadLocal<@Nullable Lender> LENDERS = new ThreadLocal<>();
-
-    /** A scope, which lends its memory out while it waits. */
-    public interface Lender {
-        void await(ArrayAccess access, CancellationToken token);
-    }
+    private static final ThreadLocal<@Nullable ScopeStream> STREAMS = new ThreadLocal<>();
 
     private CurrentScope() {}
 
-    /** Makes this the present thread's scope, and gives the one before, which the caller puts back. */
-    public static @Nullable Lender swap(@Nullable Lender lender) {
-        Lender outer = LENDERS.get();
-        LENDERS.set(lender);
+    /** Makes this the thread's scope, and gives the one before, which the caller puts back. */
+    public static @Nullable ScopeStream swap(@Nullable ScopeStream stream) {
+        ScopeStream outer = STREAMS.get();
+        STREAMS.set(stream);
         return outer;
     }
 
-    static @Nullable Lender current() {
-        return LENDERS.get();
+    /** Null too inside one of the scope's operations, as in a launch listener that the scope has called. */
+    static @Nullable ScopeStream get() {
+        ScopeStream stream = STREAMS.get();
+        return stream == null || stream.isInOperation() ? null : stream;
+    }
+
+    /** Waits for the scope's deferred work, before the thread does work outside the scope. */
+    public static @Nullable ScopeStream drain() {
+        ScopeStream stream = get();
+        if (stream != null) {
+            stream.awaitDeferred();
+        }
+        return stream;
     }
 }

@@ -4,21 +4,19 @@ import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.device.internal.LeaseLifetime;
 import io.dotcompute.device.internal.Waits;
+import io.dotcompute.device.internal.WorkerPool;
 import io.dotcompute.error.RequestTooLargeException;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.memory.MemoryPoolManager;
-import io.dotcompute.memory.internal.AllocationGroup;
-import io.dotcompute.memory.internal.BlockPool;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.memory.internal.MemoryPool;
-import io.dotcompute.queue.QueueHandle;
 import io.dotcompute.queue.StreamPool;
 import io.dotcompute.queue.internal.QueuePool;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** What all work on one device shares: the pools, the helper threads, the time-out and the arrays that are open. */
 public final class DeviceResources implements AutoCloseable {
@@ -69,55 +67,25 @@ public final class DeviceResources implements AutoCloseable {
         return timeoutNanos;
     }
 
-    /**
-     * Leases all of these buffers or none, for a launch or a transfer. They are not zeroed: the caller lets nobody read
-     * what it has not written.
-     */
-    public static Buffer[] lease(
-            BlockPool pool, CancellationToken token, @Nullable AllocationGroup group, long... sizes) {
-        return lease(pool, token, group, LeaseLifetime.COMMAND, sizes);
+    ReentrantLock arrayMutex() {
+        return context.part(ArrayMutex.class, unused -> new ArrayMutex()).lock;
     }
 
-    private static Buffer[] lease(
-            BlockPool pool,
-            CancellationToken token,
-            @Nullable AllocationGroup group,
-            LeaseLifetime unlessClaimed,
-            long... sizes) {
-        long timeoutNanos = token.remaining(pool.timeoutNanos());
-        Buffer[] buffers;
-        try {
-            buffers = group == null
-                    ? pool.acquire(sizes, unlessClaimed, timeoutNanos)
-                    : pool.acquire(sizes, group, timeoutNanos);
-        } catch (RuntimeException e) {
-            throw token.translate(e);
-        }
-        for (Buffer buffer : buffers) {
-            buffer.willBeOverwritten();
-        }
-        return buffers;
+    private static final class ArrayMutex {
+        final ReentrantLock lock = new ReentrantLock();
     }
 
-    public QueueHandle leaseQueue(CancellationToken token) {
-        try {
-            return queues.acquire(token.remaining(queues.timeoutNanos()));
-        } catch (RuntimeException e) {
-            throw token.translate(e);
-        }
-    }
-
-    public ArrayView zeros(
-            ElementType type, long length, boolean pinned, CancellationToken token, @Nullable AllocationGroup group) {
-        ArrayView array = allocate(type, length, pinned, token, group);
+    public ArrayView zeros(CommandStream stream, ElementType type, long length, boolean pinned) {
+        ArrayView array = allocate(stream, type, length, pinned);
         array.owner().zeroHostMemory();
         return array;
     }
 
-    public ArrayView copyOf(HostData values, CancellationToken token, @Nullable AllocationGroup group) {
-        ArrayView array = allocate(values.type(), values.length(), false, token, group);
+    public ArrayView copyOf(CommandStream stream, HostData values) {
+        ArrayView array = allocate(stream, values.type(), values.length(), false);
         try {
-            array.owner().write(token, 0, values);
+            stream.acquire(new ArrayAccess().on(array.owner(), true));
+            array.owner().write(stream, 0, values);
             return array;
         } catch (RuntimeException | Error e) {
             array.close();
@@ -125,28 +93,26 @@ public final class DeviceResources implements AutoCloseable {
         }
     }
 
-    private ArrayView allocate(
-            ElementType type, long length, boolean pinned, CancellationToken token, @Nullable AllocationGroup group) {
+    private ArrayView allocate(CommandStream stream, ElementType type, long length, boolean pinned) {
         if (length < 0) {
             throw new IllegalArgumentException("The length of an array must not be negative, but is " + length);
         }
         if (length > Long.MAX_VALUE / 2 / type.bytes()) {
             throw new RequestTooLargeException("An array of " + length + " elements fits on no device");
         }
-        return TypedArrays.create(type, allocate(length * type.bytes(), pinned, token, group), 0, length, true);
+        return TypedArrays.create(type, allocate(stream, length * type.bytes(), pinned), 0, length, true);
     }
 
-    /** Memory that is closed with the link at the latest. A claim makes it a scope's. */
-    public Allocation allocate(long bytes, boolean pinned, CancellationToken token, @Nullable AllocationGroup group) {
+    /** Memory that is closed with the runtime at the latest. On a scope's stream, it counts as that scope's. */
+    public Allocation allocate(CommandStream stream, long bytes, boolean pinned) {
         boolean staged = pinned && !isJvm();
-        Buffer buffer = lease(
-                staged ? memory.pinned() : memory.device(),
-                token,
-                staged ? null : group,
-                LeaseLifetime.APPLICATION,
-                Math.max(bytes, 1))[0];
-        Allocation allocation = new Allocation(this, buffer, bytes, staged, group == null);
-        if (group != null) {
+        boolean scoped = stream instanceof ScopeStream;
+        Buffer buffer = stream.lease(
+                        staged ? memory.pinned() : memory.device(),
+                        scoped && !staged ? LeaseLifetime.SCOPE : LeaseLifetime.APPLICATION,
+                        Math.max(bytes, 1))[0];
+        Allocation allocation = new Allocation(this, buffer, bytes, staged, !scoped);
+        if (scoped) {
             buffer.watchForLeak();
         }
         count(allocation, 1);

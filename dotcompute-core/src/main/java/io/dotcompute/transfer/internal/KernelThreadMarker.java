@@ -1,5 +1,6 @@
 package io.dotcompute.transfer.internal;
 
+import io.dotcompute.device.internal.WorkerPool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,6 @@ public final class KernelThreadMarker {
 
     static boolean isInside() {
         Thread thread = Thread.currentThread();
-        return WorkerPool.isHelper(thread) || thread.equals(latest) || INSIDE.get()[0];
+        return WorkerPool.isWorker(thread) || thread.equals(latest) || INSIDE.get()[0];
     }
 }

@@ -1,5 +1,7 @@
 package io.dotcompute.transfer.internal;
 
+import io.dotcompute.device.internal.ParallelTask;
+import io.dotcompute.device.internal.WorkerPool;
 import io.dotcompute.driver.internal.HostMemory;
 import java.util.concurrent.atomic.AtomicLong;
 

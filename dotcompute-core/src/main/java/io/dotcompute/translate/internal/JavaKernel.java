@@ -13,6 +13,9 @@ public interface JavaKernel {
     /** The program, in ASCII. Floating-point contraction is off unless it is built with {@code -D DC_FAST_MATH}. */
     String source();
 
+    /** The same program with another way into its kernel functions, which keep their names. */
+    String source(Prologue prologue);
+
     /** The {@code kernel} functions in the source. A launch's plan picks among them. */
     List<String> entryPoints();
 
@@ -22,6 +25,16 @@ public interface JavaKernel {
 
     /** The local memory that a work-group needs, not counting the shared memory whose size each launch sets. */
     long localMemoryBytes();
+
+    /** What a kernel function does before the user's code. */
+    enum Prologue {
+        PLAIN,
+        /**
+         * Returns at once if an earlier launch has reported a fault in the same status buffer. It takes two more arguments:
+         * that buffer, and an int to add to its own fault sites, which must exceed all sites of the earlier launches.
+         */
+        GUARDED
+    }
 
     /** What a device or a launch must provide. */
     enum Feature {

@@ -56,12 +56,12 @@ public final class JavaKernels {
     private JavaKernels() {}
 
     public static KernelCall call(Serializable lambda) {
-        if (!Lambdas.isDescribable(lambda)) {
+        AtomicReference<@Nullable Specializations> cached = OF_LAMBDA_CLASS.get(lambda.getClass());
+        if (cached.get() == null && !Lambdas.isDescribable(lambda)) {
             throw new KernelTranslationException("A kernel must be a lambda or a method reference, but "
                     + lambda.getClass().getName() + " is a class. Pass a reference to its method, as in kernel::run.");
         }
         SerializedLambda description = Lambdas.describe(lambda);
-        AtomicReference<@Nullable Specializations> cached = OF_LAMBDA_CLASS.get(lambda.getClass());
         Specializations specializations = cached.get();
         if (specializations == null) {
             specializations = specializationsOf(KernelSource.of(description, lambda.getClass()));

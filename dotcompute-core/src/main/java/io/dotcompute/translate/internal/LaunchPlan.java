@@ -17,6 +17,11 @@ public interface LaunchPlan {
     /** Passes the arguments to the sink in order. They are the same for every stage. */
     void bind(ArgumentSink sink);
 
+    /** The sizes of the buffers that {@link ArgumentSink#scratch} stands for, in order. */
+    default long[] scratchBytes() {
+        return new long[0];
+    }
+
     /** False when nothing can fail: the kernel then never touches the status buffer, and any buffer may be bound. */
     boolean needsStatus();
 
@@ -62,7 +67,7 @@ public interface LaunchPlan {
         void status();
 
         /** A buffer that keeps its contents from stage to stage, and may start with any. */
-        void scratch(long bytes);
+        void scratch();
 
         /** One argument: local memory of this size, which is never 0. */
         void localMemory(long bytes);

@@ -32,7 +32,7 @@ class BlockPoolTest {
     @Test
     void tryReuseLeasesIdleBlocksForACommandOrAScope() {
         makeIdle(1024, 1024, 512);
-        Buffer[] buffers = pool.tryReuse(new long[] {1020, 512, 1024}, null);
+        Buffer[] buffers = pool.tryAcquire(new long[] {1020, 512, 1024}, LeaseLifetime.COMMAND, null, false);
         assertThat(buffers).extracting(Buffer::size).containsExactly(1020L, 512L, 1024L);
         assertThat(buffers).extracting(Buffer::serial).doesNotHaveDuplicates();
         assertThat(memory.statistics())
@@ -42,7 +42,7 @@ class BlockPoolTest {
         List.of(buffers).forEach(Buffer::close);
 
         AllocationGroup group = new AllocationGroup();
-        Buffer scoped = rig.own(pool.tryReuse(new long[] {512}, group)[0]);
+        Buffer scoped = rig.own(pool.tryAcquire(new long[] {512}, LeaseLifetime.COMMAND, group, false)[0]);
         assertThat(group.open()).containsExactly(scoped);
         assertThat(pool.roomForCommands()).isEqualTo(4096 - 512);
     }
@@ -53,7 +53,8 @@ class BlockPoolTest {
         MemoryStatistics before = memory.statistics();
         AllocationGroup group = new AllocationGroup();
         for (long[] sizes : new long[][] {{1024, 256}, {512, 1024, 1020}, {512, 8192}, {512, Long.MAX_VALUE}}) {
-            assertThat(pool.tryReuse(sizes, group)).isNull();
+            assertThat(pool.tryAcquire(sizes, LeaseLifetime.COMMAND, group, false))
+                    .isNull();
         }
         assertThat(memory.statistics()).isEqualTo(before);
         assertThat(group.open()).isEmpty();
@@ -67,7 +68,8 @@ class BlockPoolTest {
                 CompletableFuture.runAsync(() -> memory.acquire(4096).close());
         eventually(() -> assertThat(pool.hasWaiters()).isTrue());
         assertThat(memory.statistics().idleBytes()).isEqualTo(512);
-        assertThat(pool.tryReuse(new long[] {512}, null)).isNull();
+        assertThat(pool.tryAcquire(new long[] {512}, LeaseLifetime.COMMAND, null, false))
+                .isNull();
         held.close();
         assertThat(waiter).succeedsWithin(PATIENCE);
     }

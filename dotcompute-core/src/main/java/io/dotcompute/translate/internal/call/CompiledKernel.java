@@ -76,13 +76,7 @@ public final class CompiledKernel implements JavaKernel {
         checked = bind("checked", false);
         boolean hasFastVariant = parameters.arrays.size() > 1 || graph.has(node -> node.proof() == Proof.AT_LAUNCH);
         fast = hasFastVariant ? bind("fast", true) : checked;
-        source = OpenClSource.write(
-                checked.entry,
-                hasFastVariant ? fast.entry : null,
-                sites,
-                effects::writes,
-                requirements.features,
-                origin.dimensions());
+        source = write(Prologue.PLAIN);
         needsGeneratedCode = needs(Feature.WHOLE_GROUPS) || needs(Feature.GRID_BARRIER) || parameters.canChange();
     }
 
@@ -94,6 +88,22 @@ public final class CompiledKernel implements JavaKernel {
     @Override
     public String source() {
         return source;
+    }
+
+    @Override
+    public String source(Prologue prologue) {
+        return prologue == Prologue.PLAIN ? source : write(prologue);
+    }
+
+    private synchronized String write(Prologue prologue) {
+        return OpenClSource.write(
+                checked.entry,
+                fast.equals(checked) ? null : fast.entry,
+                sites,
+                effects::writes,
+                requirements.features,
+                origin.dimensions(),
+                prologue);
     }
 
     @Override

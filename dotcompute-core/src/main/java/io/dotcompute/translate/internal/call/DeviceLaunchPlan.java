@@ -10,7 +10,9 @@ import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.opencl.EntryPoints;
 import io.dotcompute.translate.internal.opencl.StatusLayout;
+import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,8 +42,7 @@ record DeviceLaunchPlan(
             sink.array(slot);
         }
         for (Memory scratch : entry.scratch()) {
-            sink.scratch(
-                    Math.max(1, scratch.scratchLength(grid)) * scratch.element().bytes());
+            sink.scratch();
             if (scratch.length() == Memory.SIZED_AT_LAUNCH) {
                 sink.scalar(Integer.BYTES, scratch.length(grid));
             }
@@ -55,6 +56,17 @@ record DeviceLaunchPlan(
         if (entry.shared() != null) {
             sink.localMemory(Math.max(grid.sharedMemoryBytes(), 16));
         }
+    }
+
+    @Override
+    public long[] scratchBytes() {
+        List<Memory> scratch = binding.entry().scratch();
+        long[] sizes = new long[scratch.size()];
+        Arrays.setAll(
+                sizes,
+                i -> Math.max(1, scratch.get(i).scratchLength(grid))
+                        * scratch.get(i).element().bytes());
+        return sizes;
     }
 
     @Override

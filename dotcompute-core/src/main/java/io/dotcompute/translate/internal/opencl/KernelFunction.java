@@ -1,5 +1,6 @@
 package io.dotcompute.translate.internal.opencl;
 
+import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.ItemQuery;
@@ -29,12 +30,14 @@ final class KernelFunction {
 
     private final EntryPoints entry;
     private final int stage;
+    private final JavaKernel.Prologue kind;
     private final Graph graph;
     private final SymbolTable symbols;
     private final List<String> parameters = new ArrayList<>();
     private final List<String> prologue = new ArrayList<>();
 
-    KernelFunction(EntryPoints entry, int stage, Predicate<Memory> written) {
+    KernelFunction(EntryPoints entry, int stage, Predicate<Memory> written, JavaKernel.Prologue kind) {
+        this.kind = kind;
         this.entry = entry;
         this.stage = stage;
         graph = entry.variant().stages().get(stage);
@@ -68,6 +71,9 @@ final class KernelFunction {
         if (entry.shared() != null) {
             declareShared(entry.shared());
         }
+        if (kind == JavaKernel.Prologue.GUARDED) {
+            returnAfterEarlierFault();
+        }
         for (Node leaf : graph.leaves(Op.ITEM)) {
             ItemQuery query = leaf.detail(ItemQuery.class);
             if (QUERIES.containsKey(query.kind())) {
@@ -94,6 +100,14 @@ final class KernelFunction {
                 : isPastTheEnd(0, dimensions);
         prologue.add("  if (" + isExtra + ") return;");
         prologue.add("}");
+    }
+
+    /** This launch's own faults do not count, so all items of a group decide alike. */
+    private void returnAfterEarlierFault() {
+        String earlier = symbols.names.fresh("earlier_status");
+        String base = symbols.offsetSites();
+        parameters.add("global const int *" + earlier + ", int " + base);
+        prologue.add("if ((uint) (" + earlier + "[0] - 1) < (uint) " + base + ") return;");
     }
 
     /** Without short circuits, so that a GPU reads the ids of these dimensions at the same time. */

@@ -28,20 +28,23 @@ public final class OpenClSource {
             FaultSites sites,
             Predicate<Memory> written,
             Set<JavaKernel.Feature> features,
-            int dimensions) {
+            int dimensions,
+            JavaKernel.Prologue prologue) {
         boolean wholeGroups = features.contains(JavaKernel.Feature.WHOLE_GROUPS);
         StringBuilder kernels = new StringBuilder();
         if (fast != null) {
             kernels.append(
                     "// For launches whose indices the host has proven, as far as it can, and whose arrays do not overlap.\n");
             for (int stage = 0; stage < fast.names().size(); stage++) {
-                kernels.append(new KernelFunction(fast, stage, written).write(sites, true, wholeGroups, dimensions))
+                kernels.append(new KernelFunction(fast, stage, written, prologue)
+                                .write(sites, true, wholeGroups, dimensions))
                         .append('\n');
             }
         }
         kernels.append("// For any launch.\n");
         for (int stage = 0; stage < checked.names().size(); stage++) {
-            kernels.append(new KernelFunction(checked, stage, written).write(sites, false, wholeGroups, dimensions))
+            kernels.append(new KernelFunction(checked, stage, written, prologue)
+                            .write(sites, false, wholeGroups, dimensions))
                     .append('\n');
         }
         StringBuilder source = new StringBuilder("#ifndef DC_FAST_MATH\n#pragma OPENCL FP_CONTRACT OFF\n#endif\n");

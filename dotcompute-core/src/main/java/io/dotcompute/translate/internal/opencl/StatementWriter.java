@@ -96,7 +96,8 @@ final class StatementWriter {
                 ? expressions.use(node.input(0)) + ", " + expressions.use(node.input(1))
                 : "0, 0";
         return new Statement.Simple(
-                "dc_fail(" + symbols.status() + ", " + sites.numberOf(node) + ", " + details + ")", node.position());
+                "dc_fail(" + symbols.status() + ", " + symbols.site(sites.numberOf(node)) + ", " + details + ")",
+                node.position());
     }
 
     /** A block's phis are assigned in parallel, so a cycle among them is broken with a temporary variable. */

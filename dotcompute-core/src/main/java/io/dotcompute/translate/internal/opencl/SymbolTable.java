@@ -8,11 +8,13 @@ import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The names and C types of what one kernel function uses. */
 final class SymbolTable {
     final NameAllocator names = new NameAllocator();
     private final Predicate<Memory> written;
+    private @Nullable String siteBase;
 
     SymbolTable(Predicate<Memory> written) {
         this.written = written;
@@ -47,6 +49,16 @@ final class SymbolTable {
 
     String status() {
         return names.of("status", "status");
+    }
+
+    /** Names the parameter that is added to each fault site from now on. */
+    String offsetSites() {
+        siteBase = names.fresh("site_base");
+        return siteBase;
+    }
+
+    String site(int number) {
+        return siteBase == null ? Integer.toString(number) : siteBase + " + " + number;
     }
 
     String lanes() {

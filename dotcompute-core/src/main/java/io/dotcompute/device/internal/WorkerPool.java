@@ -1,4 +1,4 @@
-package io.dotcompute.transfer.internal;
+package io.dotcompute.device.internal;
 
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -21,7 +21,7 @@ public final class WorkerPool implements AutoCloseable {
     private final AtomicInteger busy = new AtomicInteger();
     private final ThreadPoolExecutor pool;
 
-    WorkerPool() {
+    public WorkerPool() {
         int threads = Math.max(1, count());
         pool = new ThreadPoolExecutor(
                 threads,
@@ -38,7 +38,7 @@ public final class WorkerPool implements AutoCloseable {
         return CORES - 1;
     }
 
-    static boolean isHelper(Thread thread) {
+    public static boolean isWorker(Thread thread) {
         return thread instanceof HelperThread;
     }
 

@@ -1,4 +1,4 @@
-package io.dotcompute.transfer.internal;
+package io.dotcompute.device.internal;
 
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;

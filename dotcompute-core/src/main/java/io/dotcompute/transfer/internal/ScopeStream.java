@@ -1,0 +1,340 @@
+package io.dotcompute.transfer.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.internal.LeaseLifetime;
+import io.dotcompute.event.internal.DeviceEvent;
+import io.dotcompute.memory.internal.AllocationGroup;
+import io.dotcompute.memory.internal.BlockPool;
+import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.translate.internal.ir.FaultSites;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The stream that all operations of a scope share. Each runs between {@link #begin} and {@link #close()}, and may
+ * {@link #defer} its wait. While work is deferred, the stream keeps its queue and its device arrays. It drains before it
+ * blocks on anything else, and a timer drains it if the scope's body is busy elsewhere, so it cannot cause a deadlock.
+ */
+public final class ScopeStream extends CommandStream {
+    /** Bounds the commands in flight, and the work that still runs after the scope is cancelled. */
+    public static final int MAX_DEFERRED = 256;
+
+    private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
+    private static final long SPILL_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+    /** A larger buffer is only reused while work is deferred: that work may be about to free one. */
+    private static final long LARGEST_NEW_BUFFER = 1 << 20;
+
+    private final CancellationToken scopeToken;
+    private final AllocationGroup group = new AllocationGroup();
+
+    /** Held during an operation, which keeps the timer out. */
+    private final ReentrantLock lock = new ReentrantLock();
+
+    private List<Completion> completions = new ArrayList<>();
+    private int deferred;
+    private @Nullable Runnable statusReadBack;
+    private @Nullable ArrayAccess wanted;
+    private @Nullable Future<?> timer;
+    private boolean recentlyUsed;
+    private volatile @Nullable Throwable failure;
+    private volatile boolean unreported;
+
+    public ScopeStream(DeviceResources resources, CancellationToken token) {
+        super(resources, token);
+        this.scopeToken = token;
+    }
+
+    public CancellationToken scopeToken() {
+        return scopeToken;
+    }
+
+    /** Starts an operation, which {@link #close()} ends. */
+    public ScopeStream begin(CancellationToken operation) {
+        lock.lock();
+        token = operation;
+        if (access == null) {
+            access = new ArrayAccess();
+        }
+        return this;
+    }
+
+    boolean isInOperation() {
+        return lock.isHeldByCurrentThread();
+    }
+
+    /** A failed scope takes no transfers, but its body may still use device arrays. */
+    boolean accepts(DeviceResources device) {
+        return device.equals(resources) && failure == null && !scopeToken.hasEnded();
+    }
+
+    @Override
+    public void request(ArrayAccess arrays) {
+        wanted = arrays;
+    }
+
+    @Override
+    public void awaitAccess() {
+        ArrayAccess arrays = wanted;
+        if (deferred >= MAX_DEFERRED || unreported) {
+            drain();
+        }
+        if (arrays == null) {
+            return;
+        }
+        if (!requireNonNull(access).tryInclude(arrays)) {
+            finish();
+            releaseAll();
+            access = arrays.request();
+            awaitSpilling(arrays, token);
+        }
+        arrays.checkIntact();
+    }
+
+    /** The arrays' present user may be waiting for memory, so the scope moves its own to the host if anyone is. */
+    void awaitSpilling(ArrayAccess arrays, CancellationToken waiter) {
+        BlockPool memory = resources.memory().device();
+        long start = System.nanoTime();
+        while (!arrays.isGrantedWithin(waiter, SPILL_CHECK_NANOS)) {
+            waiter.check();
+            long left = resources.timeoutNanos() - (System.nanoTime() - start);
+            if (left <= 0) {
+                throw ArrayAccess.overdue(waiter, resources.timeoutNanos());
+            }
+            if (memory.hasWaiters()) {
+                try {
+                    memory.whileSpilled(
+                            group, () -> arrays.await(waiter, left), waiter.remaining(memory.timeoutNanos()));
+                } catch (RuntimeException e) {
+                    fail(e);
+                    throw waiter.translate(e);
+                }
+            }
+        }
+    }
+
+    @Override
+    public Buffer[] lease(BlockPool pool, LeaseLifetime lifetime, long... sizes) {
+        AllocationGroup owner = pool.equals(resources.memory().device()) ? group : null;
+        if (isOpen()) {
+            Buffer[] ready =
+                    pool.tryAcquire(sizes, lifetime, owner, LongStream.of(sizes).sum() <= LARGEST_NEW_BUFFER);
+            if (ready != null) {
+                return uninitialized(ready);
+            }
+            drain();
+        }
+        if (owner == null) {
+            return super.lease(pool, lifetime, sizes);
+        }
+        try {
+            return uninitialized(pool.acquire(sizes, owner, token.remaining(pool.timeoutNanos())));
+        } catch (RuntimeException e) {
+            throw token.translate(e);
+        }
+    }
+
+    @Override
+    public void defer(@Nullable Completion completion) {
+        if (completion != null) {
+            completions.add(completion);
+        }
+        deferred++;
+        if (timer == null) {
+            timer = resources.context().repeat(this::drainIfIdle, IDLE_NANOS);
+        }
+    }
+
+    /** Notes that a deferred launch may fault. Before the next wait, {@code readBack} enqueues the read of its status. */
+    public void checkAtNextWait(Runnable readBack) {
+        statusReadBack = readBack;
+    }
+
+    public boolean hasChecks() {
+        return statusReadBack != null;
+    }
+
+    @Override
+    public void awaitChecks() {
+        if (hasChecks() || unreported) {
+            finish();
+        }
+    }
+
+    @Override
+    public DeviceEvent submit() {
+        try {
+            return super.submit();
+        } catch (RuntimeException | Error e) {
+            endDeferred(e);
+            throw e;
+        }
+    }
+
+    @Override
+    void await(DeviceEvent event) {
+        try {
+            // Each launch may take the whole time-out, as if it had been awaited alone.
+            long launches = completions.size() + 1L;
+            await(
+                    event,
+                    completions.isEmpty() ? token.name() : token.name() + ", waiting for " + completions.get(0) + ",",
+                    Math.min(resources.timeoutNanos(), CancellationToken.NO_DEADLINE / launches) * launches);
+        } catch (RuntimeException | Error e) {
+            endDeferred(e);
+            throw e;
+        }
+    }
+
+    /** Throws the first failure of the deferred work. */
+    @Override
+    public void finish() {
+        stopTimer();
+        if (unreported) {
+            unreported = false;
+            throw FaultSites.raise(requireNonNull(failure));
+        }
+        submitWithStatus();
+        super.finish();
+        Throwable first = endDeferred(null);
+        if (first != null) {
+            throw FaultSites.raise(first);
+        }
+    }
+
+    private void submitWithStatus() {
+        try {
+            if (statusReadBack != null) {
+                statusReadBack.run();
+            }
+            flush();
+        } catch (RuntimeException | Error e) {
+            endDeferred(e);
+            throw e;
+        }
+    }
+
+    /** Gives the first failure, which also fails the scope. */
+    private @Nullable Throwable endDeferred(@Nullable Throwable cause) {
+        if (deferred == 0) {
+            return null;
+        }
+        stopTimer();
+        List<Completion> ended = completions;
+        completions = new ArrayList<>();
+        deferred = 0;
+        statusReadBack = null;
+        Throwable first = cause;
+        for (Completion completion : ended) {
+            try {
+                if (first == null) {
+                    completion.complete();
+                }
+            } catch (Throwable e) {
+                first = e;
+            }
+            completion.end(first);
+        }
+        if (first != null) {
+            fail(first);
+        }
+        return first;
+    }
+
+    @Override
+    public void drain() {
+        super.drain();
+        if (access != null) {
+            access.retainOnly(wanted);
+        }
+    }
+
+    /** Waits for the deferred work, between operations. */
+    public void awaitDeferred() {
+        try (ScopeStream stream = begin(scopeToken)) {
+            stream.finish();
+        }
+    }
+
+    private void drainIfIdle() {
+        if (!lock.tryLock()) {
+            return;
+        }
+        try {
+            if (!recentlyUsed && deferred > 0) {
+                submitWithStatus();
+                if (isIdle()) {
+                    finish();
+                }
+            }
+        } catch (Throwable e) {
+            unreported = true;
+        } finally {
+            endOperation(false);
+        }
+    }
+
+    private void stopTimer() {
+        if (timer != null) {
+            timer.cancel(false);
+            timer = null;
+        }
+    }
+
+    /** Fails the scope, since its arrays may be partly written. Only the first cause counts. */
+    public void fail(Throwable cause) {
+        if (failure == null) {
+            failure = cause;
+        }
+    }
+
+    /** The failure that the scope's body has been told of, if any. */
+    public @Nullable Throwable reportedFailure() {
+        if (failure == null) {
+            return null;
+        }
+        // The timer may be between noting the failure and marking it as unreported.
+        lock.lock();
+        try {
+            return unreported ? null : failure;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** A failure that the timer has found, which the next operation or wait will throw. */
+    public @Nullable Throwable unreportedFailure() {
+        return unreported ? failure : null;
+    }
+
+    @Override
+    public void close() {
+        endOperation(true);
+    }
+
+    private void endOperation(boolean used) {
+        try {
+            wanted = null;
+            token = scopeToken;
+            recentlyUsed = used;
+            if (deferred == 0) {
+                releaseAll();
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    /** Ends the stream without waiting. */
+    public void abandon(Throwable cause) {
+        try (ScopeStream stream = begin(scopeToken)) {
+            stream.endDeferred(cause);
+        }
+    }
+}
