@@ -264,7 +264,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
                 Engine engine = parts.own(
                         new Engine(resources.queues(), resources.memory(), kernelTimeout, closeTimeout, placement),
                         Engine::close);
-                listeners.forEach(engine::addListener);
+                engine.listeners().addAll(listeners);
                 return new DefaultRuntime(engine, used, List.of(), parts);
             });
         }

@@ -18,22 +18,21 @@ import io.dotcompute.launch.Placement;
 import io.dotcompute.launch.ProbeResult;
 import io.dotcompute.launch.Resident;
 import io.dotcompute.launch.TransferStatistics;
-import io.dotcompute.launch.internal.ArrayFactory;
 import io.dotcompute.launch.internal.Engine;
 import io.dotcompute.launch.internal.EngineGroup;
-import io.dotcompute.launch.internal.KernelCatalog;
-import io.dotcompute.launch.internal.KernelStatsRegistry;
 import io.dotcompute.launch.internal.LaunchTarget;
 import io.dotcompute.launch.internal.Launcher;
-import io.dotcompute.launch.internal.ResidentValue;
-import io.dotcompute.launch.internal.TransferTotals;
+import io.dotcompute.launch.internal.array.ArrayFactory;
+import io.dotcompute.launch.internal.array.ResidentValue;
+import io.dotcompute.launch.internal.kernel.KernelCatalog;
+import io.dotcompute.launch.internal.stats.KernelStatsRegistry;
+import io.dotcompute.launch.internal.stats.TransferTotals;
 import io.dotcompute.memory.MemoryPoolManager;
+import io.dotcompute.memory.internal.HostData;
 import io.dotcompute.queue.StreamPool;
-import io.dotcompute.transfer.internal.CancellationToken;
 import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.CurrentScope;
 import io.dotcompute.transfer.internal.DeviceResources;
-import io.dotcompute.transfer.internal.HostData;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -131,8 +130,7 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayFact
     private DeviceArray newArray(String name, BiFunction<DeviceResources, CommandStream, DeviceArray> maker) {
         DeviceResources resources = target().primaryEngine().resources();
         CurrentScope.drain();
-        try (CommandStream stream =
-                new CommandStream(resources, new CancellationToken(name, CancellationToken.NO_DEADLINE))) {
+        try (CommandStream stream = new CommandStream(resources, name)) {
             return maker.apply(resources, stream);
         }
     }
@@ -169,7 +167,7 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayFact
         synchronized (listeners) {
             if (!closing.get()) {
                 listeners.add(listener);
-                target().engines().forEach(engine -> engine.addListener(listener));
+                target().engines().forEach(engine -> engine.listeners().add(listener));
             }
         }
     }
@@ -177,7 +175,7 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayFact
     /** A group's engines outlive it. */
     private void removeListeners() {
         synchronized (listeners) {
-            target().engines().forEach(engine -> listeners.forEach(engine::removeListener));
+            target().engines().forEach(engine -> listeners.forEach(engine.listeners()::remove));
             listeners.clear();
         }
     }

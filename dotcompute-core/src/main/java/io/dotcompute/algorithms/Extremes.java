@@ -3,7 +3,7 @@ package io.dotcompute.algorithms;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.kernel.WorkItem;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import java.util.function.Function;
 
 /** Finds the first least or greatest element. A NaN beats every number, as in {@code Math.min} and {@code Math.max}. */

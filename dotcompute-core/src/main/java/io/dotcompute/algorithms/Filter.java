@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.IntArray;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import java.util.function.IntFunction;
 
 /** Keeps the elements that meet a condition, in their order: one launch counts them, and a second places them. */

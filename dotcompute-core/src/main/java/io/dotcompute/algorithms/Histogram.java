@@ -5,7 +5,7 @@ import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LocalMemory;
 import io.dotcompute.kernel.WorkItem;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;

@@ -3,7 +3,7 @@ package io.dotcompute.algorithms;
 import io.dotcompute.device.DeviceLimits;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 
 /** One call of an algorithm: the scope that owns its scratch arrays, and the sizes to use there. */
 record Job(DeviceScope scope, Tuning tuning) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.LocalMemory;
 import io.dotcompute.kernel.WorkItem;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import io.dotcompute.translate.internal.host.RecordLayout;
 import java.lang.reflect.Array;
 import java.util.function.Consumer;

@@ -4,7 +4,7 @@ import io.dotcompute.kernel.Constant;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.SubGroup;
 import io.dotcompute.kernel.WorkItem;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import java.util.function.IntConsumer;
 
 /** A matrix product. Every result is a chain of fused multiply-adds in the order of its terms, whatever the tile. */

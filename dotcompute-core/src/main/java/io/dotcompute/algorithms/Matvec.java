@@ -3,7 +3,7 @@ package io.dotcompute.algorithms;
 import io.dotcompute.kernel.Constant;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.WorkItem;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 
 /** A matrix times a vector. A run of neighbouring items shares each row. */
 final class Matvec {

@@ -5,7 +5,7 @@ import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LocalMemory;
 import io.dotcompute.kernel.WorkItem;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 
 /**
  * A stable sort, one byte of the key in each pass. A pass counts the bytes in each group's segment, scans the counts,

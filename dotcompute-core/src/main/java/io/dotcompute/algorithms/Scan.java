@@ -1,7 +1,7 @@
 package io.dotcompute.algorithms;
 
 import io.dotcompute.kernel.DeviceArray;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 
 /**
  * Prefix sums in two launches: the first totals each group's segment, and the second scans each segment, starting from

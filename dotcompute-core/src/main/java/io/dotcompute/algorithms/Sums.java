@@ -2,7 +2,7 @@ package io.dotcompute.algorithms;
 
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.WorkItem;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 

@@ -4,7 +4,7 @@ import io.dotcompute.kernel.Constant;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.WorkItem;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 
 /**
  * The greatest k of each row. Each round cuts the rows into parts and keeps the best k of each part, best first, until a

@@ -6,7 +6,7 @@ import io.dotcompute.kernel.LongArray;
 import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 
 /** A top-k whose k is too large for local memory: a stable sort by value, then one by row. */
 final class TopKBySorting {

@@ -2,7 +2,7 @@ package io.dotcompute.launch;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.launch.internal.WorkGroups;
+import io.dotcompute.launch.internal.kernel.WorkGroups;
 import io.dotcompute.program.Dimensions3D;
 import io.dotcompute.queue.CommandQueue;
 import java.util.Objects;

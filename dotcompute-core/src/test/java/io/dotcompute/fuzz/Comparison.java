@@ -2,7 +2,7 @@ package io.dotcompute.fuzz;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.launch.ExecutionConfiguration;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JavaKernels;

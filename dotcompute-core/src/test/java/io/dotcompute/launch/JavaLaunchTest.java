@@ -20,7 +20,7 @@ import io.dotcompute.kernel.Kernel;
 import io.dotcompute.kernel.LocalMemory;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.kernel.WorkItem;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import io.dotcompute.program.Program;
 import io.dotcompute.queue.QueueHandle;
 import java.time.Duration;

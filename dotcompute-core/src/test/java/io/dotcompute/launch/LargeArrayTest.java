@@ -9,7 +9,7 @@ import io.dotcompute.Runtimes;
 import io.dotcompute.error.RequestTooLargeException;
 import io.dotcompute.kernel.ByteArray;
 import io.dotcompute.kernel.IntArray;
-import io.dotcompute.launch.internal.PrivateKernel;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

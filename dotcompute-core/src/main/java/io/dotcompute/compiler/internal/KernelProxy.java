@@ -2,10 +2,10 @@ package io.dotcompute.compiler.internal;
 
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.launch.ExecutionConfiguration;
-import io.dotcompute.launch.internal.KernelCatalog;
 import io.dotcompute.launch.internal.Launcher;
-import io.dotcompute.launch.internal.NamedKernel;
-import io.dotcompute.launch.internal.Signature;
+import io.dotcompute.launch.internal.kernel.KernelCatalog;
+import io.dotcompute.launch.internal.kernel.NamedKernel;
+import io.dotcompute.launch.internal.kernel.Signature;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.InvocationHandler;

@@ -1,7 +1,7 @@
 package io.dotcompute.compiler.internal;
 
-import io.dotcompute.launch.internal.KernelCatalog;
-import io.dotcompute.launch.internal.NamedKernel;
+import io.dotcompute.launch.internal.kernel.KernelCatalog;
+import io.dotcompute.launch.internal.kernel.NamedKernel;
 import io.dotcompute.program.KernelHandle;
 import io.dotcompute.program.Program;
 import java.util.HashMap;

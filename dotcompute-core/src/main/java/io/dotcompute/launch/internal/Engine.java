@@ -1,8 +1,7 @@
 package io.dotcompute.launch.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dotcompute.device.Context;
+import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.Settings;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.launch.DeviceScope;
@@ -11,22 +10,26 @@ import io.dotcompute.launch.LaunchListener;
 import io.dotcompute.launch.LaunchOptions;
 import io.dotcompute.launch.Placement;
 import io.dotcompute.launch.ProbeResult;
+import io.dotcompute.launch.internal.async.AsyncExecutor;
+import io.dotcompute.launch.internal.device.StatusBuffers;
+import io.dotcompute.launch.internal.kernel.Call;
+import io.dotcompute.launch.internal.kernel.KernelBuilds;
+import io.dotcompute.launch.internal.kernel.KernelCatalog;
+import io.dotcompute.launch.internal.scope.Scope;
+import io.dotcompute.launch.internal.stats.KernelStatsRegistry;
 import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.queue.StreamPool;
-import io.dotcompute.transfer.internal.CancellationToken;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.translate.internal.JavaKernel;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -46,7 +49,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
     private final HealthProbe probe;
     private final StatusBuffers statusBuffers;
     private final AtomicInteger inFlight = new AtomicInteger();
-    private final AtomicReference<LaunchListener[]> listeners = new AtomicReference<>(new LaunchListener[0]);
+    private final List<LaunchListener> listeners = new CopyOnWriteArrayList<>();
     private volatile boolean closed;
 
     public Engine(
@@ -81,7 +84,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
         return placement;
     }
 
-    StatusBuffers statusBuffers() {
+    public StatusBuffers statusBuffers() {
         return statusBuffers;
     }
 
@@ -89,23 +92,8 @@ public final class Engine implements LaunchTarget, AutoCloseable {
         return placement == Placement.ADAPTIVE;
     }
 
-    public void addListener(LaunchListener listener) {
-        listeners.updateAndGet(
-                old -> Stream.concat(Stream.of(old), Stream.of(listener)).toArray(LaunchListener[]::new));
-    }
-
-    /** Undoes one {@link #addListener}. */
-    public void removeListener(LaunchListener listener) {
-        listeners.updateAndGet(old -> {
-            List<LaunchListener> kept = new ArrayList<>(List.of(old));
-            kept.remove(listener);
-            return kept.toArray(LaunchListener[]::new);
-        });
-    }
-
-    LaunchListener[] listeners() {
-        return requireNonNull(listeners.get());
-    }
+    /** Each launch takes a snapshot, so the list may change at any time. */
+public List<LaunchListener> listeners() { return listeners; }
 
     int inFlight() {
         return inFlight.get();
@@ -127,7 +115,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
         inFlight.decrementAndGet();
     }
 
-    static IllegalStateException refusal() {
+    public static IllegalStateException refusal() {
         return new IllegalStateException("The runtime is closed");
     }
 

@@ -10,7 +10,6 @@ import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.KernelInstance;
 import io.dotcompute.program.internal.ProgramCache;
-import io.dotcompute.transfer.internal.CancellationToken;
 import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.transfer.internal.Staging;
@@ -74,8 +73,7 @@ final class HealthProbe {
         BuiltKernel kernel =
                 ProgramCache.of(resources.context()).get(SOURCE, "").kernel("probe");
         try (Buffer buffer = resources.memory().device().tryAcquire(BYTES);
-                CommandStream stream =
-                        new CommandStream(resources, new CancellationToken(NAME, CancellationToken.NO_DEADLINE));
+                CommandStream stream = new CommandStream(resources, NAME);
                 Staging staging = new Staging(stream, BYTES, 0)) {
             if (buffer == null || !staging.tryOpen()) {
                 return ProbeResult.BUSY;

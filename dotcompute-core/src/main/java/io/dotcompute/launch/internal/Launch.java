@@ -1,16 +1,22 @@
 package io.dotcompute.launch.internal;
 
 import io.dotcompute.device.Device;
+import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.LaunchListener;
 import io.dotcompute.launch.LaunchOptions;
+import io.dotcompute.launch.internal.device.DeviceLaunch;
+import io.dotcompute.launch.internal.kernel.Call;
+import io.dotcompute.launch.internal.kernel.JavaCall;
+import io.dotcompute.launch.internal.kernel.PlannedLaunch;
+import io.dotcompute.launch.internal.scope.Scope;
+import io.dotcompute.launch.internal.stats.KernelStats;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.transfer.internal.ArrayAccess;
 import io.dotcompute.transfer.internal.ArrayView;
-import io.dotcompute.transfer.internal.CancellationToken;
 import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.translate.internal.ArrayArgument;
@@ -37,7 +43,7 @@ public final class Launch implements CommandStream.Completion {
     private final CommandStream stream;
     private final LaunchListener.@Nullable Ending[] endings;
     private @Nullable ArrayAccess access;
-    private @Nullable Runnable faultCheck;
+    private Runnable faultCheck = () -> {};
     private boolean onJvm;
     private boolean started;
     private boolean deferred;
@@ -59,7 +65,7 @@ public final class Launch implements CommandStream.Completion {
         this.token = scope == null
                 ? new CancellationToken(name, allowedNanos(options))
                 : scope.stream().scopeToken().part(name, allowedNanos(options));
-        LaunchListener[] listeners = engine.listeners();
+        LaunchListener[] listeners = engine.listeners().toArray(new LaunchListener[0]);
         this.endings = new LaunchListener.Ending[listeners.length];
         for (int i = 0; i < listeners.length; i++) {
             try {
@@ -174,18 +180,13 @@ public final class Launch implements CommandStream.Completion {
     }
 
     /** Leaves the end of the launch to the scope's next wait, which then runs the check. */
-    public void defer(@Nullable Runnable faultCheck) {
+    public void defer(Runnable faultCheck) {
         this.faultCheck = faultCheck;
         stream.defer(this);
         deferred = true;
     }
 
-    @Override
-    public void complete() {
-        if (faultCheck != null) {
-            faultCheck.run();
-        }
-    }
+    @Override public void complete() { faultCheck.run(); }
 
     void close(@Nullable Throwable failure) {
         try (stream) {

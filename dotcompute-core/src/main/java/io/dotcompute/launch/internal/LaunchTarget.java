@@ -3,6 +3,8 @@ package io.dotcompute.launch.internal;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.LaunchOptions;
+import io.dotcompute.launch.internal.kernel.Call;
+import io.dotcompute.launch.internal.kernel.KernelCatalog;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;

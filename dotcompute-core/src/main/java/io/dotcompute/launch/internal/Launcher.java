@@ -10,6 +10,11 @@ import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.KernelLauncher;
 import io.dotcompute.launch.LaunchOptions;
+import io.dotcompute.launch.internal.kernel.Call;
+import io.dotcompute.launch.internal.kernel.JavaCall;
+import io.dotcompute.launch.internal.kernel.KernelCatalog;
+import io.dotcompute.launch.internal.kernel.NamedKernel;
+import io.dotcompute.launch.internal.kernel.Signature;
 import io.dotcompute.program.KernelHandle;
 import java.io.Serializable;
 import java.util.concurrent.CompletableFuture;
@@ -43,7 +48,7 @@ public class Launcher implements KernelLauncher {
         run(configuration, JavaCall.of(lambda));
     }
 
-    final void run(ExecutionConfiguration configuration, Call call) {
+    public final void run(ExecutionConfiguration configuration, Call call) {
         target.launch(call, requireNonNull(configuration, "The configuration is null"), options);
     }
 
@@ -122,7 +127,7 @@ public class Launcher implements KernelLauncher {
         return runAsync(() -> configuration, () -> NamedKernel.of(kernel).call(Signature.arguments(arguments)));
     }
 
-    static Function<DeviceScope, Boolean> withoutResult(Consumer<DeviceScope> body) {
+    public static Function<DeviceScope, Boolean> withoutResult(Consumer<DeviceScope> body) {
         return scope -> {
             body.accept(scope);
             return true;

@@ -6,6 +6,11 @@ import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.driver.internal.HostMemory;
 import io.dotcompute.error.DeviceLostException;
 import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.memory.internal.HostData;
+import io.dotcompute.memory.internal.ParallelCopy;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,6 +149,31 @@ public final class Allocation {
                 then.run();
             }
             prepared();
+        }
+    }
+
+    /** Lets the action change a range in place, or in a copy. It may use the current scope, so this never joins its stream. */
+    void edit(long offset, int count, Consumer<ByteBuffer> action) {
+        try (CommandStream stream = new CommandStream(resources, "An edit")) {
+            stream.acquire(new ArrayAccess().on(this, true));
+            ByteBuffer range = host != null
+                    ? host.slice(offset, count)
+                    : ByteBuffer.allocate(count).order(ByteOrder.nativeOrder());
+            HostData copy = HostData.ofBuffer(range.duplicate());
+            if (host == null) {
+                read(stream, offset, copy, () -> {});
+                stream.drain();
+            }
+            lock.editor = Thread.currentThread();
+            try {
+                action.accept(range);
+            } finally {
+                lock.editor = null;
+            }
+            if (host == null) {
+                CurrentScope.drain();
+                write(stream, offset, copy);
+            }
         }
     }
 

@@ -2,6 +2,7 @@ package io.dotcompute.transfer.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.RefCounted;
 import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.device.internal.Waits;

@@ -3,11 +3,13 @@ package io.dotcompute.transfer.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.internal.Internals;
+import io.dotcompute.device.internal.KernelThreadMarker;
 import io.dotcompute.driver.internal.HostMemory;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.internal.ArrayStorage;
 import io.dotcompute.kernel.internal.CurrentItem;
 import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.memory.internal.HostData;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * instead, and then has only the methods that kernels call.
  */
 public abstract class ArrayView implements DeviceArray, ArrayStorage {
-    private static final int LONGEST_JAVA_ARRAY = Integer.MAX_VALUE - 8;
+    static final int LONGEST_JAVA_ARRAY = Integer.MAX_VALUE - 8;
     private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
     private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
     private static final VarHandle FLOATS = MethodHandles.arrayElementVarHandle(float[].class);
@@ -181,12 +183,6 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
         return Array.newInstance(type.primitive(), (int) length);
     }
 
-    final Object toJavaArray() {
-        Object array = newJavaArray();
-        read(0, HostData.ofArray(array));
-        return array;
-    }
-
     final void read(long index, HostData target) {
         long at = byteOffsetOf(index, target);
         try (CommandStream stream = CommandStream.forTransfer(owner().resources(), "A download")) {
@@ -210,47 +206,8 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
         }
     }
 
-    final void replace(HostData source) {
-        if (source.length() != length) {
-            throw new IllegalArgumentException("The device array has " + length + " elements, but the Java array has "
-                    + source.length() + ": upload a range instead");
-        }
-        write(0, source);
-    }
-
     private long byteOffsetOf(long index, HostData data) {
         return (offset + Objects.checkFromIndexSize(index, data.bytes() / type.bytes(), length)) * type.bytes();
-    }
-
-    final void editBytes(Consumer<ByteBuffer> action) {
-        if (bytes() > LONGEST_JAVA_ARRAY) {
-            throw new IllegalArgumentException(
-                    "A buffer cannot hold the " + bytes() + " bytes of this device array: edit it in slices");
-        }
-        // Never on a scope's stream, since the action may use that scope.
-        try (CommandStream stream = new CommandStream(
-                owner().resources(), new CancellationToken("An edit", CancellationToken.NO_DEADLINE))) {
-            stream.acquire(new ArrayAccess().on(owner(), true));
-            if (host != null) {
-                edit(action, host.slice(byteOffset(), (int) bytes()));
-                return;
-            }
-            byte[] copy = new byte[(int) bytes()];
-            owner().read(stream, byteOffset(), HostData.ofArray(copy), () -> {});
-            stream.drain();
-            edit(action, ByteBuffer.wrap(copy).order(ByteOrder.nativeOrder()));
-            CurrentScope.drain();
-            owner().write(stream, byteOffset(), HostData.ofArray(copy));
-        }
-    }
-
-    private void edit(Consumer<ByteBuffer> action, ByteBuffer bytes) {
-        owner().lock().editor = Thread.currentThread();
-        try {
-            action.accept(bytes);
-        } finally {
-            owner().lock().editor = null;
-        }
     }
 
     final ArrayView view(long from, long to) {

@@ -2,6 +2,7 @@ package io.dotcompute.transfer.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.LeaseLifetime;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.ComputeTimeoutException;
@@ -47,12 +48,16 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
         this.token = token;
     }
 
+    public CommandStream(DeviceResources resources, String name) {
+        this(resources, new CancellationToken(name, CancellationToken.NO_DEADLINE));
+    }
+
     /** The stream for one transfer: that of the scope whose body this thread is running, or else a new one. */
     static CommandStream forTransfer(DeviceResources resources, String name) {
         ScopeStream scope = CurrentScope.get();
         return scope != null && scope.accepts(resources)
                 ? scope.begin(scope.scopeToken().part(name, CancellationToken.NO_DEADLINE))
-                : new CommandStream(resources, new CancellationToken(name, CancellationToken.NO_DEADLINE));
+                : new CommandStream(resources, name);
     }
 
     /** Queues for the arrays without waiting. {@link #awaitAccess()} must follow before any command. */
@@ -78,21 +83,16 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
         awaitAccess();
     }
 
-    /** Leases all of these buffers or none. They are not zeroed: let nobody read what you have not written. */
-    public Buffer[] lease(BlockPool pool, LeaseLifetime lifetime, long... sizes) {
-        try {
-            return uninitialized(pool.acquire(sizes, lifetime, token.remaining(pool.timeoutNanos())));
-        } catch (RuntimeException e) {
-            throw token.translate(e);
-        }
-    }
+/** Leases all of these buffers or none. They are not zeroed: let nobody read what you have not written. */
+public final Buffer[] lease(BlockPool pool, LeaseLifetime lifetime, long... sizes) {
+ Buffer[] buffers;
+ try { buffers = acquire(pool, lifetime, sizes); } catch (RuntimeException e) { throw token.translate(e); }
+ for (Buffer buffer : buffers) { buffer.willBeOverwritten(); }
+ return buffers; }
 
-    static Buffer[] uninitialized(Buffer[] buffers) {
-        for (Buffer buffer : buffers) {
-            buffer.willBeOverwritten();
-        }
-        return buffers;
-    }
+Buffer[] acquire(BlockPool pool, LeaseLifetime lifetime, long[] sizes) { return pool.acquire(sizes, lifetime, token.remaining(pool.timeoutNanos())); }
+
+
 
     /** Leases a queue, unless the stream has one. */
     public final void open() {
@@ -173,14 +173,14 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
     }
 
     /** Ends the commands so far with an event, and flushes the queue. */
-    public DeviceEvent submit() {
-        try (CommandList submitted = commands()) {
-            commands = null;
-            DeviceEvent event = submitted.submit();
-            unawaited.add(event);
-            latest = event;
-            return event;
-        }
+    public final DeviceEvent submit() {
+ try (CommandList submitted = commands()) {
+   commands = null;
+   DeviceEvent event = submitted.submit();
+   unawaited.add(event);
+   latest = event;
+   return event;
+ } catch (RuntimeException | Error e) { endDeferred(e); throw e; }
     }
 
     public final void flush() {
@@ -234,23 +234,21 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
         return commands == null && (latest == null || latest.isDone());
     }
 
-    void await(DeviceEvent event) {
-        await(event, token.name(), resources.timeoutNanos());
-    }
+int deferredCount() { return 0; }
 
-    final void await(DeviceEvent event, String work, long timeoutNanos) {
-        try {
-            // An event releases what its commands hold when it is seen to end, so the earlier ones are checked too.
-            for (int count = unawaited.indexOf(event); count >= 0; count--) {
-                unawaited.get(0).await(token.remaining(timeoutNanos));
-                unawaited.remove(0);
-            }
-        } catch (ComputeTimeoutException e) {
-            throw token.translate(new ComputeTimeoutException(
-                    work + " did not end within the kernel time-out of " + Waits.describe(resources.timeoutNanos())
-                            + ". What it holds stays out of the pools until it ends"));
-        }
-    }
+/** Ends the deferred operations, and gives the first failure. */
+@Nullable Throwable endDeferred(@Nullable Throwable cause) { return null; }
+
+final void await(DeviceEvent event) {
+ // Each deferred launch may take the whole time-out, as if it had been awaited alone.
+ long timeoutNanos = (long) Math.min(CancellationToken.NO_DEADLINE, (double) resources.timeoutNanos() * Math.max(1, deferredCount()));
+ try {
+   // An event releases what its commands hold when it is seen to end, so the earlier ones are checked too.
+   for (int count = unawaited.indexOf(event); count >= 0; count--) { unawaited.get(0).await(token.remaining(timeoutNanos)); unawaited.remove(0); }
+ } catch (RuntimeException e) {
+   RuntimeException failure = e instanceof ComputeTimeoutException ? token.translate(new ComputeTimeoutException(token.name() + " did not end within the kernel time-out of " + Waits.describe(resources.timeoutNanos()) + ". What it holds stays out of the pools until it ends")) : e;
+   endDeferred(failure);
+   throw failure; } }
 
     final void releaseQueue() {
         try {

@@ -9,6 +9,7 @@ import io.dotcompute.error.RequestTooLargeException;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.memory.internal.HostData;
 import io.dotcompute.memory.internal.MemoryPool;
 import io.dotcompute.queue.StreamPool;
 import io.dotcompute.queue.internal.QueuePool;

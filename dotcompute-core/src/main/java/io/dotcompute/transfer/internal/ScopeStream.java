@@ -2,8 +2,8 @@ package io.dotcompute.transfer.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.LeaseLifetime;
-import io.dotcompute.event.internal.DeviceEvent;
 import io.dotcompute.memory.internal.AllocationGroup;
 import io.dotcompute.memory.internal.BlockPool;
 import io.dotcompute.memory.internal.Buffer;
@@ -120,24 +120,17 @@ public final class ScopeStream extends CommandStream {
     }
 
     @Override
-    public Buffer[] lease(BlockPool pool, LeaseLifetime lifetime, long... sizes) {
+    Buffer[] acquire(BlockPool pool, LeaseLifetime lifetime, long[] sizes) {
         AllocationGroup owner = pool.equals(resources.memory().device()) ? group : null;
         if (isOpen()) {
             Buffer[] ready =
                     pool.tryAcquire(sizes, lifetime, owner, LongStream.of(sizes).sum() <= LARGEST_NEW_BUFFER);
             if (ready != null) {
-                return uninitialized(ready);
+                return ready;
             }
             drain();
         }
-        if (owner == null) {
-            return super.lease(pool, lifetime, sizes);
-        }
-        try {
-            return uninitialized(pool.acquire(sizes, owner, token.remaining(pool.timeoutNanos())));
-        } catch (RuntimeException e) {
-            throw token.translate(e);
-        }
+        return owner == null ? super.acquire(pool, lifetime, sizes) : pool.acquire(sizes, owner, token.remaining(pool.timeoutNanos()));
     }
 
     @Override
@@ -167,30 +160,9 @@ public final class ScopeStream extends CommandStream {
         }
     }
 
-    @Override
-    public DeviceEvent submit() {
-        try {
-            return super.submit();
-        } catch (RuntimeException | Error e) {
-            endDeferred(e);
-            throw e;
-        }
-    }
 
-    @Override
-    void await(DeviceEvent event) {
-        try {
-            // Each launch may take the whole time-out, as if it had been awaited alone.
-            long launches = completions.size() + 1L;
-            await(
-                    event,
-                    completions.isEmpty() ? token.name() : token.name() + ", waiting for " + completions.get(0) + ",",
-                    Math.min(resources.timeoutNanos(), CancellationToken.NO_DEADLINE / launches) * launches);
-        } catch (RuntimeException | Error e) {
-            endDeferred(e);
-            throw e;
-        }
-    }
+
+@Override int deferredCount() { return completions.size(); }
 
     /** Throws the first failure of the deferred work. */
     @Override
@@ -220,8 +192,7 @@ public final class ScopeStream extends CommandStream {
         }
     }
 
-    /** Gives the first failure, which also fails the scope. */
-    private @Nullable Throwable endDeferred(@Nullable Throwable cause) {
+    @Override @Nullable Throwable endDeferred(@Nullable Throwable cause) {
         if (deferred == 0) {
             return null;
         }

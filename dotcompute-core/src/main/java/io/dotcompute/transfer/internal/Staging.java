@@ -6,6 +6,8 @@ import io.dotcompute.device.internal.LeaseLifetime;
 import io.dotcompute.driver.internal.HostMemory;
 import io.dotcompute.event.internal.DeviceEvent;
 import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.memory.internal.HostData;
+import io.dotcompute.memory.internal.ParallelCopy;
 import io.dotcompute.queue.CommandQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -150,10 +152,7 @@ public final class Staging implements AutoCloseable {
                 pinned.release();
             }
 
-            @Override
-            public String toString() {
-                return "a download";
-            }
+            
         });
     }
 

@@ -15,9 +15,8 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
-import java.util.function.Consumer;
 
-/** The class of each element type. They add only the types: {@link ArrayView} does the work. */
+/** The class of each element type. They add only what depends on the primitive type. */
 final class TypedArrays {
     private TypedArrays() {}
 
@@ -34,7 +33,7 @@ final class TypedArrays {
         };
     }
 
-    private static final class Bytes extends ArrayView implements ByteArray {
+    private static final class Bytes extends TypedArray<byte[], ByteBuffer, ByteArray> implements ByteArray {
         Bytes(Object storage, long offset, long length, boolean owner) {
             super(ElementType.BYTE, storage, offset, length, owner);
         }
@@ -54,57 +53,12 @@ final class TypedArrays {
         }
 
         @Override
-        public byte[] download() {
-            return (byte[]) toJavaArray();
-        }
-
-        @Override
-        public void download(long index, byte[] target, int targetIndex, int length) {
-            read(index, HostData.ofArray(target, targetIndex, length));
-        }
-
-        @Override
-        public void download(long index, ByteBuffer target) {
-            read(index, HostData.ofWritableBuffer(target));
-        }
-
-        @Override
-        public void upload(byte[] source) {
-            replace(HostData.ofArray(source));
-        }
-
-        @Override
-        public void upload(long index, byte[] source, int sourceIndex, int length) {
-            write(index, HostData.ofArray(source, sourceIndex, length));
-        }
-
-        @Override
-        public void upload(long index, ByteBuffer source) {
-            write(index, HostData.ofBuffer(source));
-        }
-
-        @Override
-        public void edit(Consumer<ByteBuffer> action) {
-            editBytes(action);
-        }
-
-        @Override
-        public ByteArray slice(long from, long to) {
-            return (ByteArray) view(from, to);
-        }
-
-        @Override
         public void fill(byte value) {
             fillBits(value);
         }
-
-        @Override
-        public void copyTo(ByteArray target) {
-            copyInto(ArrayView.of(target));
-        }
     }
 
-    private static final class Chars extends ArrayView implements CharArray {
+    private static final class Chars extends TypedArray<char[], CharBuffer, CharArray> implements CharArray {
         Chars(Object storage, long offset, long length, boolean owner) {
             super(ElementType.CHAR, storage, offset, length, owner);
         }
@@ -126,57 +80,12 @@ final class TypedArrays {
         }
 
         @Override
-        public char[] download() {
-            return (char[]) toJavaArray();
-        }
-
-        @Override
-        public void download(long index, char[] target, int targetIndex, int length) {
-            read(index, HostData.ofArray(target, targetIndex, length));
-        }
-
-        @Override
-        public void download(long index, CharBuffer target) {
-            read(index, HostData.ofWritableBuffer(target));
-        }
-
-        @Override
-        public void upload(char[] source) {
-            replace(HostData.ofArray(source));
-        }
-
-        @Override
-        public void upload(long index, char[] source, int sourceIndex, int length) {
-            write(index, HostData.ofArray(source, sourceIndex, length));
-        }
-
-        @Override
-        public void upload(long index, CharBuffer source) {
-            write(index, HostData.ofBuffer(source));
-        }
-
-        @Override
-        public void edit(Consumer<CharBuffer> action) {
-            editBytes(bytes -> action.accept(bytes.asCharBuffer()));
-        }
-
-        @Override
-        public CharArray slice(long from, long to) {
-            return (CharArray) view(from, to);
-        }
-
-        @Override
         public void fill(char value) {
             fillBits(value);
         }
-
-        @Override
-        public void copyTo(CharArray target) {
-            copyInto(ArrayView.of(target));
-        }
     }
 
-    private static final class Shorts extends ArrayView implements ShortArray {
+    private static final class Shorts extends TypedArray<short[], ShortBuffer, ShortArray> implements ShortArray {
         Shorts(Object storage, long offset, long length, boolean owner) {
             super(ElementType.SHORT, storage, offset, length, owner);
         }
@@ -196,57 +105,12 @@ final class TypedArrays {
         }
 
         @Override
-        public short[] download() {
-            return (short[]) toJavaArray();
-        }
-
-        @Override
-        public void download(long index, short[] target, int targetIndex, int length) {
-            read(index, HostData.ofArray(target, targetIndex, length));
-        }
-
-        @Override
-        public void download(long index, ShortBuffer target) {
-            read(index, HostData.ofWritableBuffer(target));
-        }
-
-        @Override
-        public void upload(short[] source) {
-            replace(HostData.ofArray(source));
-        }
-
-        @Override
-        public void upload(long index, short[] source, int sourceIndex, int length) {
-            write(index, HostData.ofArray(source, sourceIndex, length));
-        }
-
-        @Override
-        public void upload(long index, ShortBuffer source) {
-            write(index, HostData.ofBuffer(source));
-        }
-
-        @Override
-        public void edit(Consumer<ShortBuffer> action) {
-            editBytes(bytes -> action.accept(bytes.asShortBuffer()));
-        }
-
-        @Override
-        public ShortArray slice(long from, long to) {
-            return (ShortArray) view(from, to);
-        }
-
-        @Override
         public void fill(short value) {
             fillBits(value);
         }
-
-        @Override
-        public void copyTo(ShortArray target) {
-            copyInto(ArrayView.of(target));
-        }
     }
 
-    private static final class Ints extends ArrayView implements IntArray {
+    private static final class Ints extends TypedArray<int[], IntBuffer, IntArray> implements IntArray {
         Ints(Object storage, long offset, long length, boolean owner) {
             super(ElementType.INT, storage, offset, length, owner);
         }
@@ -266,57 +130,12 @@ final class TypedArrays {
         }
 
         @Override
-        public int[] download() {
-            return (int[]) toJavaArray();
-        }
-
-        @Override
-        public void download(long index, int[] target, int targetIndex, int length) {
-            read(index, HostData.ofArray(target, targetIndex, length));
-        }
-
-        @Override
-        public void download(long index, IntBuffer target) {
-            read(index, HostData.ofWritableBuffer(target));
-        }
-
-        @Override
-        public void upload(int[] source) {
-            replace(HostData.ofArray(source));
-        }
-
-        @Override
-        public void upload(long index, int[] source, int sourceIndex, int length) {
-            write(index, HostData.ofArray(source, sourceIndex, length));
-        }
-
-        @Override
-        public void upload(long index, IntBuffer source) {
-            write(index, HostData.ofBuffer(source));
-        }
-
-        @Override
-        public void edit(Consumer<IntBuffer> action) {
-            editBytes(bytes -> action.accept(bytes.asIntBuffer()));
-        }
-
-        @Override
-        public IntArray slice(long from, long to) {
-            return (IntArray) view(from, to);
-        }
-
-        @Override
         public void fill(int value) {
             fillBits(value);
         }
-
-        @Override
-        public void copyTo(IntArray target) {
-            copyInto(ArrayView.of(target));
-        }
     }
 
-    private static final class Longs extends ArrayView implements LongArray {
+    private static final class Longs extends TypedArray<long[], LongBuffer, LongArray> implements LongArray {
         Longs(Object storage, long offset, long length, boolean owner) {
             super(ElementType.LONG, storage, offset, length, owner);
         }
@@ -336,57 +155,12 @@ final class TypedArrays {
         }
 
         @Override
-        public long[] download() {
-            return (long[]) toJavaArray();
-        }
-
-        @Override
-        public void download(long index, long[] target, int targetIndex, int length) {
-            read(index, HostData.ofArray(target, targetIndex, length));
-        }
-
-        @Override
-        public void download(long index, LongBuffer target) {
-            read(index, HostData.ofWritableBuffer(target));
-        }
-
-        @Override
-        public void upload(long[] source) {
-            replace(HostData.ofArray(source));
-        }
-
-        @Override
-        public void upload(long index, long[] source, int sourceIndex, int length) {
-            write(index, HostData.ofArray(source, sourceIndex, length));
-        }
-
-        @Override
-        public void upload(long index, LongBuffer source) {
-            write(index, HostData.ofBuffer(source));
-        }
-
-        @Override
-        public void edit(Consumer<LongBuffer> action) {
-            editBytes(bytes -> action.accept(bytes.asLongBuffer()));
-        }
-
-        @Override
-        public LongArray slice(long from, long to) {
-            return (LongArray) view(from, to);
-        }
-
-        @Override
         public void fill(long value) {
             fillBits(value);
         }
-
-        @Override
-        public void copyTo(LongArray target) {
-            copyInto(ArrayView.of(target));
-        }
     }
 
-    private static final class Floats extends ArrayView implements FloatArray {
+    private static final class Floats extends TypedArray<float[], FloatBuffer, FloatArray> implements FloatArray {
         Floats(Object storage, long offset, long length, boolean owner) {
             super(ElementType.FLOAT, storage, offset, length, owner);
         }
@@ -408,57 +182,12 @@ final class TypedArrays {
         }
 
         @Override
-        public float[] download() {
-            return (float[]) toJavaArray();
-        }
-
-        @Override
-        public void download(long index, float[] target, int targetIndex, int length) {
-            read(index, HostData.ofArray(target, targetIndex, length));
-        }
-
-        @Override
-        public void download(long index, FloatBuffer target) {
-            read(index, HostData.ofWritableBuffer(target));
-        }
-
-        @Override
-        public void upload(float[] source) {
-            replace(HostData.ofArray(source));
-        }
-
-        @Override
-        public void upload(long index, float[] source, int sourceIndex, int length) {
-            write(index, HostData.ofArray(source, sourceIndex, length));
-        }
-
-        @Override
-        public void upload(long index, FloatBuffer source) {
-            write(index, HostData.ofBuffer(source));
-        }
-
-        @Override
-        public void edit(Consumer<FloatBuffer> action) {
-            editBytes(bytes -> action.accept(bytes.asFloatBuffer()));
-        }
-
-        @Override
-        public FloatArray slice(long from, long to) {
-            return (FloatArray) view(from, to);
-        }
-
-        @Override
         public void fill(float value) {
             fillBits(Float.floatToRawIntBits(value));
         }
-
-        @Override
-        public void copyTo(FloatArray target) {
-            copyInto(ArrayView.of(target));
-        }
     }
 
-    private static final class Doubles extends ArrayView implements DoubleArray {
+    private static final class Doubles extends TypedArray<double[], DoubleBuffer, DoubleArray> implements DoubleArray {
         Doubles(Object storage, long offset, long length, boolean owner) {
             super(ElementType.DOUBLE, storage, offset, length, owner);
         }
@@ -480,53 +209,8 @@ final class TypedArrays {
         }
 
         @Override
-        public double[] download() {
-            return (double[]) toJavaArray();
-        }
-
-        @Override
-        public void download(long index, double[] target, int targetIndex, int length) {
-            read(index, HostData.ofArray(target, targetIndex, length));
-        }
-
-        @Override
-        public void download(long index, DoubleBuffer target) {
-            read(index, HostData.ofWritableBuffer(target));
-        }
-
-        @Override
-        public void upload(double[] source) {
-            replace(HostData.ofArray(source));
-        }
-
-        @Override
-        public void upload(long index, double[] source, int sourceIndex, int length) {
-            write(index, HostData.ofArray(source, sourceIndex, length));
-        }
-
-        @Override
-        public void upload(long index, DoubleBuffer source) {
-            write(index, HostData.ofBuffer(source));
-        }
-
-        @Override
-        public void edit(Consumer<DoubleBuffer> action) {
-            editBytes(bytes -> action.accept(bytes.asDoubleBuffer()));
-        }
-
-        @Override
-        public DoubleArray slice(long from, long to) {
-            return (DoubleArray) view(from, to);
-        }
-
-        @Override
         public void fill(double value) {
             fillBits(Double.doubleToRawLongBits(value));
-        }
-
-        @Override
-        public void copyTo(DoubleArray target) {
-            copyInto(ArrayView.of(target));
         }
     }
 }

@@ -23,7 +23,7 @@ public interface LaunchPlan {
     }
 
     /** False when nothing can fail: the kernel then never touches the status buffer, and any buffer may be bound. */
-    boolean needsStatus();
+    default boolean needsStatus() { return false; }
 
     /**
      * Whether the kernel's barriers, if any, are known to be unconditional and inside at most one simple counted loop.
@@ -33,20 +33,19 @@ public interface LaunchPlan {
     }
 
     /** Returns the stage to run next, or throws the exception that an item raised. */
-    int nextStage(int[] status);
+    default int nextStage(int[] status) { return DONE; }
 
     /**
      * Whether a successful launch writes every element of this array and reads none. After a failed one, its buffer
      * holds stale bytes that must not reach the user.
      */
-    boolean overwrites(int slot);
+    default boolean overwrites(int slot) { return false; }
 
     /**
      * The elements of an array that the items {@code from} (inclusive) to {@code to} (exclusive) along the grid's last
      * dimension may touch, or null if that is not known. Such a chunk may run alone, with a global work offset.
      */
-    @Nullable
-    Span touched(int slot, int from, int to);
+    default @Nullable Span touched(int slot, int from, int to) { return null; }
 
     /** Elements {@code from} (inclusive) to {@code to} (exclusive). */
     record Span(long from, long to) {}

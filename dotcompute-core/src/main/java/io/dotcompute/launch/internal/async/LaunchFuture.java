@@ -1,0 +1,177 @@
+package io.dotcompute.launch.internal.async;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.internal.CancellationToken;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The future of asynchronous work. Whoever completes it from outside stops the work first. If that
+ * takes too long, the future stays pending, and fails once the work has stopped. */
+final class LaunchFuture extends CompletableFuture<Void> {
+    private enum State {
+        WAITING,
+        RUNNING,
+        ENDED
+    }
+
+    private final CancellationToken token;
+    private final Executor completer;
+    private final ReentrantLock lock = new ReentrantLock();
+    private State state = State.WAITING;
+    /** These two are dropped at the end, so that a kept future keeps no arrays. */
+    private @Nullable Runnable body;
+
+    private @Nullable Consumer<@Nullable Throwable> end;
+    private @Nullable Thread runner;
+    private @Nullable Future<?> timer;
+    private @Nullable Throwable stoppedBy;
+    private boolean stopperLeft;
+
+    /** {@code end} is called exactly once, whether or not the body runs. */
+    LaunchFuture(CancellationToken token, Executor completer, Runnable body, Consumer<@Nullable Throwable> end, Consumer<LaunchFuture> forget) { this.token = token;
+        this.completer = completer;
+        this.body = body;
+        this.end = failure -> { forget.accept(this); end.accept(failure); };
+    }
+
+    CancellationToken token() {
+        return token;
+    }
+
+    /** Sets what ends the present wait, in place of the one before. */
+    void setTimer(@Nullable Future<?> next) {
+        lock.lock();
+        try {
+            if (timer != null) {
+                timer.cancel(false);
+            }
+            timer = next;
+            if (next != null && state != State.WAITING) {
+                next.cancel(false);
+            }
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private boolean leaveWaiting(State next) {
+        lock.lock();
+        try {
+            if (state != State.WAITING) {
+                return false;
+            }
+            state = next;
+            runner = next == State.RUNNING ? Thread.currentThread() : null;
+            setTimer(null);
+            return true;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void run() {
+        if (!leaveWaiting(State.RUNNING)) {
+            return;
+        }
+        Throwable failure = null;
+        try {
+            requireNonNull(body).run();
+        } catch (Throwable e) {
+            failure = e;
+        }
+        Throwable stop;
+        boolean settles;
+        lock.lock();
+        try {
+            state = State.ENDED;
+            runner = null;
+            stop = stoppedBy;
+            settles = stop == null || stopperLeft;
+        } finally {
+            lock.unlock();
+        }
+        Thread.interrupted();
+        finish(stop != null ? stop : failure, settles);
+    }
+
+    /** Fails the work if it has not begun. */
+    void refuse(Throwable failure) {
+        if (leaveWaiting(State.ENDED)) {
+            finish(failure, true);
+        }
+    }
+
+    private void finish(@Nullable Throwable failure, boolean settles) {
+        try {
+            requireNonNull(end).accept(failure);
+        } finally {
+            body = null;
+            end = null;
+            if (settles) {
+                completer.execute(() -> settle(failure));
+            }
+        }
+    }
+
+    private void settle(@Nullable Throwable failure) {
+        if (failure == null) {
+            super.complete(null);
+        } else {
+            super.completeExceptionally(failure);
+        }
+    }
+
+    private boolean stop(Throwable cause) {
+        if (leaveWaiting(State.ENDED)) {
+            finish(cause, false);
+            return true;
+        }
+        lock.lock();
+        try {
+            if (state == State.ENDED) {
+                return true;
+            }
+            stoppedBy = cause;
+            // First, or a scope whose body swallows the interrupt could still succeed.
+            token.abort();
+            requireNonNull(runner).interrupt();
+        } finally {
+            lock.unlock();
+        }
+        if (token.stop()) {
+            return true;
+        }
+        lock.lock();
+        try {
+            stopperLeft = true;
+            return state == State.ENDED;
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private CancellationException cancellation() {
+        return new CancellationException(token.name() + " was cancelled");
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        return stop(cancellation()) && super.cancel(mayInterruptIfRunning);
+    }
+
+    @Override
+    public boolean complete(@Nullable Void value) {
+        return stop(cancellation()) && super.complete(null);
+    }
+
+    @Override
+    public boolean completeExceptionally(Throwable failure) {
+        return stop(requireNonNull(failure)) && super.completeExceptionally(failure);
+    }
+}

@@ -1,0 +1,133 @@
+package io.dotcompute.launch.internal.device;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.driver.internal.DriverException;
+import io.dotcompute.launch.internal.kernel.PlannedLaunch;
+import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.program.internal.BuiltKernel;
+import io.dotcompute.program.internal.BuiltProgram;
+import io.dotcompute.program.internal.KernelInstance;
+import io.dotcompute.queue.internal.CommandList;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.LaunchPlan;
+import org.jocl.CL;
+import org.jspecify.annotations.Nullable;
+
+/** Sets a kernel's arguments and adds its launch to a stream. */
+final class ArgumentBinder implements LaunchPlan.ArgumentSink {
+    private final PlannedLaunch planned;
+    private final Buffer[] buffers;
+
+    /** For each slot, where element 0 lies in its buffer. */
+    private final long[] origins;
+
+    private @Nullable Buffer status;
+    private long statusAt;
+    private BuiltProgram program;
+    private int siteBase = -1;
+    private Buffer[] scratch = {};
+    private int firstScratch;
+    private @Nullable KernelInstance kernel;
+    private int next;
+    private int nextScratch;
+
+    ArgumentBinder(PlannedLaunch planned) {
+        this.planned = planned;
+        this.program = planned.program();
+        this.buffers = new Buffer[planned.call().arrays().size()];
+        this.origins = new long[buffers.length];
+    }
+
+    void place(int slot, Buffer buffer, long origin) {
+        buffers[slot] = buffer;
+        origins[slot] = origin;
+    }
+
+    void useStatus(@Nullable Buffer buffer, long offset) {
+        status = buffer;
+        statusAt = offset;
+    }
+
+    void useScratch(Buffer[] leased, int first) {
+        scratch = leased;
+        firstScratch = first;
+    }
+
+    /** Runs a program with the guarded prologue in place of the planned one. */
+    void guard(BuiltProgram guarded, int siteBase) {
+        this.program = guarded;
+        this.siteBase = siteBase;
+    }
+
+    /** Launches the items from {@code from} (inclusive) to {@code to} (exclusive) along the last dimension. */
+    void launch(CommandList commands, String name, int stage, int from, int to) {
+        Grid grid = planned.grid();
+        int last = grid.dimensions() - 1;
+        long[] global = new long[last + 1];
+        long[] local = new long[last + 1];
+        for (int d = 0; d <= last; d++) {
+            local[d] = grid.local(d);
+            global[d] = ((d == last ? to - from : grid.size(d)) + local[d] - 1) / local[d] * local[d];
+        }
+        long[] offset = null;
+        if (from > 0) {
+            offset = new long[last + 1];
+            offset[last] = from;
+        }
+        BuiltKernel built = program.kernel(planned.plan().entryPoint(stage));
+        try (KernelInstance instance = built.borrow()) {
+            kernel = instance;
+            next = 0;
+            nextScratch = firstScratch;
+            planned.plan().bind(this);
+            if (siteBase >= 0) {
+                instance.setBuffer(next++, requireNonNull(status));
+                scalar(Integer.BYTES, siteBase);
+            }
+            commands.launch(name, instance, last + 1, offset, global, local);
+        } catch (DriverException e) {
+            long promised = built.info().maxWorkGroupSize();
+            if (e.code() == CL.CL_INVALID_WORK_GROUP_SIZE
+                    || (e.code() == CL.CL_OUT_OF_RESOURCES && grid.itemsPerGroup() > promised)) {
+                throw new IllegalArgumentException(
+                        "The driver refused to run kernel " + planned.call().name() + " in groups of "
+                                + grid.itemsPerGroup() + " items. Use at most " + promised,
+                        e);
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public void scalar(int bytes, long bits) {
+        requireNonNull(kernel).setScalar(next++, bytes, bits);
+    }
+
+    @Override
+    public void array(int slot) {
+        buffer(buffers[slot], origins[slot]);
+    }
+
+    @Override
+    public void status() {
+        buffer(requireNonNull(status), statusAt);
+    }
+
+    @Override
+    public void scratch() {
+        buffer(scratch[nextScratch++], 0);
+    }
+
+    @Override
+    public void localMemory(long bytes) {
+        requireNonNull(kernel).setLocal(next++, bytes);
+    }
+
+    private void buffer(Buffer buffer, long byteOffset) {
+        requireNonNull(kernel).setBuffer(next++, buffer);
+        if (planned.takesOffsets()) {
+            scalar(Long.BYTES, byteOffset);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Runs a launch on an OpenCL device. */
+@NullMarked
+package io.dotcompute.launch.internal.device;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,132 @@
+package io.dotcompute.launch.internal.kernel;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.Device;
+import io.dotcompute.device.internal.CancellationToken;
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.launch.internal.jvm.ArgumentAdapters;
+import io.dotcompute.launch.internal.jvm.JvmLaunch;
+import io.dotcompute.launch.internal.stats.KernelStats;
+import io.dotcompute.transfer.internal.DeviceResources;
+import io.dotcompute.translate.internal.ArrayArgument;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.JavaKernel.Feature;
+import io.dotcompute.translate.internal.JavaKernels;
+import io.dotcompute.translate.internal.JvmWork;
+import io.dotcompute.translate.internal.KernelCall;
+import io.dotcompute.translate.internal.LaunchPlan;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A call of a lambda or a {@code @Kernel} method. */
+public final class JavaCall extends Call {
+    private final KernelCall call;
+    private final @Nullable ArgumentAdapters adapters;
+    private final Set<Object> overwritten;
+
+    JavaCall(KernelCall call, @Nullable ArgumentAdapters adapters, Set<Object> overwritten) {
+        this.overwritten = overwritten;
+        this.call = call;
+        this.adapters = adapters;
+    }
+
+    public static JavaCall of(Serializable lambda) {
+        return new JavaCall(JavaKernels.call(requireNonNull(lambda, "The kernel is null")), null, Set.of());
+    }
+
+    @Override
+    public String name() {
+        return call.kernel().name();
+    }
+
+    @Override
+    public List<ArrayArgument> arrays() {
+        return call.arrays();
+    }
+
+    @Override
+    public boolean vouchesToOverwrite(ArrayArgument array) {
+        return overwritten.contains(array.data());
+    }
+
+    public JavaKernel kernel() {
+        return call.kernel();
+    }
+
+    public LaunchPlan plan(Grid grid) {
+        return call.plan(grid);
+    }
+
+    public KernelBuilds builds(DeviceContext context) {
+        return KernelBuilds.of(context, call.kernel());
+    }
+
+    @Override
+    public PlannedLaunch onDevice(
+            DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelStats stats) {
+        KernelBuilds builds = builds(context);
+        Grid grid = grid(context.device(), builds.variant(kernel(), fastMath), configuration, stats);
+        LaunchPlan plan = call.plan(grid);
+        return new PlannedLaunch(
+                this,
+                builds.program(kernel(), fastMath, grid, plan),
+                plan,
+                grid,
+                fastMath,
+                ignoresGroups() && configuration.localSize().isEmpty());
+    }
+
+    /** Runs in the groups of the context's device, so that the result does not depend on the placement. */
+    public void runOnJvm(
+            DeviceResources resources,
+            ExecutionConfiguration configuration,
+            boolean fastMath,
+            KernelStats stats,
+            CancellationToken token,
+            Runnable starting) {
+        KernelBuilds builds = builds(resources.context());
+        Grid grid = grid(resources.context().device(), builds.variant(kernel(), fastMath), configuration, stats);
+        JvmWork work = (adapters == null ? call : adapters.exactCall(call)).onJvm(grid);
+        starting.run();
+        builds.jvmNanosPerUnit = JvmLaunch.run(resources, work, token, builds.jvmNanosPerUnit);
+        if (adapters != null) {
+            adapters.copyBack();
+        }
+    }
+
+    private boolean ignoresGroups() {
+        return !call.kernel().needs(Feature.WHOLE_GROUPS) && !call.kernel().needs(Feature.GROUP_IDS);
+    }
+
+    private Grid grid(
+            Device device, KernelBuilds.Variant variant, ExecutionConfiguration configuration, KernelStats stats) {
+        stats.use(variant.report());
+        return variant.grids().get(configuration, sizes -> chooseGrid(device, variant, sizes));
+    }
+
+    private Grid chooseGrid(Device device, KernelBuilds.Variant variant, ExecutionConfiguration configuration) {
+        JavaKernel kernel = call.kernel();
+        if (kernel.needs(Feature.GRID_BARRIER) && !configuration.useCooperativeGroups()) {
+            throw new IllegalArgumentException(
+                    "Kernel " + name()
+                            + " calls WorkItem.gridBarrier(), which needs useCooperativeGroups: launch it with configuration.withCooperativeGroups(true)");
+        }
+        boolean shared = kernel.needs(Feature.SHARED_MEMORY);
+        if (shared && configuration.sharedMemoryBytes() == 0) {
+            throw new IllegalArgumentException(
+                    "Kernel " + name()
+                            + " uses shared local memory, but sharedMemoryBytes is 0: launch it with configuration.withSharedMemoryBytes(bytes)");
+        }
+        WorkGroups groups = new WorkGroups(name(), device, variant.maxWorkGroupSize(), configuration)
+                .withLocalMemory(variant.localMemoryBytes() + (shared ? configuration.sharedMemoryBytes() : 0));
+        if (kernel.needs(Feature.WHOLE_GROUPS)) {
+            return groups.whole("has barriers or local memory").grid();
+        }
+        return (ignoresGroups() ? groups.tuned(kernel.hasLoop()) : groups).grid();
+    }
+}

@@ -1,0 +1,132 @@
+package io.dotcompute.launch.internal.kernel;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import io.dotcompute.device.Device;
+import io.dotcompute.device.DeviceType;
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.error.KernelTranslationException;
+import io.dotcompute.launch.internal.jvm.PlacementSelector;
+import io.dotcompute.launch.internal.stats.KernelStats;
+import io.dotcompute.program.internal.BuiltProgram;
+import io.dotcompute.program.internal.DriverQuirks;
+import io.dotcompute.program.internal.ProgramCache;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.JavaKernel.Prologue;
+import io.dotcompute.translate.internal.LaunchPlan;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What one context keeps of one Java kernel between calls. It must not refer to the kernel, which is its weak key. */
+public final class KernelBuilds {
+    /** A build, with the limit that holds for all of its entry points. The JVM device has no program. */
+    public record Variant(
+            @Nullable BuiltProgram program,
+            int maxWorkGroupSize,
+            long localMemoryBytes,
+            KernelStats.Build report,
+            GridCache grids) {}
+
+    private record Key(Prologue prologue, boolean fastMath, String furtherOptions) {}
+
+    private static final class Known {
+        final Cache<JavaKernel, KernelBuilds> builds =
+                Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+    }
+
+    private final DeviceContext context;
+    private final DriverQuirks quirks;
+    private final Map<Key, Variant> variants = new ConcurrentHashMap<>();
+    private final Map<Long, PlacementSelector> selectors = new ConcurrentHashMap<>();
+    private volatile @Nullable Variant usual;
+
+    volatile double jvmNanosPerUnit = Double.POSITIVE_INFINITY;
+
+    private KernelBuilds(DeviceContext context) {
+        this.context = context;
+        this.quirks = new DriverQuirks(context.device());
+    }
+
+    public static KernelBuilds of(DeviceContext context, JavaKernel kernel) {
+        return context.part(Known.class, ignored -> new Known())
+                .builds
+                .get(kernel, ignored -> new KernelBuilds(context));
+    }
+
+    public Variant variant(JavaKernel kernel, boolean fastMath) {
+        Variant known = fastMath ? null : usual;
+        if (known == null) {
+            known = variant(kernel, new Key(Prologue.PLAIN, fastMath, ""));
+            if (!fastMath) {
+                usual = known;
+            }
+        }
+        return known;
+    }
+
+    private Variant variant(JavaKernel kernel, Key key) {
+        Variant known = variants.get(key);
+        if (known == null) {
+            // Threads that race here share one build in the program cache.
+            known = build(kernel, key);
+            variants.put(key, known);
+        }
+        return known;
+    }
+
+    private Variant build(JavaKernel kernel, Key key) {
+        Device device = context.device();
+        int most = device.limits().maxWorkGroupSize();
+        if (device.type() == DeviceType.JVM) {
+            return new Variant(
+                    null,
+                    most,
+                    kernel.localMemoryBytes(),
+                    new KernelStats.Build(kernel.source(), "", 0),
+                    new GridCache());
+        }
+        if (kernel.needs(JavaKernel.Feature.DOUBLE) && !device.supportsDouble()) {
+            throw new KernelTranslationException(
+                    "Kernel " + kernel.name() + " computes in double, which " + device.name()
+                            + " cannot do. Use float, with literals such as 0.5f and FloatMath in place of Math");
+        }
+        if (kernel.needs(JavaKernel.Feature.LONG_ATOMICS) && !device.supportsLongAtomics()) {
+            throw new KernelTranslationException("Kernel " + kernel.name() + " updates a long atomically, which "
+                    + device.name() + " cannot do. Use int");
+        }
+        BuiltProgram program = ProgramCache.of(context)
+                .get(kernel.source(key.prologue), quirks.options(key.fastMath) + key.furtherOptions);
+        for (String entryPoint : kernel.entryPoints()) {
+            most = (int) Math.min(most, program.kernel(entryPoint).info().maxWorkGroupSize());
+        }
+        return new Variant(program, most, kernel.localMemoryBytes(), KernelStats.Build.of(program), new GridCache());
+    }
+
+    /** The program that runs a plan. */
+    BuiltProgram program(JavaKernel kernel, boolean fastMath, Grid grid, LaunchPlan plan) {
+        String further = quirks.furtherOptions(kernel, grid, plan);
+        return requireNonNull((further.isEmpty()
+                        ? variant(kernel, fastMath)
+                        : variant(kernel, new Key(Prologue.PLAIN, fastMath, further)))
+                .program());
+    }
+
+    /** The program with the {@link Prologue#GUARDED} prologue, or null if that cannot run in this grid. */
+    public @Nullable BuiltProgram guarded(JavaKernel kernel, boolean fastMath, Grid grid) {
+        Variant variant = quirks.canGuard(kernel) ? variant(kernel, new Key(Prologue.GUARDED, fastMath, "")) : null;
+        return variant != null && variant.maxWorkGroupSize >= grid.itemsPerGroup() ? variant.program : null;
+    }
+
+    public PlacementSelector selector(long items, KernelStats stats) {
+        long size = Long.highestOneBit(items);
+        PlacementSelector selector = selectors.computeIfAbsent(size, ignored -> new PlacementSelector());
+        if (!selector.equals(stats.selectors.get(size))) {
+            stats.selectors.put(size, selector);
+        }
+        return selector;
+    }
+}
