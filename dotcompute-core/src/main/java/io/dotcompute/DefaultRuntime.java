@@ -156,9 +156,8 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayFact
 
     @Override
     public TransferStatistics transferStatistics() {
-        return new TransferTotals(target().engines().stream()
-                .map(engine -> engine.resources().counters())
-                .toList());
+        return new TransferTotals(
+                target().engines().stream().map(Engine::resources).toList());
     }
 
     @Override

@@ -101,12 +101,13 @@ final class LaunchRows {
         Metered metered = Metered.of(bench);
         Contest contest = new Contest(bench, CHAIN + " launches of " + Figures.count(items));
         contest.warmUpJit();
-        contest.addRerun(Contest.OURS, () -> metered.compute.inScope(launches), work -> {
+        contest.addRerun(Contest.OURS, () -> bench.compute.inScope(launches), check);
+        contest.addRerun("with metrics", () -> metered.compute.inScope(launches), work -> {
             long before = metered.timedLaunches();
             check.accept(work);
             WrongResult.unless(metered.timedLaunches() == before + CHAIN, "a launch was not metered");
         });
-        contest.addRerun("without metrics", () -> bench.compute.inScope(launches), check);
+
         if (bench.hasOpenCl()) {
             RawKernel kernel = bench.own(new RawKernel(
                     bench.openCl(), "saxpy", ExecutionConfiguration.create1D(items), Saxpy.A, hostX, hostY));

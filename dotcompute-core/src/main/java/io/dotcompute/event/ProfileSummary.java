@@ -22,7 +22,7 @@ public interface ProfileSummary {
     /** The pairs of names that ran at the same time, the longest first; at most 100. */
     List<Overlap> overlaps();
 
-    /** How many records have given way to newer ones. */
+    /** How many records newer ones have replaced. */
     long droppedRecords();
 
     /** The time for which commands of two names, or two commands of one name, ran together. */

@@ -8,7 +8,8 @@ import io.dotcompute.device.Device;
  *
  * <p>A Java array is uploaded when a launch first needs it. From then on the host must not touch it, other than after
  * {@link #read} or before {@link #update}. Launches run in the order of the calls, so the asynchronous forms return a
- * future that is already done. Once a launch has failed while running, the scope can only fail.
+ * future that is already done. A launch may still be on the device when its call returns, unless it may fault: see
+ * {@link LaunchOptions#withDeferredFaults}. Once a launch has failed while running, the scope can only fail.
  */
 public interface DeviceScope extends KernelLauncher, DeviceArrayFactory {
     /**

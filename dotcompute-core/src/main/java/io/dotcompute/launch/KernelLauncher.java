@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The launch methods that a runtime, its views and a scope share. A runtime and its views are safe from many threads.
  * Only DotCompute implements this interface.
  *
- * <p>A blocking launch runs on the caller's thread, and returns once its results are in the arrays. A fault in an item
+ * <p>A blocking launch runs on the caller's thread, and outside a scope returns once its results are in the arrays. A fault in an item
  * arrives as Java's own exception. Code that cannot be a kernel throws
  * {@link io.dotcompute.error.KernelTranslationException}; wrong arguments or sizes, {@link IllegalArgumentException};
  * full pools, {@link io.dotcompute.error.ComputeOverloadException}; and a missed deadline or kernel time-out,

@@ -19,7 +19,7 @@ public interface LaunchListener {
     /** Hears of the end of one launch. */
     @FunctionalInterface
     interface Ending {
-        /** Called once, on the thread that ends the launch. The failure is null after success. */
+        /** Called once, on the thread that ends the launch: in a scope, the one that next waits. The failure is null after success. */
         void ended(Device ranOn, @Nullable Throwable failure);
     }
 }

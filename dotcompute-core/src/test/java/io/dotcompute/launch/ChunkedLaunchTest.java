@@ -68,14 +68,14 @@ class ChunkedLaunchTest {
     }
 
     @Test
-    void batchesThatShareWrittenElementsRunInTurn() {
+    void chunksThatShareWrittenElementsRunInTurn() {
         int[] y = indices(2 * N + 8);
         compute.forEach(N, i -> y[2 * i] = y[2 * i + 7]);
         assertEach(y, i -> i % 2 == 0 && i < 2 * N ? i + 7 : i);
     }
 
     @Test
-    void rowsOfAnImageAreBatches() {
+    void rowsOfAnImageAreChunks() {
         int w = 1001;
         int h = 499;
         int[] image = indices(w * h);
@@ -99,7 +99,7 @@ class ChunkedLaunchTest {
     }
 
     @Test
-    void aHistogramAddsUpOverAllBatchesBesideAResidentArray() {
+    void aHistogramAddsUpOverAllChunksBesideAResidentArray() {
         int[] x = indices(N);
         int[] bins = new int[4];
         IntArray weights = compute.ints(BUDGET / 8);

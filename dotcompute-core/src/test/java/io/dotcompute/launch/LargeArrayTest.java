@@ -11,13 +11,15 @@ import io.dotcompute.kernel.ByteArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import java.util.Arrays;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("slow")
 class LargeArrayTest {
     @Test
-    void largePinnedArraysGoInOverlappingBatches() {
+    void largePinnedArraysGoInOverlappingChunks() {
         int n = 9_000_001;
         try (ComputeRuntime compute = Runtimes.OPENCL.builder().build()) {
             IntArray x = compute.pinnedInts(n);

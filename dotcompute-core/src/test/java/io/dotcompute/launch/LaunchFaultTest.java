@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.Runtimes;
 import io.dotcompute.device.Context;
+import io.dotcompute.device.DeviceType;
 import io.dotcompute.error.ComputeException;
 import io.dotcompute.error.ComputeOverloadException;
 import io.dotcompute.error.ComputeTimeoutException;
@@ -281,7 +282,10 @@ class LaunchFaultTest {
         compute.execute("increment", ITEMS, array);
         eventually(() -> assertThat(calls)
                 .filteredOn(call -> !call.equals("eventStatus") && !call.equals("awaitEnd"))
-                .containsExactly("launch", "marker", "flush", "releaseEvent"));
+                .isEqualTo(
+                        compute.device().type() == DeviceType.GPU
+                                ? List.of("launch", "marker", "flush", "releaseEvent")
+                                : List.of("launch", "flush", "releaseEvent")));
     }
 
     @ParameterizedTest

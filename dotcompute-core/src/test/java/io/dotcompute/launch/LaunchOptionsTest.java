@@ -22,6 +22,7 @@ class LaunchOptionsTest {
 
     @Test
     void theTextShowsEachSetting() {
-        assertThat(options()).hasToString("LaunchOptions[name=blur, deadline=PT2S, fastMath=false]");
+        assertThat(options())
+                .hasToString("LaunchOptions[name=blur, deadline=PT2S, fastMath=false, deferredFaults=false]");
     }
 }

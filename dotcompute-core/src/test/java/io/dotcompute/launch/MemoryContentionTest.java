@@ -94,7 +94,7 @@ class MemoryContentionTest {
     }
 
     @Test
-    void aLaunchRunsInBatchesRatherThanWaitForAHandleOrForAnArraysRounding() {
+    void aLaunchRunsInChunksRatherThanWaitForAHandleOrForAnArraysRounding() {
         try (IntArray start = compute.ints(BUDGET_INTS / 2 + 1)) {
             int fitsUnrounded = BUDGET_INTS / 2 - 1000;
             assertThat(count(compute, start, fitsUnrounded)).endsWith(fitsUnrounded - 1);

@@ -195,7 +195,7 @@ class OpenClLaunchTest {
         assertRefused("axpy", new Object[] {1f, x, "y"}, "float* y", "but is String");
         assertRefused("axpy", new Object[] {1f, x, null}, "float* y", "is null");
         assertRefused("axpy", new Object[] {1f, x, new float[][] {{1, 2}, {3}}}, "float* y", "jagged");
-        assertRefused("axpy", new Object[] {1f, x, new float[][] {{1, 2}, null}}, "float* y", "row that is null");
+        assertRefused("axpy", new Object[] {1f, x, new float[][] {{1, 2}, null}}, "float* y", "y[1] is null");
         assertRefused("increment", null, "values", "is null");
         assertRefused("vector", new Object[] {1f, x}, "float4 v", "cannot be passed");
     }
@@ -246,7 +246,7 @@ class OpenClLaunchTest {
                 Runtimes.OPENCL.builder().maxMemoryBytes(100_000).build())) {
             assertThatExceptionOfType(RequestTooLargeException.class)
                     .isThrownBy(() -> compute.execute("duplicate", create1D(256), new int[256], new int[50_000]))
-                    .withMessageContainingAll("the array to", "100000", "OpenCL C cannot run in batches");
+                    .withMessageContainingAll("the array to", "100000", "OpenCL C cannot run in chunks");
         }
     }
 

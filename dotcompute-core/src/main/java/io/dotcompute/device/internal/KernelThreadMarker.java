@@ -3,8 +3,8 @@ package io.dotcompute.device.internal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a kernel's {@code get} and {@code set} on the JVM from the host's. A kernel's launch has the turn on its arrays
- * already, so it touches their memory directly; the host must first wait for a turn of its own.
+ * Tells a kernel's {@code get} and {@code set} on the JVM from the host's. A kernel's launch has locked its arrays
+ * already, so it touches their memory directly; the host must first lock them itself.
  */
 public final class KernelThreadMarker {
     private static final ThreadLocal<boolean[]> INSIDE = ThreadLocal.withInitial(() -> new boolean[1]);

@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 import org.jspecify.annotations.Nullable;
 
 /** A borrowed resource. It is disposed of once the lease has ended and no command uses it. */
-public abstract class Lease extends RefCounted implements Retainable {
+public abstract class Lease extends RefCounted {
     private static final AtomicIntegerFieldUpdater<Lease> STAGE =
             AtomicIntegerFieldUpdater.newUpdater(Lease.class, "stage");
     private static final AtomicIntegerFieldUpdater<Lease> REVOCABLE =
@@ -80,10 +80,5 @@ public abstract class Lease extends RefCounted implements Retainable {
         if (isEnded() || !tryRetain()) {
             throw closed();
         }
-    }
-
-    @Override
-    public final void release(boolean succeeded) {
-        release();
     }
 }

@@ -5,43 +5,43 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Work that its caller does with as many helpers as come in time. None works on after {@link #run} has ended. */
+/** Work that its caller does with as many workers as come in time. None works on after {@link #run} has ended. */
 public abstract class ParallelTask {
     private static final int ENDED = Integer.MIN_VALUE;
 
     private final WorkerPool workers;
     private final Thread caller = Thread.currentThread();
     private final AtomicInteger working = new AtomicInteger();
-    private final AtomicInteger vacancies = new AtomicInteger();
+    private final AtomicInteger openSlots = new AtomicInteger();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    private boolean posted;
+    private boolean submitted;
 
     protected ParallelTask(WorkerPool workers) {
         this.workers = workers;
     }
 
-    /** Claims and does pieces until there is none, or the job {@link #hasFailed()}. */
+    /** Claims and does pieces until there is none, or the task {@link #hasFailed()}. */
     protected abstract void work(boolean isCaller);
 
     protected final boolean hasFailed() {
         return failure.get() != null;
     }
 
-    /** Asks for so many helpers. Only the caller does, at most once, and then it must reach {@link #run}. */
-    public final void recruit(long count) {
-        vacancies.set((int) Math.min(count, WorkerPool.count()));
-        if (vacancies() > 0) {
-            posted = true;
-            workers.post(this);
+    /** Asks for so many workers. Only the caller does, at most once, and then it must reach {@link #run}. */
+    public final void requestWorkers(long count) {
+        openSlots.set((int) Math.min(count, WorkerPool.count()));
+        if (openSlots() > 0) {
+            submitted = true;
+            workers.submit(this);
         }
     }
 
-    final int vacancies() {
-        return vacancies.get();
+    final int openSlots() {
+        return openSlots.get();
     }
 
-    final boolean fillVacancy() {
-        return vacancies() > 0 && vacancies.getAndDecrement() > 0;
+    final boolean claimSlot() {
+        return openSlots() > 0 && openSlots.getAndDecrement() > 0;
     }
 
     final void help() {
@@ -59,17 +59,17 @@ public abstract class ParallelTask {
         }
     }
 
-    /** Does the job, and throws the first exception of any thread. */
+    /** Does the task, and throws the first exception of any thread. */
     public final void run() {
         try {
             work(true);
         } catch (RuntimeException | Error e) {
             failure.compareAndSet(null, e);
         } finally {
-            if (posted) {
+            if (submitted) {
                 workers.withdraw(this);
             }
-            awaitHelpers();
+            awaitWorkers();
         }
         Throwable first = failure.get();
         if (first instanceof RuntimeException e) {
@@ -80,8 +80,8 @@ public abstract class ParallelTask {
         }
     }
 
-    /** Outlasts an interrupt: a helper may be writing to the caller's arrays. */
-    private void awaitHelpers() {
+    /** Outlasts an interrupt: a worker may be writing to the caller's arrays. */
+    private void awaitWorkers() {
         if (working.addAndGet(ENDED) == ENDED) {
             return;
         }
@@ -89,7 +89,7 @@ public abstract class ParallelTask {
         long start = System.nanoTime();
         while (working.get() != ENDED) {
             if (System.nanoTime() - start < WorkerPool.SPIN_NANOS) {
-                WorkerPool.giveWay();
+                WorkerPool.yieldCore();
             } else {
                 interrupted |= Thread.interrupted();
                 LockSupport.park(this);

@@ -3,7 +3,7 @@ package io.dotcompute.device.internal;
 import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /** An object that is disposed of when its last reference is released. Its creator has the first reference. */
-public abstract class RefCounted {
+public abstract class RefCounted implements Retainable {
     private static final AtomicIntegerFieldUpdater<RefCounted> EXTRA_REFERENCES =
             AtomicIntegerFieldUpdater.newUpdater(RefCounted.class, "extraReferences");
 
@@ -18,6 +18,18 @@ public abstract class RefCounted {
             }
         }
         return false;
+    }
+
+    @Override
+    public void retain() {
+        if (!tryRetain()) {
+            throw new IllegalStateException(getClass().getSimpleName() + " was used after its last release");
+        }
+    }
+
+    @Override
+    public void release(boolean succeeded) {
+        release();
     }
 
     public final void release() {

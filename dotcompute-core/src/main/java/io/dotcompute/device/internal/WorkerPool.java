@@ -29,7 +29,7 @@ public final class WorkerPool implements AutoCloseable {
                 30,
                 TimeUnit.SECONDS,
                 new LinkedBlockingQueue<>(threads),
-                HelperThread::new,
+                WorkerThread::new,
                 new ThreadPoolExecutor.DiscardPolicy());
         pool.allowCoreThreadTimeOut(true);
     }
@@ -39,27 +39,27 @@ public final class WorkerPool implements AutoCloseable {
     }
 
     public static boolean isWorker(Thread thread) {
-        return thread instanceof HelperThread;
+        return thread instanceof WorkerThread;
     }
 
-    /** One turn of a spin. A thread that was just woken often shares a core with the one that it waits for. */
+    /** One round of a spin. A thread that was just woken often shares a core with the one that it waits for. */
     @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
-    static void giveWay() {
+    static void yieldCore() {
         Thread.yield();
     }
 
-    void post(ParallelTask job) {
-        open.add(job);
-        wakeOneFor(job);
+    void submit(ParallelTask task) {
+        open.add(task);
+        wakeOneFor(task);
     }
 
-    void withdraw(ParallelTask job) {
-        open.remove(job);
+    void withdraw(ParallelTask task) {
+        open.remove(task);
     }
 
-    private void wakeOneFor(ParallelTask job) {
-        if (awake.get() - busy.get() < job.vacancies() && countAwake()) {
-            pool.execute(this::attend);
+    private void wakeOneFor(ParallelTask task) {
+        if (awake.get() - busy.get() < task.openSlots() && countAwake()) {
+            pool.execute(this::runWorker);
         }
     }
 
@@ -67,43 +67,43 @@ public final class WorkerPool implements AutoCloseable {
         return awake.get() < count() && awake.getAndUpdate(now -> Math.min(count(), now + 1)) < count();
     }
 
-    private void attend() {
+    private void runWorker() {
         do {
             try {
                 serveUntilIdle();
             } finally {
                 awake.decrementAndGet();
             }
-            // Whoever posted a job meanwhile may have counted on this thread.
+            // Whoever submitted a task meanwhile may have counted on this thread.
         } while (!open.isEmpty() && countAwake());
     }
 
     private void serveUntilIdle() {
         long idleSince = System.nanoTime();
         while (true) {
-            ParallelTask job = open.peek();
-            if (job != null) {
-                serve(job);
+            ParallelTask task = open.peek();
+            if (task != null) {
+                serve(task);
                 idleSince = System.nanoTime();
             } else if (System.nanoTime() - idleSince < SPIN_NANOS) {
-                giveWay();
+                yieldCore();
             } else {
                 return;
             }
         }
     }
 
-    private void serve(ParallelTask job) {
-        if (!job.fillVacancy()) {
-            withdraw(job);
+    private void serve(ParallelTask task) {
+        if (!task.claimSlot()) {
+            withdraw(task);
             return;
         }
         busy.incrementAndGet();
         try {
             // Each wakes two more, so that the caller pays for one.
-            wakeOneFor(job);
-            wakeOneFor(job);
-            job.help();
+            wakeOneFor(task);
+            wakeOneFor(task);
+            task.help();
         } finally {
             busy.decrementAndGet();
         }
@@ -114,9 +114,9 @@ public final class WorkerPool implements AutoCloseable {
         pool.shutdown();
     }
 
-    private static final class HelperThread extends Thread {
-        HelperThread(Runnable task) {
-            super(null, task, "dotcompute-helper", 0, false);
+    private static final class WorkerThread extends Thread {
+        WorkerThread(Runnable body) {
+            super(null, body, "dotcompute-helper", 0, false);
             setDaemon(true);
         }
     }

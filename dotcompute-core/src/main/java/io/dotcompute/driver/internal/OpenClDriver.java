@@ -268,6 +268,22 @@ public final class OpenClDriver implements Driver {
             long @Nullable [] local,
             long @Nullable [] waits,
             boolean signal) {
+        if (!signal && waits == null) {
+            // JOCL's own binding is the cheaper one when it has no event objects to make.
+            Jocl.call(
+                    "clEnqueueNDRangeKernel",
+                    () -> CL.clEnqueueNDRangeKernel(
+                            queue(queue),
+                            Jocl.wrap(new cl_kernel(), kernel),
+                            dimensions,
+                            offset,
+                            global,
+                            local,
+                            0,
+                            null,
+                            null));
+            return 0;
+        }
         try (NativeArguments memory = NativeArguments.take()) {
             return enqueued(
                     "clEnqueueNDRangeKernel",

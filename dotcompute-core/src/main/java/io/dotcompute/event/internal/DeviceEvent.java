@@ -1,6 +1,5 @@
 package io.dotcompute.event.internal;
 
-import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.internal.Internals;
 import io.dotcompute.device.internal.RefCounted;
 import io.dotcompute.device.internal.Retainable;
@@ -26,7 +25,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A driver event, with all that its command holds. Whichever thread first sees the command end retires it: it releases
- * the holds and only then shows the outcome, so that a caller who has waited finds the pools' counts exact. A device
+ * the references and only then shows the outcome, so that a caller who has waited finds the pools' counts exact. A device
  * loss shows at once, ahead of retirement.
  *
  * <p>Its creator must either see it end or call {@link #watch()}.
@@ -35,7 +34,7 @@ public class DeviceEvent extends RefCounted implements Event {
     private static final Logger LOG = LoggerFactory.getLogger(DeviceEvent.class);
     private static final Outcome SUCCESS = new Outcome(null);
 
-    /** How long a lost device may go on calling a command pending before its holds are released anyway. */
+    /** How long a lost device may go on calling a command pending before its references are released anyway. */
     private static final long LOSS_GRACE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     /** The same for a lost device that gives no answer. */
@@ -63,7 +62,7 @@ public class DeviceEvent extends RefCounted implements Event {
     private volatile boolean retired;
     private volatile @Nullable Outcome outcome;
 
-    /** Takes over the driver's event and the holds, which must keep the session alive. */
+    /** Takes over the driver's event and the references, which must keep the session alive. */
     public DeviceEvent(Session session, long handle, String name, List<Retainable> held) {
         this.session = session;
         this.handle = handle;
@@ -99,7 +98,7 @@ public class DeviceEvent extends RefCounted implements Event {
         times = real.times;
     }
 
-    /** Sends the command on its way. If that fails, the event is watched, since the command may run all the same. */
+    /** Sends the command to the device. If that fails, the event is watched, since the command may run all the same. */
     public final void flush(long queue) {
         try {
             session.driver().flush(queue);
@@ -186,7 +185,7 @@ public class DeviceEvent extends RefCounted implements Event {
                 advance();
             }
             if (outcome != null) {
-                // After a loss its holds may remain, and whoever sees it done has no reason to look again.
+                // After a loss its references may remain, and whoever sees it done has no reason to look again.
                 watch();
                 due = listeners;
                 listeners = null;
@@ -288,35 +287,18 @@ public class DeviceEvent extends RefCounted implements Event {
         if (isDone()) {
             return true;
         }
-        PollBackoff.enter();
         try {
-            return pollUntilDone(timeoutNanos);
+            return EventWait.await(this, timeoutNanos);
         } finally {
-            PollBackoff.leave();
             watch();
         }
     }
 
-    private boolean pollUntilDone(long timeoutNanos) {
-        DeviceType type = session.context().device().type();
-        long start = System.nanoTime();
-        BlockingWaiter waiter = null;
-        do {
-            long waited = System.nanoTime() - start;
-            if (waited >= timeoutNanos) {
-                return false;
-            }
-            if (Thread.currentThread().isInterrupted()) {
-                throw Waits.interrupted(name);
-            }
-            // Only once, or repeated brief waits for one event would take every waker.
-            if (PollBackoff.hindersDevice(type, waited) && !hadWaiter) {
-                hadWaiter = true;
-                waiter = BlockingWaiter.start(this);
-            }
-            PollBackoff.pause(type, waited, timeoutNanos - waited, waiter);
-        } while (!isDone());
-        return true;
+    /** True once only, or repeated brief waits for one event would take every {@link BlockingWaiter}. */
+    final boolean claimBlockingWaiter() {
+        boolean first = !hadWaiter;
+        hadWaiter = true;
+        return first;
     }
 
     @Override

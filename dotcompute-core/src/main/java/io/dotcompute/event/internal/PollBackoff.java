@@ -23,7 +23,7 @@ final class PollBackoff {
     /** Where cores are to spare, more polls are worth the earlier answer. */
     private static final int GPU_SLEEP_SHARE = 128;
 
-    /** A waker does not see the loss of a device. */
+    /** A blocking waiter does not see the loss of a device. */
     private static final long SLEEP_WITH_WAKER_NANOS = 20_000_000;
 
     private static final int MAX_SPINNERS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
@@ -46,7 +46,7 @@ final class PollBackoff {
         WAITING.decrementAndGet();
     }
 
-    /** Whether further polls would take the cores from the command, so that a {@link BlockingWaiter} should stand in. */
+    /** Whether further polls would take the cores from the command, so that a {@link BlockingWaiter} should take over. */
     static boolean hindersDevice(DeviceType type, long waitedNanos) {
         return type == DeviceType.CPU && waitedNanos >= CPU_SPIN_NANOS;
     }
@@ -62,14 +62,14 @@ final class PollBackoff {
             long share = waitedNanos / (sharesCores ? SLEEP_SHARE : GPU_SLEEP_SHARE);
             LockSupport.parkNanos(Math.min(leftNanos, Math.min(share, LONGEST_SLEEP_NANOS)));
         } else if (sharesCores) {
-            giveWay(leftNanos);
+            yieldCore(leftNanos);
         } else {
             Thread.onSpinWait();
         }
     }
 
     @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
-    private static void giveWay(long leftNanos) {
+    private static void yieldCore(long leftNanos) {
         long start = System.nanoTime();
         if (start - coresBusyUntil < 0) {
             LockSupport.parkNanos(Math.min(leftNanos, SHORTEST_SLEEP_NANOS));

@@ -88,12 +88,10 @@ public final class Engine implements LaunchTarget, AutoCloseable {
         return statusBuffers;
     }
 
-    boolean isAdaptive() {
-        return placement == Placement.ADAPTIVE;
-    }
-
     /** Each launch takes a snapshot, so the list may change at any time. */
-public List<LaunchListener> listeners() { return listeners; }
+    public List<LaunchListener> listeners() {
+        return listeners;
+    }
 
     int inFlight() {
         return inFlight.get();

@@ -8,8 +8,9 @@ import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.launch.ProbeResult;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.program.internal.BuiltKernel;
-import io.dotcompute.program.internal.KernelInstance;
+import io.dotcompute.program.internal.KernelArguments;
 import io.dotcompute.program.internal.ProgramCache;
+import io.dotcompute.queue.internal.PreparedLaunch;
 import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.transfer.internal.Staging;
@@ -79,11 +80,10 @@ final class HealthProbe {
                 return ProbeResult.BUSY;
             }
             buffer.willBeOverwritten();
-            try (KernelInstance instance = kernel.borrow()) {
-                instance.setBuffer(0, buffer);
-                instance.setScalar(1, Integer.BYTES, seed);
-                stream.commands().launch(NAME, instance, 1, null, new long[] {ITEMS}, null);
-            }
+            KernelArguments arguments = new KernelArguments(kernel);
+            arguments.setBuffer(0, buffer);
+            arguments.setScalar(1, Integer.BYTES, seed);
+            new PreparedLaunch(kernel, arguments, null, new long[] {ITEMS}, null).enqueue(stream.commands(), NAME);
             stream.commands().last();
             staging.downloadPack(buffer, 0, 0, BYTES, 0);
             previous = stream.submit();

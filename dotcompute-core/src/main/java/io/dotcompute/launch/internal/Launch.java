@@ -2,15 +2,20 @@ package io.dotcompute.launch.internal;
 
 import io.dotcompute.device.Device;
 import io.dotcompute.device.internal.CancellationToken;
+import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.LaunchListener;
 import io.dotcompute.launch.LaunchOptions;
+import io.dotcompute.launch.Placement;
 import io.dotcompute.launch.internal.device.DeviceLaunch;
+import io.dotcompute.launch.internal.device.ResidentLaunch;
 import io.dotcompute.launch.internal.kernel.Call;
 import io.dotcompute.launch.internal.kernel.JavaCall;
+import io.dotcompute.launch.internal.kernel.KernelBuilds;
 import io.dotcompute.launch.internal.kernel.PlannedLaunch;
+import io.dotcompute.launch.internal.kernel.SourceCall;
 import io.dotcompute.launch.internal.scope.Scope;
 import io.dotcompute.launch.internal.stats.KernelStats;
 import io.dotcompute.memory.internal.Buffer;
@@ -133,7 +138,7 @@ public final class Launch implements CommandStream.Completion {
         if (call instanceof JavaCall java && onJvm) {
             runOnJvm(java);
         } else if (call instanceof JavaCall java
-                && engine.isAdaptive()
+                && engine.placement() == Placement.ADAPTIVE
                 && access == null
                 && scope == null
                 && queue() == null) {
@@ -146,8 +151,26 @@ public final class Launch implements CommandStream.Completion {
     }
 
     private long runOnDevice(boolean timed) {
-        PlannedLaunch planned = call.onDevice(resources().context(), configuration, options.fastMath(), stats);
-        return DeviceLaunch.run(this, planned, scope, timed);
+        DeviceContext context = resources().context();
+        KernelBuilds builds = access != null
+                        && call instanceof JavaCall java
+                        && (scope == null || !scope.stream().hasChecks())
+                ? java.builds(context)
+                : null;
+        ResidentLaunch resident =
+                builds == null ? null : builds.find((JavaCall) call, configuration, options.fastMath());
+        if (resident == null) {
+            PlannedLaunch planned = call.onDevice(context, configuration, options.fastMath(), stats);
+            resident = builds == null ? null : builds.keep(ResidentLaunch.of(planned, configuration, stats.build()));
+            if (resident == null) {
+                try (DeviceLaunch launch = new DeviceLaunch(this, planned, scope)) {
+                    return launch.run(timed);
+                }
+            }
+        }
+        stats.use(resident.build());
+        resident.run(this);
+        return 0;
     }
 
     private void runOnJvm(JavaCall java) {
@@ -173,10 +196,10 @@ public final class Launch implements CommandStream.Completion {
     public boolean mayDefer(boolean mayFault) {
         // The application orders its own commands on a raw buffer or queue by the launch's return.
         boolean raw = queue() != null;
-        for (int i = 0; i < call.arrays().size(); i++) {
+        for (int i = 0; call instanceof SourceCall && i < call.arrays().size(); i++) {
             raw |= call.arrays().get(i).data() instanceof Buffer;
         }
-        return !raw && !token.hasOwnDeadline() && (!mayFault || options.deferredFaults());
+        return scope != null && !raw && !token.hasOwnDeadline() && (!mayFault || options.deferredFaults());
     }
 
     /** Leaves the end of the launch to the scope's next wait, which then runs the check. */
@@ -186,7 +209,10 @@ public final class Launch implements CommandStream.Completion {
         deferred = true;
     }
 
-    @Override public void complete() { faultCheck.run(); }
+    @Override
+    public void complete() {
+        faultCheck.run();
+    }
 
     void close(@Nullable Throwable failure) {
         try (stream) {
@@ -240,8 +266,7 @@ public final class Launch implements CommandStream.Completion {
         return configuration.queue().orElse(null);
     }
 
-    @Override
-    public String toString() {
+    public String name() {
         return token.name();
     }
 }

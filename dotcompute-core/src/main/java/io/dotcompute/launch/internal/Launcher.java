@@ -23,7 +23,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The launch methods, on whatever site. */
+/** The launch methods, for any target. */
 public class Launcher implements KernelLauncher {
     private final LaunchTarget target;
     private final KernelCatalog catalog;

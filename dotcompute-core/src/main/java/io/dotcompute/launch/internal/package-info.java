@@ -1,4 +1,4 @@
-/** The course of one launch. Not for users. */
+/** The life cycle of a launch. Not for users. */
 @NullMarked
 package io.dotcompute.launch.internal;
 

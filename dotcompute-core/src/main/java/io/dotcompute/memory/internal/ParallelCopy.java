@@ -11,7 +11,7 @@ public final class ParallelCopy extends ParallelTask {
     private static final int LARGEST_PIECE = 256 << 10;
     private static final int SHARED_FROM_BYTES = 4 * SMALLEST_PIECE;
     /** More threads than this only contend for memory. */
-    private static final int MOST_HELPERS = 15;
+    private static final int MOST_WORKERS = 15;
 
     private final HostData data;
     private final HostMemory memory;
@@ -32,9 +32,9 @@ public final class ParallelCopy extends ParallelTask {
             data.copy(0, memory.slice(offset, (int) data.bytes()), intoMemory);
             return;
         }
-        ParallelCopy job = new ParallelCopy(workers, data, memory, offset, intoMemory);
-        job.recruit(Math.min(MOST_HELPERS, data.bytes() / SMALLEST_PIECE - 1));
-        job.run();
+        ParallelCopy task = new ParallelCopy(workers, data, memory, offset, intoMemory);
+        task.requestWorkers(Math.min(MOST_WORKERS, data.bytes() / SMALLEST_PIECE - 1));
+        task.run();
     }
 
     @Override

@@ -8,15 +8,15 @@ import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.error.ComputeException;
 import io.dotcompute.event.CommandKind;
-import io.dotcompute.event.internal.Command;
 import io.dotcompute.event.internal.DeviceEvent;
 import io.dotcompute.event.internal.HostEvent;
-import io.dotcompute.event.internal.ProfileRecorder;
 import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.program.internal.KernelArguments;
 import io.dotcompute.program.internal.KernelInstance;
 import io.dotcompute.queue.CommandQueue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
@@ -34,15 +34,10 @@ public final class CommandList implements AutoCloseable {
     private final Session session;
     private final Driver driver;
     private final List<Retainable> held = new ArrayList<>(8);
-    private final List<DeviceEvent> awaited = new ArrayList<>(0);
+    private final EventChain events;
     private @Nullable Buffer someBuffer;
     private @Nullable Buffer overwritten;
 
-    /** The latest command: its name, its event if it has one, and its profile if that is wanted. */
-    private @Nullable String tailName;
-
-    private long tail;
-    private @Nullable Command tailProfile;
     private boolean last;
     private boolean capturing;
     private @Nullable PreparedCommand captured;
@@ -53,9 +48,10 @@ public final class CommandList implements AutoCloseable {
         this.queue = queue;
         this.session = queue.session;
         this.driver = session.driver();
+        this.events = new EventChain(queue, held);
     }
 
-    /** Takes over a hold on the lease. */
+    /** Takes over a reference to the lease. */
     CommandList(QueueLease lease) {
         this(lease.held());
         held.add(lease);
@@ -81,19 +77,7 @@ public final class CommandList implements AutoCloseable {
 
     /** Makes the next command wait for an event. If that has already failed, this throws its failure. */
     public CommandList after(DeviceEvent event) {
-        session.checkOwns(event.session(), "The event");
-        while (!event.isDone()) {
-            if (event.tryRetain()) {
-                awaited.add(event);
-                return this;
-            }
-            // Another thread is retiring it.
-            Thread.onSpinWait();
-        }
-        RuntimeException failure = event.failure();
-        if (failure != null) {
-            throw failure;
-        }
+        events.after(event);
         return this;
     }
 
@@ -108,7 +92,7 @@ public final class CommandList implements AutoCloseable {
         overwritten = buffer;
     }
 
-    /** Takes the holds of the one command that {@code command} gives, but leaves it to the caller to {@link #add} it. */
+    /** Takes the references of the one command that {@code command} gives, but leaves it to the caller to {@link #add} it. */
     PreparedCommand capture(Consumer<CommandList> command) {
         capturing = true;
         command.accept(this);
@@ -118,12 +102,10 @@ public final class CommandList implements AutoCloseable {
 
     /** What the next command would have waited for, and now does not. */
     List<DeviceEvent> takeWaits() {
-        List<DeviceEvent> waits = List.copyOf(awaited);
-        dropAwaited();
-        return waits;
+        return events.takeWaits();
     }
 
-    /** The holds so far, which another sequence can then keep too. */
+    /** The references so far, which another list can then keep too. */
     Retainable shareHolds() {
         SharedReferences shared = new SharedReferences(held);
         held.clear();
@@ -132,7 +114,7 @@ public final class CommandList implements AutoCloseable {
     }
 
     boolean hasWaits() {
-        return !awaited.isEmpty();
+        return events.hasWaits();
     }
 
     /** A series of launches mostly uses the same few buffers, and a look is cheaper than another reference. */
@@ -214,13 +196,14 @@ public final class CommandList implements AutoCloseable {
     public CommandList launch(
             String name,
             KernelInstance kernel,
+            KernelArguments arguments,
             int dimensions,
             long @Nullable [] offset,
             long[] global,
             long @Nullable [] local) {
         session.checkOwns(kernel.session(), "The kernel");
         try {
-            kernel.send(this::use);
+            kernel.send(arguments, this::use);
         } catch (DriverException e) {
             throw session.explain(e);
         }
@@ -232,13 +215,13 @@ public final class CommandList implements AutoCloseable {
                         driver.launch(on, kernel.handle(), dimensions, offset, global, local, waits, signal));
     }
 
-    PreparedCommand markerStep(String name, boolean barrier) {
+    PreparedCommand markerCommand(String name, boolean barrier) {
         return new PreparedCommand(
                 name, null, 0, (on, waits, signal) -> barrier ? driver.barrier(on, waits) : driver.marker(on, waits));
     }
 
     CommandList marker(String name, boolean barrier) {
-        return add(markerStep(name, barrier));
+        return add(markerCommand(name, barrier));
     }
 
     /** Adds a marker that waits for no event. Given none, the driver's would wait for the whole of an out-of-order queue. */
@@ -258,31 +241,25 @@ public final class CommandList implements AutoCloseable {
         // Drivers refuse an empty transfer.
         return add(
                 kind != CommandKind.KERNEL && bytes == 0
-                        ? markerStep(name, false)
+                        ? markerCommand(name, false)
                         : new PreparedCommand(name, kind, bytes, command));
     }
 
-    CommandList add(PreparedCommand step) {
+    CommandList add(PreparedCommand prepared) {
         if (over) {
-            throw new IllegalStateException("The sequence has ended");
+            throw new IllegalStateException("The command list has ended");
         }
         if (capturing) {
-            captured = step;
+            captured = prepared;
             return this;
         }
-        long event = enqueue(step.enqueue());
-        dropAwaited();
-        retireTail();
-        CommandKind kind = step.kind();
-        tailName = step.name();
-        tail = event;
-        tailProfile = queue.profiling && kind != null ? new Command(step.name(), kind, queue.name, step.bytes()) : null;
+        events.append(prepared, enqueue(prepared.enqueue()));
         last = false;
         return this;
     }
 
     private long enqueue(PreparedCommand.Enqueue command) {
-        long[] waits = waits();
+        long[] waits = events.waits();
         boolean signal = last || queue.outOfOrder || queue.profiling;
         try {
             try {
@@ -301,44 +278,7 @@ public final class CommandList implements AutoCloseable {
         }
     }
 
-    private long @Nullable [] waits() {
-        int count = awaited.size() + (queue.outOfOrder && tail != 0 ? 1 : 0);
-        if (count == 0) {
-            return null;
-        }
-        long[] waits = new long[count];
-        for (int i = 0; i < count; i++) {
-            waits[i] = i < awaited.size() ? awaited.get(i).handle() : tail;
-        }
-        return waits;
-    }
-
-    private void dropAwaited() {
-        for (int i = 0; i < awaited.size(); i++) {
-            awaited.get(i).release();
-        }
-        awaited.clear();
-    }
-
-    /** Lets go of the latest command's event, which a later one now follows. */
-    private void retireTail() {
-        long event = tail;
-        Command profile = tailProfile;
-        tail = 0;
-        tailProfile = null;
-        if (profile != null) {
-            held.add(Retainable.onRelease(succeeded -> {
-                if (succeeded) {
-                    ProfileRecorder.of(session.context()).record(session, event, profile);
-                }
-                Session.quietly(() -> driver.releaseEvent(event));
-            }));
-        } else if (event != 0) {
-            Session.quietly(() -> driver.releaseEvent(event));
-        }
-    }
-
-    /** Sends the commands on their way. The caller must await the event, or watch it. */
+    /** Sends the commands to the device. The caller must await the event, or watch it. */
     public DeviceEvent submit() {
         DeviceEvent event = seal();
         event.flush(queue.handle);
@@ -347,20 +287,16 @@ public final class CommandList implements AutoCloseable {
 
     /** As {@link #submit()}, without the flush. */
     DeviceEvent seal() {
-        if (tail == 0 || hasWaits() || over) {
-            marker(tailName == null ? "marker" : tailName, false);
-        }
-        DeviceEvent event = new DeviceEvent(session, tail, requireNonNull(tailName), held);
-        if (tailProfile != null) {
-            event.profileAs(tailProfile);
+        if (!events.endsWithEvent() || over) {
+            marker(Objects.requireNonNullElse(events.tailName(), "marker"), false);
         }
         over = true;
-        return event;
+        return events.toEvent();
     }
 
-    /** Makes the holds last until all that is now on the queue has ended, whoever put it there. */
+    /** Makes the references last until all that is now on the queue has ended, whoever put it there. */
     void cover() {
-        tailName = "fence";
+
         DeviceEvent fence = watchToTheEnd();
         // On an idle queue it ends at once, and the closer then finds its lease back in the pool.
         if (fence != null && !Thread.currentThread().isInterrupted()) {
@@ -368,19 +304,19 @@ public final class CommandList implements AutoCloseable {
         }
     }
 
-    /** Commands that were not submitted still run, and keep their holds until they end. */
+    /** Commands that were not submitted still run, and keep their references until they end. */
     @Override
     public void close() {
         if (over) {
             return;
         }
-        dropAwaited();
-        if (tailName != null) {
+        events.takeWaits();
+        if (events.tailName() != null) {
             watchToTheEnd();
         }
         if (!over) {
             over = true;
-            retireTail();
+            events.releaseTail();
             for (int i = held.size() - 1; i >= 0; i--) {
                 held.get(i).release(false);
             }

@@ -51,7 +51,7 @@ final class HostGatedCommand {
         if (side != null) {
             try (CommandList placeholder = new CommandList(lease.held())) {
                 DeviceEvent earlier = placeholder
-                        .addUnconditional(placeholder.markerStep(prepared.name(), false))
+                        .addUnconditional(placeholder.markerCommand(prepared.name(), false))
                         .submit();
                 earlier.watch();
                 conditions.add(earlier);
@@ -63,7 +63,7 @@ final class HostGatedCommand {
         DeviceEvent event;
         try {
             event = commands.after(gateEvent)
-                    .add(side == null ? prepared : commands.markerStep(prepared.name(), false))
+                    .add(side == null ? prepared : commands.markerCommand(prepared.name(), false))
                     .submit();
         } catch (RuntimeException e) {
             gateEvent.complete();

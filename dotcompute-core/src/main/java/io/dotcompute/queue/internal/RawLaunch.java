@@ -6,6 +6,7 @@ import io.dotcompute.driver.internal.KernelInfo;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.program.Dimensions3D;
 import io.dotcompute.program.internal.BuiltKernel;
+import io.dotcompute.program.internal.KernelArguments;
 import io.dotcompute.program.internal.KernelInstance;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,7 @@ final class RawLaunch {
     private final BuiltKernel kernel;
     private final Dimensions3D global;
     private final @Nullable Dimensions3D local;
-    private final List<Consumer<KernelInstance>> setters = new ArrayList<>();
+    private final List<Consumer<KernelArguments>> setters = new ArrayList<>();
     private long localBytes;
 
     RawLaunch(
@@ -87,7 +88,7 @@ final class RawLaunch {
         }
     }
 
-    private Consumer<KernelInstance> setter(int index, KernelInfo.Argument parameter, @Nullable Object value) {
+    private Consumer<KernelArguments> setter(int index, KernelInfo.Argument parameter, @Nullable Object value) {
         String type = parameter.typeName();
         if (parameter.addressQualifier() == CL.CL_KERNEL_ARG_ADDRESS_LOCAL) {
             long bytes = value instanceof Integer || value instanceof Long ? ((Number) value).longValue() : 0;
@@ -95,11 +96,11 @@ final class RawLaunch {
                 throw wrong(parameter, "a positive number of bytes", value);
             }
             localBytes += bytes;
-            return instance -> instance.setLocal(index, bytes);
+            return target -> target.setLocal(index, bytes);
         }
         if (type.endsWith("*")) {
             if (value instanceof Buffer buffer) {
-                return instance -> instance.setBuffer(index, buffer);
+                return target -> target.setBuffer(index, buffer);
             }
             throw wrong(parameter, "a DeviceBuffer", value);
         }
@@ -117,7 +118,7 @@ final class RawLaunch {
         long bits = number instanceof Float single
                 ? Float.floatToRawIntBits(single)
                 : number instanceof Double wide ? Double.doubleToRawLongBits(wide) : number.longValue();
-        return instance -> instance.setScalar(index, bytes, bits);
+        return target -> target.setScalar(index, bytes, bits);
     }
 
     private IllegalArgumentException wrong(KernelInfo.Argument parameter, String expected, @Nullable Object value) {
@@ -137,9 +138,17 @@ final class RawLaunch {
         KernelInstance instance = kernel.borrow();
         // The launch may reach the driver only once a user event has ended.
         commands.hold(Retainable.onRelease(succeeded -> instance.close()));
-        setters.forEach(setter -> setter.accept(instance));
+        KernelArguments arguments = new KernelArguments(kernel);
+        setters.forEach(setter -> setter.accept(arguments));
         int dimensions = global.z() > 1 ? 3 : global.y() > 1 ? 2 : 1;
-        commands.launch(kernel.name(), instance, dimensions, null, sizes(global), local == null ? null : sizes(local));
+        commands.launch(
+                kernel.name(),
+                instance,
+                arguments,
+                dimensions,
+                null,
+                sizes(global),
+                local == null ? null : sizes(local));
     }
 
     private static long[] sizes(Dimensions3D size) {

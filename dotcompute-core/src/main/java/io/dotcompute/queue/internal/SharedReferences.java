@@ -7,19 +7,12 @@ import java.util.List;
 /**
  * References that are released once all of several commands have ended, as successful only if all of them succeeded.
  */
-final class SharedReferences extends RefCounted implements Retainable {
+final class SharedReferences extends RefCounted {
     private final List<Retainable> held;
     private volatile boolean failed;
 
     SharedReferences(List<Retainable> held) {
         this.held = List.copyOf(held);
-    }
-
-    @Override
-    public void retain() {
-        if (!tryRetain()) {
-            throw new IllegalStateException("The command was given up");
-        }
     }
 
     @Override

@@ -123,7 +123,7 @@ public final class Allocation {
                 staging.open(null);
                 prepare(stream, data.bytes());
                 staging.upload(data, buffer, offset, isSmall(data) ? 0 : Staging.NOT_PACKED);
-                stream.defer(null);
+                stream.defer(CommandStream.Completion.NONE);
                 prepared();
             }
         }
@@ -193,7 +193,7 @@ public final class Allocation {
             stream.open();
             prepare(stream, count);
             stream.commands().fill("fill", buffer, offset, count, patternBytes, pattern);
-            stream.defer(null);
+            stream.defer(CommandStream.Completion.NONE);
             prepared();
         }
     }
@@ -217,7 +217,7 @@ public final class Allocation {
         } else {
             stream.commands().copy("copy", buffer, offset, target.buffer, targetOffset, count);
         }
-        stream.defer(null);
+        stream.defer(CommandStream.Completion.NONE);
         prepared();
         target.prepared();
     }

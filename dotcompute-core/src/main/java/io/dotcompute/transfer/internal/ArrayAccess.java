@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.RefCounted;
-import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.ComputeTimeoutException;
 import java.util.ArrayList;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * access joins all its queues at once, so accesses cannot deadlock. It lasts until its last reference is released, which
  * after a time-out is that of the command that is still running.
  */
-public final class ArrayAccess extends RefCounted implements Retainable {
+public final class ArrayAccess extends RefCounted {
     private final List<LockRequest> requests = new ArrayList<>(4);
     private int awaited;
     private @Nullable CompletableFuture<@Nullable Void> granted;
@@ -184,18 +183,6 @@ public final class ArrayAccess extends RefCounted implements Retainable {
         for (int i = 0; i < requests.size(); i++) {
             requests.get(i).allocation.checkIntact();
         }
-    }
-
-    @Override
-    public void retain() {
-        if (!tryRetain()) {
-            throw new IllegalStateException("The access to the arrays has ended");
-        }
-    }
-
-    @Override
-    public void release(boolean succeeded) {
-        release();
     }
 
     @Override

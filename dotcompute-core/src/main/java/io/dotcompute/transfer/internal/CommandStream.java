@@ -2,6 +2,7 @@ package io.dotcompute.transfer.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.LeaseLifetime;
 import io.dotcompute.device.internal.Waits;
@@ -12,7 +13,10 @@ import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.queue.QueueHandle;
 import io.dotcompute.queue.internal.CommandList;
+import io.dotcompute.translate.internal.ir.FaultSites;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 public sealed class CommandStream implements AutoCloseable permits ScopeStream {
     /** What is left to do on the host when an operation's commands have ended. */
     public interface Completion {
+        Completion NONE = failure -> {};
+
         /** Called if everything before has succeeded. What it throws fails this operation and all later ones. */
         default void complete() {}
 
@@ -32,6 +38,7 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
     }
 
     final DeviceResources resources;
+    final Deque<Completion> deferred = new ArrayDeque<>(0);
     CancellationToken token;
 
     @Nullable
@@ -83,16 +90,23 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
         awaitAccess();
     }
 
-/** Leases all of these buffers or none. They are not zeroed: let nobody read what you have not written. */
-public final Buffer[] lease(BlockPool pool, LeaseLifetime lifetime, long... sizes) {
- Buffer[] buffers;
- try { buffers = acquire(pool, lifetime, sizes); } catch (RuntimeException e) { throw token.translate(e); }
- for (Buffer buffer : buffers) { buffer.willBeOverwritten(); }
- return buffers; }
+    /** Leases all of these buffers or none. They are not zeroed: let nobody read what you have not written. */
+    public final Buffer[] lease(BlockPool pool, LeaseLifetime lifetime, long... sizes) {
+        Buffer[] buffers;
+        try {
+            buffers = acquire(pool, lifetime, sizes);
+        } catch (RuntimeException e) {
+            throw token.translate(e);
+        }
+        for (Buffer buffer : buffers) {
+            buffer.willBeOverwritten();
+        }
+        return buffers;
+    }
 
-Buffer[] acquire(BlockPool pool, LeaseLifetime lifetime, long[] sizes) { return pool.acquire(sizes, lifetime, token.remaining(pool.timeoutNanos())); }
-
-
+    Buffer[] acquire(BlockPool pool, LeaseLifetime lifetime, long[] sizes) {
+        return pool.acquire(sizes, lifetime, token.remaining(pool.timeoutNanos()));
+    }
 
     /** Leases a queue, unless the stream has one. */
     public final void open() {
@@ -160,27 +174,37 @@ Buffer[] acquire(BlockPool pool, LeaseLifetime lifetime, long[] sizes) { return 
         return commands;
     }
 
+    /** As {@link #commands()}, for a kernel that a wait will follow. A GPU starts it sooner if a marker has the event. */
+    public final CommandList beforeWait() {
+        return resources.context().device().type() == DeviceType.GPU
+                ? commands()
+                : commands().last();
+    }
+
     /** Enqueues an upload from pinned memory. Of its bytes, {@code payload} count as transferred arrays. */
     public final void write(Buffer pinned, long pinnedOffset, Buffer target, long offset, long bytes, long payload) {
         commands().write("upload", target, offset, pinned, pinnedOffset, bytes);
-        resources.counters().uploaded(payload);
+        resources.uploads().add(payload);
     }
 
     /** The reverse of {@link #write}. */
     public final void read(Buffer pinned, long pinnedOffset, Buffer source, long offset, long bytes, long payload) {
         commands().read("download", source, offset, pinned, pinnedOffset, bytes);
-        resources.counters().downloaded(payload);
+        resources.downloads().add(payload);
     }
 
     /** Ends the commands so far with an event, and flushes the queue. */
     public final DeviceEvent submit() {
- try (CommandList submitted = commands()) {
-   commands = null;
-   DeviceEvent event = submitted.submit();
-   unawaited.add(event);
-   latest = event;
-   return event;
- } catch (RuntimeException | Error e) { endDeferred(e); throw e; }
+        try (CommandList submitted = commands()) {
+            commands = null;
+            DeviceEvent event = submitted.submit();
+            unawaited.add(event);
+            latest = event;
+            return event;
+        } catch (RuntimeException | Error e) {
+            endDeferred(e);
+            throw e;
+        }
     }
 
     public final void flush() {
@@ -195,29 +219,21 @@ Buffer[] acquire(BlockPool pool, LeaseLifetime lifetime, long[] sizes) { return 
         commands().after(event);
     }
 
-    /** Ends an operation whose caller needs no result. A scope's stream waits later; any other waits now. */
-    public void defer(@Nullable Completion completion) {
-        Throwable failure = null;
-        try {
-            finish();
-            if (completion != null) {
-                completion.complete();
-            }
-        } catch (RuntimeException | Error e) {
-            failure = e;
-            throw e;
-        } finally {
-            if (completion != null) {
-                completion.end(failure);
-            }
-        }
+    /** Ends an operation whose caller needs no result yet. A scope's stream waits later; any other waits now. */
+    public void defer(Completion completion) {
+        deferred.add(completion);
+        finish();
     }
 
-    /** Waits for all commands so far. */
+    /** Waits for all commands so far, and throws the first failure of the deferred operations. */
     public void finish() {
         flush();
         if (latest != null) {
             await(latest);
+        }
+        Throwable first = endDeferred(null);
+        if (first != null) {
+            throw FaultSites.raise(first);
         }
     }
 
@@ -234,21 +250,43 @@ Buffer[] acquire(BlockPool pool, LeaseLifetime lifetime, long[] sizes) { return 
         return commands == null && (latest == null || latest.isDone());
     }
 
-int deferredCount() { return 0; }
+    /** Ends the deferred operations in order, and gives the first failure. */
+    @Nullable
+    Throwable endDeferred(@Nullable Throwable cause) {
+        Throwable first = cause;
+        for (Completion completion = deferred.poll(); completion != null; completion = deferred.poll()) {
+            try {
+                if (first == null) {
+                    completion.complete();
+                }
+            } catch (Throwable e) {
+                first = e;
+            }
+            completion.end(first);
+        }
+        return first;
+    }
 
-/** Ends the deferred operations, and gives the first failure. */
-@Nullable Throwable endDeferred(@Nullable Throwable cause) { return null; }
-
-final void await(DeviceEvent event) {
- // Each deferred launch may take the whole time-out, as if it had been awaited alone.
- long timeoutNanos = (long) Math.min(CancellationToken.NO_DEADLINE, (double) resources.timeoutNanos() * Math.max(1, deferredCount()));
- try {
-   // An event releases what its commands hold when it is seen to end, so the earlier ones are checked too.
-   for (int count = unawaited.indexOf(event); count >= 0; count--) { unawaited.get(0).await(token.remaining(timeoutNanos)); unawaited.remove(0); }
- } catch (RuntimeException e) {
-   RuntimeException failure = e instanceof ComputeTimeoutException ? token.translate(new ComputeTimeoutException(token.name() + " did not end within the kernel time-out of " + Waits.describe(resources.timeoutNanos()) + ". What it holds stays out of the pools until it ends")) : e;
-   endDeferred(failure);
-   throw failure; } }
+    final void await(DeviceEvent event) {
+        // Each deferred launch may take the whole time-out, as if it had been awaited alone.
+        int launches = Math.max(1, deferred.size());
+        long timeoutNanos = Math.min(resources.timeoutNanos(), CancellationToken.NO_DEADLINE / launches) * launches;
+        try {
+            // An event releases what its commands hold when it is seen to end, so the earlier ones are checked too.
+            for (int count = unawaited.indexOf(event); count >= 0; count--) {
+                unawaited.get(0).await(token.remaining(timeoutNanos));
+                unawaited.remove(0);
+            }
+        } catch (RuntimeException e) {
+            RuntimeException failure = e instanceof ComputeTimeoutException
+                    ? token.translate(new ComputeTimeoutException(token.name()
+                            + " did not end within the kernel time-out of " + Waits.describe(resources.timeoutNanos())
+                            + ". What it holds stays out of the pools until it ends"))
+                    : e;
+            endDeferred(failure);
+            throw failure;
+        }
+    }
 
     final void releaseQueue() {
         try {

@@ -18,7 +18,7 @@ public final class CurrentScope {
     /** Null too inside one of the scope's operations, as in a launch listener that the scope has called. */
     static @Nullable ScopeStream get() {
         ScopeStream stream = STREAMS.get();
-        return stream == null || stream.isInOperation() ? null : stream;
+        return stream == null || stream.lock.isHeldByCurrentThread() ? null : stream;
     }
 
     /** Waits for the scope's deferred work, before the thread does work outside the scope. */

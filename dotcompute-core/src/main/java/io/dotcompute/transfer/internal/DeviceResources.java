@@ -19,12 +19,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** What all work on one device shares: the pools, the helper threads, the time-out and the arrays that are open. */
+/** What all work on one device shares: the pools, the worker threads, the time-out and the arrays that are open. */
 public final class DeviceResources implements AutoCloseable {
     private final DeviceContext context;
     private final QueuePool queues;
     private final MemoryPool memory;
-    private final TransferCounters counters = new TransferCounters();
+    private final TransferCounters uploads = new TransferCounters();
+    private final TransferCounters downloads = new TransferCounters();
     private final long timeoutNanos;
     private final WorkerPool workers = new WorkerPool();
     private final Set<Allocation> open = ConcurrentHashMap.newKeySet();
@@ -59,8 +60,12 @@ public final class DeviceResources implements AutoCloseable {
         return workers;
     }
 
-    public TransferCounters counters() {
-        return counters;
+    public TransferCounters uploads() {
+        return uploads;
+    }
+
+    public TransferCounters downloads() {
+        return downloads;
     }
 
     /** The longest wait for the device, or for earlier work on an array. */
@@ -116,7 +121,7 @@ public final class DeviceResources implements AutoCloseable {
         if (scoped) {
             buffer.watchForLeak();
         }
-        count(allocation, 1);
+        lastingArrays.addAndGet(scoped ? 0 : 1);
         open.add(allocation);
         if (closed) {
             allocation.close();
@@ -126,13 +131,9 @@ public final class DeviceResources implements AutoCloseable {
     }
 
     void forget(Allocation allocation) {
-        if (open.remove(allocation)) {
-            count(allocation, -1);
+        if (open.remove(allocation) && allocation.isLasting()) {
+            lastingArrays.decrementAndGet();
         }
-    }
-
-    private void count(Allocation allocation, int change) {
-        lastingArrays.addAndGet(allocation.isLasting() ? change : 0);
     }
 
     boolean isOpen(Allocation allocation) {

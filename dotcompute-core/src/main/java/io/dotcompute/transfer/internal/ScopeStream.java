@@ -8,8 +8,6 @@ import io.dotcompute.memory.internal.AllocationGroup;
 import io.dotcompute.memory.internal.BlockPool;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.translate.internal.ir.FaultSites;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -35,13 +33,11 @@ public final class ScopeStream extends CommandStream {
     private final AllocationGroup group = new AllocationGroup();
 
     /** Held during an operation, which keeps the timer out. */
-    private final ReentrantLock lock = new ReentrantLock();
+    final ReentrantLock lock = new ReentrantLock();
 
-    private List<Completion> completions = new ArrayList<>();
-    private int deferred;
     private @Nullable Runnable statusReadBack;
     private @Nullable ArrayAccess wanted;
-    private @Nullable Future<?> timer;
+    private boolean timerSet;
     private boolean recentlyUsed;
     private volatile @Nullable Throwable failure;
     private volatile boolean unreported;
@@ -65,10 +61,6 @@ public final class ScopeStream extends CommandStream {
         return this;
     }
 
-    boolean isInOperation() {
-        return lock.isHeldByCurrentThread();
-    }
-
     /** A failed scope takes no transfers, but its body may still use device arrays. */
     boolean accepts(DeviceResources device) {
         return device.equals(resources) && failure == null && !scopeToken.hasEnded();
@@ -82,7 +74,7 @@ public final class ScopeStream extends CommandStream {
     @Override
     public void awaitAccess() {
         ArrayAccess arrays = wanted;
-        if (deferred >= MAX_DEFERRED || unreported) {
+        if (deferred.size() >= MAX_DEFERRED || unreported) {
             drain();
         }
         if (arrays == null) {
@@ -130,18 +122,23 @@ public final class ScopeStream extends CommandStream {
             }
             drain();
         }
-        return owner == null ? super.acquire(pool, lifetime, sizes) : pool.acquire(sizes, owner, token.remaining(pool.timeoutNanos()));
+        return owner == null
+                ? super.acquire(pool, lifetime, sizes)
+                : pool.acquire(sizes, owner, token.remaining(pool.timeoutNanos()));
     }
 
     @Override
-    public void defer(@Nullable Completion completion) {
-        if (completion != null) {
-            completions.add(completion);
+    public void defer(Completion completion) {
+        deferred.add(completion);
+        if (!timerSet) {
+            timerSet = true;
+            setTimer();
         }
-        deferred++;
-        if (timer == null) {
-            timer = resources.context().repeat(this::drainIfIdle, IDLE_NANOS);
-        }
+    }
+
+    /** It is left to expire, since a timer that is first in line costs its setter the wake-up of a thread. */
+    private void setTimer() {
+        Future<?> unused = resources.context().schedule(this::drainIfIdle, IDLE_NANOS);
     }
 
     /** Notes that a deferred launch may fault. Before the next wait, {@code readBack} enqueues the read of its status. */
@@ -160,24 +157,15 @@ public final class ScopeStream extends CommandStream {
         }
     }
 
-
-
-@Override int deferredCount() { return completions.size(); }
-
-    /** Throws the first failure of the deferred work. */
     @Override
     public void finish() {
-        stopTimer();
+
         if (unreported) {
             unreported = false;
             throw FaultSites.raise(requireNonNull(failure));
         }
         submitWithStatus();
         super.finish();
-        Throwable first = endDeferred(null);
-        if (first != null) {
-            throw FaultSites.raise(first);
-        }
     }
 
     private void submitWithStatus() {
@@ -192,26 +180,11 @@ public final class ScopeStream extends CommandStream {
         }
     }
 
-    @Override @Nullable Throwable endDeferred(@Nullable Throwable cause) {
-        if (deferred == 0) {
-            return null;
-        }
-        stopTimer();
-        List<Completion> ended = completions;
-        completions = new ArrayList<>();
-        deferred = 0;
+    @Override
+    @Nullable
+    Throwable endDeferred(@Nullable Throwable cause) {
         statusReadBack = null;
-        Throwable first = cause;
-        for (Completion completion : ended) {
-            try {
-                if (first == null) {
-                    completion.complete();
-                }
-            } catch (Throwable e) {
-                first = e;
-            }
-            completion.end(first);
-        }
+        Throwable first = deferred.isEmpty() ? null : super.endDeferred(cause);
         if (first != null) {
             fail(first);
         }
@@ -235,10 +208,11 @@ public final class ScopeStream extends CommandStream {
 
     private void drainIfIdle() {
         if (!lock.tryLock()) {
+            setTimer();
             return;
         }
         try {
-            if (!recentlyUsed && deferred > 0) {
+            if (!recentlyUsed && !deferred.isEmpty()) {
                 submitWithStatus();
                 if (isIdle()) {
                     finish();
@@ -247,14 +221,11 @@ public final class ScopeStream extends CommandStream {
         } catch (Throwable e) {
             unreported = true;
         } finally {
+            timerSet = !deferred.isEmpty();
+            if (timerSet) {
+                setTimer();
+            }
             endOperation(false);
-        }
-    }
-
-    private void stopTimer() {
-        if (timer != null) {
-            timer.cancel(false);
-            timer = null;
         }
     }
 
@@ -294,7 +265,7 @@ public final class ScopeStream extends CommandStream {
             wanted = null;
             token = scopeToken;
             recentlyUsed = used;
-            if (deferred == 0) {
+            if (deferred.isEmpty()) {
                 releaseAll();
             }
         } finally {

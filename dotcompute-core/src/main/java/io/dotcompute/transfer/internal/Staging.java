@@ -24,7 +24,7 @@ public final class Staging implements AutoCloseable {
     private static final long LARGEST_SLOT = 16 << 20;
     private static final long LARGEST_PACK = 1 << 20;
 
-    private final CommandStream stream;
+    public final CommandStream stream;
     private final DeviceResources resources;
     private final long ringStart;
     private final long slotBytes;
@@ -67,10 +67,6 @@ public final class Staging implements AutoCloseable {
             buffer.willBeOverwritten();
         }
         return buffer != null && stream.tryOpen();
-    }
-
-    public CommandStream stream() {
-        return stream;
     }
 
     /** The pack, from offset 0. */
@@ -151,8 +147,6 @@ public final class Staging implements AutoCloseable {
             public void end(@Nullable Throwable failure) {
                 pinned.release();
             }
-
-            
         });
     }
 

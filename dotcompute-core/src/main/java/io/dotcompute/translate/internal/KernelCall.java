@@ -12,6 +12,9 @@ public interface KernelCall {
     /** An array's index in this list is its slot. */
     List<ArrayArgument> arrays();
 
+    /** The raw bits of its scalars and lengths, which with the arrays and the grid decide a launch. Do not change them. */
+    long[] inputs();
+
     /**
      * Analyses this launch and chooses the kernel variant to run on an OpenCL device.
      *

@@ -23,7 +23,9 @@ public interface LaunchPlan {
     }
 
     /** False when nothing can fail: the kernel then never touches the status buffer, and any buffer may be bound. */
-    default boolean needsStatus() { return false; }
+    default boolean needsStatus() {
+        return false;
+    }
 
     /**
      * Whether the kernel's barriers, if any, are known to be unconditional and inside at most one simple counted loop.
@@ -33,19 +35,25 @@ public interface LaunchPlan {
     }
 
     /** Returns the stage to run next, or throws the exception that an item raised. */
-    default int nextStage(int[] status) { return DONE; }
+    default int nextStage(int[] status) {
+        return DONE;
+    }
 
     /**
      * Whether a successful launch writes every element of this array and reads none. After a failed one, its buffer
      * holds stale bytes that must not reach the user.
      */
-    default boolean overwrites(int slot) { return false; }
+    default boolean overwrites(int slot) {
+        return false;
+    }
 
     /**
      * The elements of an array that the items {@code from} (inclusive) to {@code to} (exclusive) along the grid's last
      * dimension may touch, or null if that is not known. Such a chunk may run alone, with a global work offset.
      */
-    default @Nullable Span touched(int slot, int from, int to) { return null; }
+    default @Nullable Span touched(int slot, int from, int to) {
+        return null;
+    }
 
     /** Elements {@code from} (inclusive) to {@code to} (exclusive). */
     record Span(long from, long to) {}

@@ -66,7 +66,7 @@ class BlockingWaiterTest {
     }
 
     @Test
-    void aWakerUnparksItsCallerAtTheEnd() throws Exception {
+    void aWaiterUnparksItsCallerAtTheEnd() throws Exception {
         try (Rig rig = rig(DeviceType.CPU)) {
             UserEvent gate = rig.gate();
             Thread caller = new Thread(() -> {
@@ -84,7 +84,7 @@ class BlockingWaiterTest {
     }
 
     @Test
-    void waitsForOneEventKeepTheirTimeOutsAndTakeOneWaker() throws Exception {
+    void waitsForOneEventKeepTheirTimeOutsAndTakeOneWaiter() throws Exception {
         try (Rig rig = rig(DeviceType.CPU)) {
             UserEvent gate = rig.gate();
             for (int i = 0; i < 3; i++) {
@@ -96,7 +96,7 @@ class BlockingWaiterTest {
     }
 
     @Test
-    void moreCallersThanWakersAllReturn() throws Exception {
+    void moreCallersThanWaitersAllReturn() throws Exception {
         try (Rig rig = rig(DeviceType.CPU)) {
             List<UserEvent> gates = Stream.generate(rig::gate)
                     .limit(3L * BlockingWaiter.MOST_THREADS)

@@ -49,10 +49,11 @@ class ProgramCacheTest {
         try (PooledBufferHandle out = memory.acquire(4);
                 CommandList commands = CommandList.on(queue);
                 KernelInstance instance = kernel.borrow()) {
-            instance.setBuffer(0, Buffer.of(out.buffer()));
-            instance.setBuffer(1, Buffer.of(out.buffer()));
-            instance.setScalar(2, 4, value);
-            commands.launch("put", instance, 1, null, new long[] {1}, null)
+            KernelArguments arguments = new KernelArguments(kernel);
+            arguments.setBuffer(0, Buffer.of(out.buffer()));
+            arguments.setBuffer(1, Buffer.of(out.buffer()));
+            arguments.setScalar(2, 4, value);
+            commands.launch("put", instance, arguments, 1, null, new long[] {1}, null)
                     .submit()
                     .await(PATIENCE);
             int result = ints(queue, out.buffer())[0];

@@ -95,7 +95,7 @@ class DenoiseControllerTest {
     }
 
     @Test
-    void photoTooWideToRunInBatchesWithinTheBudgetIsTooLarge() throws IOException {
+    void photoTooWideToRunInChunksWithinTheBudgetIsTooLarge() throws IOException {
         assertProblem(client.upload("/denoise", "image", Pictures.png(new Photo(600_000, 8, false))), 413, "budget");
     }
 

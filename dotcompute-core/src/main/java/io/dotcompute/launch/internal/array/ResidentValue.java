@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A resident value as a series of versions, each closed when its last holder lets go. */
+/** A resident value as a series of versions, each closed when its last lease ends. */
 public final class ResidentValue<T extends AutoCloseable> implements Resident<T> {
     private static final Logger LOG = LoggerFactory.getLogger(ResidentValue.class);
 

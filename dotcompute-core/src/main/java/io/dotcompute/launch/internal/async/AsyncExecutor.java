@@ -95,7 +95,7 @@ public final class AsyncExecutor implements AutoCloseable {
                     work,
                     patience,
                     () -> new ComputeOverloadException(work.token().name() + " waited " + Waits.describe(patience)
-                            + " for its turn to start (threads=" + threads + ", pending=" + pending.size() + ")"));
+                            + " to start (threads=" + threads + ", pending=" + pending.size() + ")"));
         }
         try {
             pool.execute(work::run);

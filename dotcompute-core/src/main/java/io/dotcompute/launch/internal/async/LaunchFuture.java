@@ -34,10 +34,19 @@ final class LaunchFuture extends CompletableFuture<Void> {
     private boolean stopperLeft;
 
     /** {@code end} is called exactly once, whether or not the body runs. */
-    LaunchFuture(CancellationToken token, Executor completer, Runnable body, Consumer<@Nullable Throwable> end, Consumer<LaunchFuture> forget) { this.token = token;
+    LaunchFuture(
+            CancellationToken token,
+            Executor completer,
+            Runnable body,
+            Consumer<@Nullable Throwable> end,
+            Consumer<LaunchFuture> forget) {
+        this.token = token;
         this.completer = completer;
         this.body = body;
-        this.end = failure -> { forget.accept(this); end.accept(failure); };
+        this.end = failure -> {
+            forget.accept(this);
+            end.accept(failure);
+        };
     }
 
     CancellationToken token() {

@@ -2,19 +2,17 @@ package io.dotcompute.launch.internal.device;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.launch.internal.kernel.PlannedLaunch;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.BuiltProgram;
-import io.dotcompute.program.internal.KernelInstance;
-import io.dotcompute.queue.internal.CommandList;
+import io.dotcompute.program.internal.KernelArguments;
+import io.dotcompute.queue.internal.PreparedLaunch;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.LaunchPlan;
-import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
-/** Sets a kernel's arguments and adds its launch to a stream. */
+/** Turns a plan and the places of its arrays into a kernel's arguments. */
 final class ArgumentBinder implements LaunchPlan.ArgumentSink {
     private final PlannedLaunch planned;
     private final Buffer[] buffers;
@@ -28,7 +26,7 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
     private int siteBase = -1;
     private Buffer[] scratch = {};
     private int firstScratch;
-    private @Nullable KernelInstance kernel;
+    private @Nullable KernelArguments arguments;
     private int next;
     private int nextScratch;
 
@@ -60,8 +58,8 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
         this.siteBase = siteBase;
     }
 
-    /** Launches the items from {@code from} (inclusive) to {@code to} (exclusive) along the last dimension. */
-    void launch(CommandList commands, String name, int stage, int from, int to) {
+    /** Prepares the items from {@code from} (inclusive) to {@code to} (exclusive) along the last dimension. */
+    PreparedLaunch prepare(int stage, int from, int to) {
         Grid grid = planned.grid();
         int last = grid.dimensions() - 1;
         long[] global = new long[last + 1];
@@ -76,32 +74,20 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
             offset[last] = from;
         }
         BuiltKernel built = program.kernel(planned.plan().entryPoint(stage));
-        try (KernelInstance instance = built.borrow()) {
-            kernel = instance;
-            next = 0;
-            nextScratch = firstScratch;
-            planned.plan().bind(this);
-            if (siteBase >= 0) {
-                instance.setBuffer(next++, requireNonNull(status));
-                scalar(Integer.BYTES, siteBase);
-            }
-            commands.launch(name, instance, last + 1, offset, global, local);
-        } catch (DriverException e) {
-            long promised = built.info().maxWorkGroupSize();
-            if (e.code() == CL.CL_INVALID_WORK_GROUP_SIZE
-                    || (e.code() == CL.CL_OUT_OF_RESOURCES && grid.itemsPerGroup() > promised)) {
-                throw new IllegalArgumentException(
-                        "The driver refused to run kernel " + planned.call().name() + " in groups of "
-                                + grid.itemsPerGroup() + " items. Use at most " + promised,
-                        e);
-            }
-            throw e;
+        arguments = new KernelArguments(built);
+        next = 0;
+        nextScratch = firstScratch;
+        planned.plan().bind(this);
+        if (siteBase >= 0) {
+            arguments.setBuffer(next++, requireNonNull(status));
+            scalar(Integer.BYTES, siteBase);
         }
+        return new PreparedLaunch(built, arguments, offset, global, local);
     }
 
     @Override
     public void scalar(int bytes, long bits) {
-        requireNonNull(kernel).setScalar(next++, bytes, bits);
+        requireNonNull(arguments).setScalar(next++, bytes, bits);
     }
 
     @Override
@@ -121,11 +107,11 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
 
     @Override
     public void localMemory(long bytes) {
-        requireNonNull(kernel).setLocal(next++, bytes);
+        requireNonNull(arguments).setLocal(next++, bytes);
     }
 
     private void buffer(Buffer buffer, long byteOffset) {
-        requireNonNull(kernel).setBuffer(next++, buffer);
+        requireNonNull(arguments).setBuffer(next++, buffer);
         if (planned.takesOffsets()) {
             scalar(Long.BYTES, byteOffset);
         }

@@ -10,7 +10,7 @@ import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.Staging;
 import org.jspecify.annotations.Nullable;
 
-/** A range of an operand in a device buffer, and the commands that bring it there and back. */
+/** A range of an array in a device buffer, and the commands that bring it there and back. */
 final class BufferRegion {
 
     private static final int ALIGNMENT = 16;
@@ -52,7 +52,7 @@ final class BufferRegion {
         return requireNonNull(buffer);
     }
 
-    /** Where the operand's first byte would lie in the buffer. */
+    /** Where the array's first byte would lie in the buffer. */
     long origin() {
         return at - range.from();
     }
@@ -70,7 +70,7 @@ final class BufferRegion {
     }
 
     void upload(Staging staging) {
-        CommandStream stream = staging.stream();
+        CommandStream stream = staging.stream;
         if (binding.allocation != null) {
             binding.allocation.prepare(stream, uploads || binding.route != Route.RESIDENT ? 0 : binding.bytes);
         }
@@ -95,7 +95,7 @@ final class BufferRegion {
         if (!downloads() || streamedBytes() > 0) {
             return;
         }
-        CommandStream stream = staging.stream();
+        CommandStream stream = staging.stream;
         long target = binding.start + range.from();
         switch (binding.route) {
             case RESIDENT -> {}
@@ -111,7 +111,7 @@ final class BufferRegion {
             return;
         }
         if (isPacked()) {
-            staging.stream().finish();
+            staging.stream.finish();
             staging.copyOut(host(), packedAt);
         } else {
             staging.download(host(), buffer(), at);

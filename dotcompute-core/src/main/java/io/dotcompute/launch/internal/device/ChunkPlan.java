@@ -10,13 +10,13 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A cut of a launch into chunks along its last dimension. An operand either stays whole on the device, or moves through
+ * A cut of a launch into chunks along its last dimension. An array either stays whole on the device, or moves through
  * a buffer in each lane. With two lanes, one chunk's transfers overlap another's.
  *
  * @param step the items of one chunk along the last dimension
- * @param moving for each operand
- * @param bufferBytes for each operand, the size of its one buffer or of that in each lane; 0 if it is resident
- * @param disjoint whether no two chunks touch the same part of a written, moving operand
+ * @param moving for each array binding
+ * @param bufferBytes for each array binding, the size of its one buffer or of that in each lane; 0 if it is resident
+ * @param disjoint whether no two chunks touch the same part of a written, moving array
  */
 record ChunkPlan(
         PlannedLaunch planned, int step, List<Boolean> moving, List<Long> bufferBytes, int lanes, boolean disjoint) {
@@ -116,7 +116,7 @@ record ChunkPlan(
         return new ChunkPlan(planned, step, moving, sizes, disjoint ? lanes : 1, disjoint);
     }
 
-    /** The buffers to lease: those of the whole operands, and then for each lane its operands' and its status. */
+    /** The buffers to lease: those of the whole arrays, and then for each lane its arrays' and its status. */
     long[] sizes() {
         LongStream.Builder sizes = LongStream.builder();
         for (int lane = -1; lane < lanes; lane++) {

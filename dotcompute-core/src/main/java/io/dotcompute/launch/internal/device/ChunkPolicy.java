@@ -58,8 +58,8 @@ final class ChunkPolicy {
                     ? "the device memory budget is " + budget + " bytes"
                     : "the device's largest buffer is " + largestBuffer + " bytes";
             throw new RequestTooLargeException(
-                    "Kernel " + launch + " needs " + total + " bytes, " + blame(planned, bindings) + "but " + limit
-                            + ". " + whyNoChunks(planned) + ". Raise the budget, or split the data");
+                    "Kernel " + launch.name() + " needs " + total + " bytes, " + blame(planned, bindings) + "but "
+                            + limit + ". " + whyNoChunks(planned) + ". Raise the budget, or split the data");
         }
         return plan;
     }

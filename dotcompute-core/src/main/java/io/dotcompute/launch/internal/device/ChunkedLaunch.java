@@ -79,7 +79,7 @@ final class ChunkedLaunch {
 
         Lane(Staging staging) {
             this.staging = staging;
-            this.stream = staging.stream();
+            this.stream = staging.stream;
             for (int count = Collections.frequency(plan.moving(), true); count > 0; count--) {
                 own.add(buffers.next());
             }
@@ -112,7 +112,7 @@ final class ChunkedLaunch {
             }
             ArgumentBinder binder = bindings.binder(planned, regions);
             binder.useStatus(status, 0);
-            binder.launch(stream.commands().last(), launch.toString(), 0, from, to);
+            binder.prepare(0, from, to).enqueue(stream.commands().last(), launch.name());
             latestKernel = stream.submit();
             if (checked) {
                 stream.commands().last();

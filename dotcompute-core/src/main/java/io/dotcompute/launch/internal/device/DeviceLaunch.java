@@ -10,13 +10,10 @@ import io.dotcompute.launch.internal.scope.DeferredFaults;
 import io.dotcompute.launch.internal.scope.Scope;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.program.internal.BuiltProgram;
-import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.Staging;
-import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.LaunchPlan;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One launch on an OpenCL device: it leases buffers, enqueues uploads, kernel and downloads, and waits or defers. */
@@ -45,53 +42,14 @@ public final class DeviceLaunch implements AutoCloseable {
     private @Nullable Buffer pack;
     private boolean statusStayedClean;
 
-    /** Returns what the kernel alone took if the launch is timed, which costs up to two more waits. */
-    public static long run(Launch launch, PlannedLaunch planned, @Nullable Scope scope, boolean timed) {
-        if (!timed
-                && (scope == null || !scope.stream().hasChecks())
-                && tryKernelAlone(launch, planned, scope != null)) {
-            return 0;
-        }
-        try (DeviceLaunch whole = new DeviceLaunch(launch, planned, scope)) {
-            return whole.run(timed);
-        }
-    }
-
-    /** A launch that cannot fault, on arrays that are ready on the device, has nothing to lease, lay out or move. */
-    private static boolean tryKernelAlone(Launch launch, PlannedLaunch planned, boolean inScope) {
-        if (planned.plan().needsStatus() || planned.hasStages() || !planned.takesOffsets()) {
-            return false;
-        }
-        List<ArrayArgument> arrays = planned.call().arrays();
-        ArgumentBinder binder = new ArgumentBinder(planned);
-        for (int slot = 0; slot < arrays.size(); slot++) {
-            if (!(arrays.get(slot).data() instanceof ArrayView view)
-                    || view.owner().isPinned()
-                    || view.owner().awaitsZeros()) {
-                return false;
-            }
-            binder.place(slot, view.owner().buffer(), view.byteOffset());
-        }
-        CommandStream stream = launch.stream();
-        stream.open(launch.queue());
-        launch.starting();
-        binder.launch(stream.commands(), launch.toString(), 0, 0, planned.extent());
-        if (inScope && launch.mayDefer(false)) {
-            launch.defer(() -> {});
-        } else {
-            stream.finish();
-        }
-        return true;
-    }
-
-    private DeviceLaunch(Launch launch, PlannedLaunch planned, @Nullable Scope scope) {
+    public DeviceLaunch(Launch launch, PlannedLaunch planned, @Nullable Scope scope) {
         this.launch = launch;
         this.stream = launch.stream();
         this.scope = scope;
         this.planned = planned;
         boolean mayFault = planned.plan().needsStatus();
         boolean afterChecks = scope != null && scope.stream().hasChecks();
-        boolean mayDefer = scope != null && !planned.hasStages() && launch.mayDefer(mayFault);
+        boolean mayDefer = !planned.hasStages() && launch.mayDefer(mayFault);
         this.guarded = mayDefer && afterChecks
                 ? planned.guardedProgram(launch.resources().context())
                 : null;
@@ -112,7 +70,8 @@ public final class DeviceLaunch implements AutoCloseable {
         this.cleanStatus = statusAlone ? launch.engine().statusBuffers().take() : null;
     }
 
-    private long run(boolean timed) {
+    /** Returns what the kernel alone took if the launch is timed, which costs up to two more waits. */
+    public long run(boolean timed) {
         long[] scratch = planned.plan().scratchBytes();
         long[] sizes = sizes(scratch);
         ChunkPlan chunks = sizes.length == 0 ? null : ChunkPolicy.choose(launch, planned, regions, sizes);
@@ -237,7 +196,8 @@ public final class DeviceLaunch implements AutoCloseable {
     private void runStages(Staging staging, ArgumentBinder binder) {
         long statusAt = layout.statusAt;
         for (int stage = 0; stage != LaunchPlan.DONE; ) {
-            binder.launch(stream.commands(), launch.toString(), stage, 0, planned.extent());
+            binder.prepare(stage, 0, planned.extent())
+                    .enqueue(deferred || layout.bytes() > 0 ? stream.commands() : stream.beforeWait(), launch.name());
             if (!planned.hasStages() || !hasStatus) {
                 return;
             }

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class JvmLaunch extends ParallelTask {
     /** Chunks grow to about this length, which bounds how late a time-out or a cancellation is noticed. */
     private static final long CHUNK_NANOS = 200_000;
-    /** Less work than this is over before a helper has woken. */
+    /** Less work than this is over before a worker has woken. */
     private static final long SHARED_FROM_NANOS = 40_000;
 
     private static final long LARGEST_FIRST_CHUNK = 1024;
@@ -57,7 +57,7 @@ public final class JvmLaunch extends ParallelTask {
         long left = units - claimed.get();
         if (left > 1 && left * nanosPerUnit > SHARED_FROM_NANOS) {
             shared = true;
-            recruit((long) Math.min(left - 1.0, left * nanosPerUnit / (SHARED_FROM_NANOS / 2.0)));
+            requestWorkers((long) Math.min(left - 1.0, left * nanosPerUnit / (SHARED_FROM_NANOS / 2.0)));
         }
     }
 
@@ -67,7 +67,7 @@ public final class JvmLaunch extends ParallelTask {
         long before = System.nanoTime();
         check(isCaller, before);
         if (isCaller) {
-            // Not earlier: only from here on is the caller sure to wait for its helpers, and a cancellation for the
+            // Not earlier: only from here on is the caller sure to wait for its workers, and a cancellation for the
             // caller.
             shareIfWorthwhile();
         }

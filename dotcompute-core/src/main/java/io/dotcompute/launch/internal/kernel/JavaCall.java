@@ -28,6 +28,7 @@ public final class JavaCall extends Call {
     private final KernelCall call;
     private final @Nullable ArgumentAdapters adapters;
     private final Set<Object> overwritten;
+    private @Nullable KernelBuilds builds;
 
     JavaCall(KernelCall call, @Nullable ArgumentAdapters adapters, Set<Object> overwritten) {
         this.overwritten = overwritten;
@@ -58,12 +59,20 @@ public final class JavaCall extends Call {
         return call.kernel();
     }
 
+    public long[] inputs() {
+        return call.inputs();
+    }
+
     public LaunchPlan plan(Grid grid) {
         return call.plan(grid);
     }
 
+    /** A call runs in one context only. */
     public KernelBuilds builds(DeviceContext context) {
-        return KernelBuilds.of(context, call.kernel());
+        if (builds == null) {
+            builds = KernelBuilds.of(context, call.kernel());
+        }
+        return builds;
     }
 
     @Override
@@ -106,10 +115,7 @@ public final class JavaCall extends Call {
     private Grid grid(
             Device device, KernelBuilds.Variant variant, ExecutionConfiguration configuration, KernelStats stats) {
         stats.use(variant.report());
-        return variant.grids().get(configuration, sizes -> chooseGrid(device, variant, sizes));
-    }
 
-    private Grid chooseGrid(Device device, KernelBuilds.Variant variant, ExecutionConfiguration configuration) {
         JavaKernel kernel = call.kernel();
         if (kernel.needs(Feature.GRID_BARRIER) && !configuration.useCooperativeGroups()) {
             throw new IllegalArgumentException(

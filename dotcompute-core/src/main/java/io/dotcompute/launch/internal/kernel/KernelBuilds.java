@@ -8,6 +8,8 @@ import io.dotcompute.device.Device;
 import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.error.KernelTranslationException;
+import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.launch.internal.device.ResidentLaunch;
 import io.dotcompute.launch.internal.jvm.PlacementSelector;
 import io.dotcompute.launch.internal.stats.KernelStats;
 import io.dotcompute.program.internal.BuiltProgram;
@@ -17,6 +19,7 @@ import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JavaKernel.Prologue;
 import io.dotcompute.translate.internal.LaunchPlan;
+import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -25,36 +28,62 @@ import org.jspecify.annotations.Nullable;
 public final class KernelBuilds {
     /** A build, with the limit that holds for all of its entry points. The JVM device has no program. */
     public record Variant(
-            @Nullable BuiltProgram program,
-            int maxWorkGroupSize,
-            long localMemoryBytes,
-            KernelStats.Build report,
-            GridCache grids) {}
+            @Nullable BuiltProgram program, int maxWorkGroupSize, long localMemoryBytes, KernelStats.Build report) {}
 
     private record Key(Prologue prologue, boolean fastMath, String furtherOptions) {}
 
     private static final class Known {
         final Cache<JavaKernel, KernelBuilds> builds =
                 Caffeine.newBuilder().weakKeys().executor(Runnable::run).build();
+
+        /** Spares most launches the look-up. Threads may race, since each entry knows its kernel. */
+        final @Nullable KernelBuilds[] recent = new KernelBuilds[64];
     }
 
+    private final WeakReference<JavaKernel> owner;
     private final DeviceContext context;
     private final DriverQuirks quirks;
     private final Map<Key, Variant> variants = new ConcurrentHashMap<>();
     private final Map<Long, PlacementSelector> selectors = new ConcurrentHashMap<>();
+    private final @Nullable ResidentLaunch[] launches = new ResidentLaunch[4];
+    private int nextLaunch;
     private volatile @Nullable Variant usual;
 
     volatile double jvmNanosPerUnit = Double.POSITIVE_INFINITY;
 
-    private KernelBuilds(DeviceContext context) {
+    private KernelBuilds(DeviceContext context, JavaKernel kernel) {
+        this.owner = new WeakReference<>(kernel);
         this.context = context;
         this.quirks = new DriverQuirks(context.device());
     }
 
     public static KernelBuilds of(DeviceContext context, JavaKernel kernel) {
-        return context.part(Known.class, ignored -> new Known())
-                .builds
-                .get(kernel, ignored -> new KernelBuilds(context));
+        Known known = context.part(Known.class, ignored -> new Known());
+        int slot = kernel.hashCode() & (known.recent.length - 1);
+        KernelBuilds builds = known.recent[slot];
+        if (builds == null || !builds.owner.refersTo(kernel)) {
+            builds = known.builds.get(kernel, ignored -> new KernelBuilds(context, kernel));
+            known.recent[slot] = builds;
+        }
+        return builds;
+    }
+
+    /** One of the last few resident launches, if it has this call's values. */
+    public @Nullable ResidentLaunch find(JavaCall call, ExecutionConfiguration configuration, boolean fastMath) {
+        for (ResidentLaunch launch : launches) {
+            if (launch != null && launch.fits(call, configuration, fastMath)) {
+                return launch;
+            }
+        }
+        return null;
+    }
+
+    /** Gives the launch back. Threads may race, since it is immutable. */
+    public @Nullable ResidentLaunch keep(@Nullable ResidentLaunch launch) {
+        if (launch != null) {
+            launches[nextLaunch++ & (launches.length - 1)] = launch;
+        }
+        return launch;
     }
 
     public Variant variant(JavaKernel kernel, boolean fastMath) {
@@ -82,12 +111,7 @@ public final class KernelBuilds {
         Device device = context.device();
         int most = device.limits().maxWorkGroupSize();
         if (device.type() == DeviceType.JVM) {
-            return new Variant(
-                    null,
-                    most,
-                    kernel.localMemoryBytes(),
-                    new KernelStats.Build(kernel.source(), "", 0),
-                    new GridCache());
+            return new Variant(null, most, kernel.localMemoryBytes(), new KernelStats.Build(kernel.source(), "", 0));
         }
         if (kernel.needs(JavaKernel.Feature.DOUBLE) && !device.supportsDouble()) {
             throw new KernelTranslationException(
@@ -103,7 +127,7 @@ public final class KernelBuilds {
         for (String entryPoint : kernel.entryPoints()) {
             most = (int) Math.min(most, program.kernel(entryPoint).info().maxWorkGroupSize());
         }
-        return new Variant(program, most, kernel.localMemoryBytes(), KernelStats.Build.of(program), new GridCache());
+        return new Variant(program, most, kernel.localMemoryBytes(), KernelStats.Build.of(program));
     }
 
     /** The program that runs a plan. */

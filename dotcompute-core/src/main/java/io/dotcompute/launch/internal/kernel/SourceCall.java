@@ -154,13 +154,5 @@ public final class SourceCall extends Call {
             ElementType type = requireNonNull(ElementType.ofPrimitive(Parameter.unboxed(value.getClass())));
             sink.scalar(type.bytes(), RawBits.of(value));
         }
-
-
-
-
-
-
-
-
     }
 }

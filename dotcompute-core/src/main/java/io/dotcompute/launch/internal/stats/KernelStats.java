@@ -25,7 +25,7 @@ public final class KernelStats {
         this.name = name;
     }
 
-    Build build() {
+    public Build build() {
         return build;
     }
 

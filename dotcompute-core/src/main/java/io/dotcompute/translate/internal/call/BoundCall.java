@@ -33,6 +33,11 @@ final class BoundCall implements KernelCall {
     }
 
     @Override
+    public long[] inputs() {
+        return values.inputs();
+    }
+
+    @Override
     public LaunchPlan plan(Grid grid) {
         boolean overlapping = overlapping();
         LaunchPreconditions.Result result = checkLaunch(grid, overlapping);

@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.call;
 
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.JavaKernel.Prologue;
 import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.KernelCall;
 import io.dotcompute.translate.internal.analysis.BarrierShape;
@@ -213,5 +214,10 @@ public final class CompiledKernel implements JavaKernel {
                 entry.arrays().stream().mapToInt(parameters.arrays::indexOf).toArray(),
                 new GridStages(entry.variant().gridBarriers(), sites),
                 entry.variant().stages().stream().allMatch(BarrierShape::isPlain));
+    }
+
+    /** How many global sizes its functions take. */
+    int sizeArguments() {
+        return origin.dimensions() == 0 ? 3 : origin.dimensions();
     }
 }

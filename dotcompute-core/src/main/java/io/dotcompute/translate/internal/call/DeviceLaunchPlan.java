@@ -47,7 +47,7 @@ record DeviceLaunchPlan(
                 sink.scalar(Integer.BYTES, scratch.length(grid));
             }
         }
-        for (int dimension = 0; dimension < 3; dimension++) {
+        for (int dimension = 0; dimension < kernel.sizeArguments(); dimension++) {
             sink.scalar(Integer.BYTES, grid.size(dimension));
         }
         if (entry.usesStatus()) {

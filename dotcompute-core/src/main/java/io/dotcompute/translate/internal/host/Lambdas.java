@@ -1,5 +1,8 @@
 package io.dotcompute.translate.internal.host;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;
 import java.util.Arrays;
@@ -8,13 +11,14 @@ import org.objectweb.asm.Handle;
 
 /** Looks inside serializable lambdas, which is the only supported way to find a lambda's code and captured values. */
 public final class Lambdas {
-    private static final ClassValue<Optional<Method>> WRITE_REPLACE = new ClassValue<>() {
+    private static final ClassValue<Optional<MethodHandle>> WRITE_REPLACE = new ClassValue<>() {
         @Override
-        protected Optional<Method> computeValue(Class<?> type) {
+        protected Optional<MethodHandle> computeValue(Class<?> type) {
             return Arrays.stream(type.getDeclaredMethods())
                     .filter(method ->
                             type.isSynthetic() && method.getName().equals("writeReplace") && method.trySetAccessible())
-                    .findFirst();
+                    .findFirst()
+                    .map(Lambdas::handleOf);
         }
     };
 
@@ -24,11 +28,25 @@ public final class Lambdas {
         return WRITE_REPLACE.get(value.getClass()).isPresent();
     }
 
+    /** JDK 17 calls a lambda's methods through JNI if asked by reflection, which is ten times slower. */
+    private static MethodHandle handleOf(Method writeReplace) {
+        try {
+            return MethodHandles.lookup()
+                    .unreflect(writeReplace)
+                    .asType(MethodType.methodType(SerializedLambda.class, Object.class));
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(
+                    "Cannot look inside " + writeReplace.getDeclaringClass().getName(), e);
+        }
+    }
+
     public static SerializedLambda describe(Object lambda) {
         try {
             return (SerializedLambda)
-                    WRITE_REPLACE.get(lambda.getClass()).orElseThrow().invoke(lambda);
-        } catch (ReflectiveOperationException e) {
+                    WRITE_REPLACE.get(lambda.getClass()).orElseThrow().invokeExact(lambda);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
             throw new IllegalStateException(
                     "Cannot look inside " + lambda.getClass().getName(), e);
         }

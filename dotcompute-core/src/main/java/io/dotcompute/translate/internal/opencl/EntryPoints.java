@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The kernel functions of one variant, one for each stage. All take the same parameters: the inputs, the arrays, the
- * scratch arrays, the three global sizes, and then the status and the shared memory if they are used.
+ * scratch arrays, the global size in each dimension that a launch may have, and then the status and the shared memory if they are used.
  */
 public record EntryPoints(
         List<String> names,

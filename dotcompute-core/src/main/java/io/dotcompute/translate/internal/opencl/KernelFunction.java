@@ -63,7 +63,16 @@ final class KernelFunction {
                     pointer + symbols.nameOf(array) + " = " + buffer(pointer, restricted, symbols.nameOf(array)) + ";");
         }
         entry.scratch().forEach(this::declareScratch);
-        IntStream.range(0, 3).forEach(dimension -> parameters.add("int " + symbols.globalSize(dimension)));
+        for (int dimension = 0; dimension < 3; dimension++) {
+            if (dimensions == 0 || dimension < dimensions) {
+                parameters.add("int " + symbols.globalSize(dimension));
+            } else if (!entry.scratch().isEmpty()
+                    || graph.leaves(Op.ITEM).stream()
+                            .anyMatch(leaf -> leaf.detail(ItemQuery.class).kind() == ItemQuery.Kind.GLOBAL_SIZE)) {
+                // Not a parameter, since the driver spends time on each at every launch.
+                prologue.add(0, "const int " + symbols.globalSize(dimension) + " = 1;");
+            }
+        }
         if (entry.usesStatus()) {
             prologue.add(
                     "global int *" + symbols.status() + " = " + buffer("global int *", false, symbols.status()) + ";");

@@ -1,0 +1,40 @@
+package io.dotcompute.program.internal;
+
+import io.dotcompute.memory.internal.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/** The arguments of one launch, in order. Once complete, they may serve any number of launches on any threads. */
+public final class KernelArguments {
+    static final int UNSET = 0;
+    static final int BUFFER = -1;
+    static final int LOCAL = -2;
+
+    /** Each argument has a kind, which for a scalar is its size, and a value. */
+    final int[] kinds;
+
+    final long[] values;
+    final @Nullable Buffer[] buffers;
+
+    public KernelArguments(BuiltKernel kernel) {
+        int count = kernel.info().arguments().size();
+        this.kinds = new int[count];
+        this.values = new long[count];
+        this.buffers = new Buffer[count];
+    }
+
+    /** A value of 1, 2, 4 or 8 bytes, as raw bits. */
+    public void setScalar(int index, int bytes, long bits) {
+        kinds[index] = bytes;
+        values[index] = bits;
+    }
+
+    public void setBuffer(int index, Buffer buffer) {
+        kinds[index] = BUFFER;
+        buffers[index] = buffer;
+    }
+
+    public void setLocal(int index, long bytes) {
+        kinds[index] = LOCAL;
+        values[index] = bytes;
+    }
+}
