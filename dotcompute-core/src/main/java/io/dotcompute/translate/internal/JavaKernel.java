@@ -33,7 +33,14 @@ public interface JavaKernel {
          * Returns at once if an earlier launch has reported a fault in the same status buffer. It takes two more arguments:
          * that buffer, and an int to add to its own fault sites, which must exceed all sites of the earlier launches.
          */
-        GUARDED
+        GUARDED,
+        /**
+         * Runs many calls in one launch of one dimension, each in work-groups of its own. Only the buffers stay arguments, and
+         * one is added before them, the table. It starts with an int for each work-group: the byte offset in the table of
+         * its call's row. A row is longs: the call's first work-group, its number of items, and then all that the plain
+         * function takes by value. The kernel must not use work-groups, local memory or scratch.
+         */
+        MERGED
     }
 
     /** What a device or a launch must provide. */

@@ -153,4 +153,9 @@ public final class KernelBuilds {
         }
         return selector;
     }
+
+    /** The build with the {@link Prologue#MERGED} prologue. */
+    public Variant merged(JavaKernel kernel, boolean fastMath) {
+        return variant(kernel, new Key(Prologue.MERGED, fastMath, ""));
+    }
 }

@@ -35,6 +35,7 @@ final class KernelFunction {
     private final SymbolTable symbols;
     private final List<String> parameters = new ArrayList<>();
     private final List<String> prologue = new ArrayList<>();
+    private int nextInRow = 2;
 
     KernelFunction(EntryPoints entry, int stage, Predicate<Memory> written, JavaKernel.Prologue kind) {
         this.kind = kind;
@@ -50,9 +51,14 @@ final class KernelFunction {
      */
     String write(FaultSites sites, boolean distinct, boolean wholeGroups, int dimensions) {
         entry.arrays().forEach(symbols::nameOf);
-        entry.inputs().forEach(input -> parameters.add(symbols.typeOf(input) + symbols.nameOf(input)));
+        if (isMerged()) {
+            findRow();
+        }
+        entry.inputs()
+                .forEach(
+                        input -> parameters.addAll(byValue(symbols.typeOf(input).strip(), symbols.nameOf(input))));
         declareArrays();
-        if (!wholeGroups) {
+        if (!wholeGroups && !isMerged()) {
             dropExtraItems(dimensions);
         }
         for (Memory array : entry.arrays()) {
@@ -65,7 +71,7 @@ final class KernelFunction {
         entry.scratch().forEach(this::declareScratch);
         for (int dimension = 0; dimension < 3; dimension++) {
             if (dimensions == 0 || dimension < dimensions) {
-                parameters.add("int " + symbols.globalSize(dimension));
+                parameters.addAll(byValue("int", symbols.globalSize(dimension)));
             } else if (!entry.scratch().isEmpty()
                     || graph.leaves(Op.ITEM).stream()
                             .anyMatch(leaf -> leaf.detail(ItemQuery.class).kind() == ItemQuery.Kind.GLOBAL_SIZE)) {
@@ -85,7 +91,9 @@ final class KernelFunction {
         }
         for (Node leaf : graph.leaves(Op.ITEM)) {
             ItemQuery query = leaf.detail(ItemQuery.class);
-            if (QUERIES.containsKey(query.kind())) {
+            if (isMerged() && query.kind() == ItemQuery.Kind.GLOBAL_ID) {
+                prologue.add("int " + symbols.nameOf(leaf) + " = " + idInCall(query.dimension(), dimensions) + ";");
+            } else if (QUERIES.containsKey(query.kind())) {
                 prologue.add("int " + symbols.nameOf(leaf) + " = (int) " + QUERIES.get(query.kind()) + "("
                         + query.dimension() + ");");
             }
@@ -109,6 +117,42 @@ final class KernelFunction {
                 : isPastTheEnd(0, dimensions);
         prologue.add("  if (" + isExtra + ") return;");
         prologue.add("}");
+    }
+
+    private boolean isMerged() {
+        return kind == JavaKernel.Prologue.MERGED;
+    }
+
+    /** Names that start with {@code dc_} are never given to the user's variables. */
+    private void findRow() {
+        parameters.add("global const int *dc_table");
+        prologue.add(
+                "global const long *dc_row = (global const long *) ((global const char *) dc_table + dc_table[get_group_id(0)]);");
+        prologue.add("int dc_item = (int) ((get_group_id(0) - dc_row[0]) * get_local_size(0) + get_local_id(0));");
+        prologue.add("if (dc_item >= (int) dc_row[1]) return;");
+    }
+
+    /** Gives the parameter for a value, or none if the value is read from the call's row. */
+    private List<String> byValue(String type, String name) {
+        if (!isMerged()) {
+            return List.of(type + " " + name);
+        }
+        String narrowing = type.equals("long") || type.equals("double") ? "" : "(int) ";
+        prologue.add(type + " " + name + " = as_" + type + "(" + narrowing + "dc_row[" + nextInRow++ + "]);");
+        return List.of();
+    }
+
+    /** A call's items are numbered row by row. */
+    private String idInCall(int dimension, int dimensions) {
+        int used = dimensions == 0 ? 3 : dimensions;
+        if (dimension >= used) {
+            return "0";
+        }
+        String id = "dc_item"
+                + IntStream.range(0, dimension)
+                        .mapToObj(d -> " / " + symbols.globalSize(d))
+                        .collect(Collectors.joining());
+        return dimension == used - 1 ? id : id + " % " + symbols.globalSize(dimension);
     }
 
     /** This launch's own faults do not count, so all items of a group decide alike. */
@@ -169,7 +213,14 @@ final class KernelFunction {
         String buffer = symbols.names.fresh(name + "_buffer");
         String start = symbols.names.fresh(name + "_start");
         String bytes = pointer.contains("const ") ? "global const char *" : "global char *";
-        parameters.add(bytes + (restricted ? "restrict " : "") + buffer + ", long " + start);
+        parameters.add(bytes
+                + (restricted ? "restrict " : "")
+                + buffer
+                + String.join(
+                        "",
+                        byValue("long", start).stream()
+                                .map(offset -> ", " + offset)
+                                .toList()));
         return "(" + pointer + ") (" + buffer + " + " + start + ")";
     }
 }

@@ -11,12 +11,24 @@ public final class StatusLayout {
     private static final int LENGTH = 3;
     private static final int ITEM = 5;
     private static final int STAGES = 8;
+
+    /** All that a kernel without grid barriers writes. */
+    public static final int FAULT_INTS = STAGES;
+
     public static final int MAX_GRID_BARRIERS = LaunchPlan.STATUS_INTS - STAGES - 2;
 
     private StatusLayout() {}
 
     static int slotOfStage(int stage) {
         return STAGES + 1 + stage;
+    }
+
+    /** Turns the item that a merged launch reports into that of the call whose items start at {@code firstItem}. */
+    public static void renumberItem(int[] status, int firstItem, Grid grid) {
+        int item = status[ITEM] - firstItem;
+        status[ITEM] = item % grid.sizeX();
+        status[ITEM + 1] = item / grid.sizeX() % grid.sizeY();
+        status[ITEM + 2] = item / grid.sizeX() / grid.sizeY();
     }
 
     public static void throwIfFaulted(int[] status, FaultSites sites, Grid grid) {
