@@ -47,6 +47,11 @@ public interface LaunchPlan {
         return false;
     }
 
+    /** Which elements of an array the launch writes, or null if it counts as writing all, as OpenCL C does. */
+    default @Nullable Writes writes(int slot) {
+        return null;
+    }
+
     /**
      * The elements of an array that the items {@code from} (inclusive) to {@code to} (exclusive) along the grid's last
      * dimension may touch, or null if that is not known. Such a chunk may run alone, with a global work offset.

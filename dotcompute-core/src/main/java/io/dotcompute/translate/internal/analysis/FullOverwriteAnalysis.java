@@ -2,9 +2,12 @@ package io.dotcompute.translate.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.translate.internal.LaunchPlan.Span;
+import io.dotcompute.translate.internal.Writes;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Loop;
+import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Traversals;
@@ -25,7 +28,10 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Proves that a launch writes every element of an array, so that its old contents need not be sent. */
+/**
+ * Proves that a launch writes every element of a range. The range can then be copied back as a whole, and if it is all
+ * of the array, the old contents need not be sent.
+ */
 final class FullOverwriteAnalysis {
     private static final long MAX_TERM = 1L << 40;
 
@@ -43,6 +49,7 @@ final class FullOverwriteAnalysis {
     /** A variable that takes {@code count} values, {@code weight} apart. */
     private record Digit(long weight, long count) {}
 
+    private static final Span NOTHING = new Span(0, 0);
     private static final LinearExpression ZERO = new LinearExpression(0, Map.of());
 
     private final GraphAnalyses analyses;
@@ -58,13 +65,43 @@ final class FullOverwriteAnalysis {
     /** How many elements, starting at index 0, these stores together are certain to write. */
     static long of(List<Node> stores, GraphAnalyses analyses, RangeAnalysis ranges) {
         try {
-            return new FullOverwriteAnalysis(analyses, ranges).count(stores);
+            Span sure = new FullOverwriteAnalysis(analyses, ranges).surelyWritten(stores);
+            return sure.from() == 0 ? sure.to() : 0;
         } catch (ArithmeticException pastAnyArray) {
             return 0;
         }
     }
 
-    private long count(List<Node> stores) {
+    static Writes writes(Memory memory, GraphAnalyses analyses, RangeAnalysis ranges) {
+        List<Node> stores = analyses.globalAccesses().stream()
+                .filter(access ->
+                        access.op().writes() && access.input(0).targets().contains(memory))
+                .toList();
+        try {
+            return stores.isEmpty() ? Writes.NONE : new FullOverwriteAnalysis(analyses, ranges).writes(stores);
+        } catch (ArithmeticException pastAnyArray) {
+            return Writes.any(Long.MAX_VALUE);
+        }
+    }
+
+    private Writes writes(List<Node> stores) {
+        Writes all = Writes.NONE;
+        for (Node store : stores) {
+            int lanes = store.op().isVectorAccess() ? 4 : 1;
+            Range indices = ranges.of(store.input(1), store.block()).clip(0, Long.MAX_VALUE / 2);
+            LinearExpression index = lanes == 1 ? expressionOf(store.input(1)).orElse(ZERO) : ZERO;
+            long step = Math.max(1, index.terms.values().stream().map(Math::abs).reduce(0L, Range::gcd));
+            if (!indices.isEmpty()) {
+                long first = indices.low() + Math.floorMod(index.constant - indices.low(), step);
+                all = all.and(new Writes(first, indices.high() + lanes, step, 0, 0));
+            }
+        }
+        Span sure = surelyWritten(
+                stores.stream().filter(store -> store.input(0).isLeaf()).toList());
+        return new Writes(all.from(), all.to(), all.step(), sure.from(), sure.to());
+    }
+
+    private Span surelyWritten(List<Node> stores) {
         Map<LinearExpression, Set<Block>> places = new LinkedHashMap<>();
         for (Node store : stores) {
             expressionOf(store.input(1)).ifPresent(expression -> {
@@ -84,18 +121,18 @@ final class FullOverwriteAnalysis {
             }
         });
         return constants.entrySet().stream()
-                .mapToLong(entry -> contiguousLength(entry.getKey(), entry.getValue()))
-                .max()
-                .orElse(0);
+                .map(entry -> contiguous(entry.getKey(), entry.getValue()))
+                .max(Comparator.comparingLong(span -> span.to() - span.from()))
+                .orElse(NOTHING);
     }
 
-    /** The number of consecutive indices, starting at 0, that the expressions cover, or 0 if they leave a gap. */
-    private long contiguousLength(Map<Node, Long> terms, NavigableSet<Long> constants) {
+    /** The consecutive indices that the expressions cover, or nothing if they leave a gap. */
+    private Span contiguous(Map<Node, Long> terms, NavigableSet<Long> constants) {
         List<Digit> digits = new ArrayList<>();
         long start = constants.first();
         long spacing = constants.size() == 1 ? 1 : requireNonNull(constants.higher(start)) - start;
         if (!LongStream.range(0, constants.size()).allMatch(i -> constants.contains(constants.first() + i * spacing))) {
-            return 0;
+            return NOTHING;
         }
         digits.add(new Digit(spacing, constants.size()));
         for (Map.Entry<Node, Long> term : terms.entrySet()) {
@@ -108,11 +145,11 @@ final class FullOverwriteAnalysis {
         long filled = 1;
         for (Digit digit : digits) {
             if (digit.weight != filled) {
-                return 0;
+                return NOTHING;
             }
             filled = Math.multiplyExact(filled, digit.count);
         }
-        return start == 0 ? filled : 0;
+        return start < 0 ? NOTHING : new Span(start, Math.addExact(start, filled));
     }
 
     /** Whether each item that does not fault passes one of the blocks, for every value of these variables. */

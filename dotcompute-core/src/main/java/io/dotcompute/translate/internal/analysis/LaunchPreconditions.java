@@ -1,5 +1,6 @@
 package io.dotcompute.translate.internal.analysis;
 
+import io.dotcompute.translate.internal.Writes;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Proof;
@@ -12,9 +13,10 @@ public final class LaunchPreconditions {
     /**
      * What holds for one launch.
      *
-     * @param overwritten for each argument, as {@link MemoryEffects#overwritten} */
+     * @param overwritten for each argument, as {@link MemoryEffects#overwritten}
+     * @param writes for each argument, whatever its length */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    public record Result(boolean preconditionsHold, long[] overwritten) {}
+    public record Result(boolean preconditionsHold, long[] overwritten, List<Writes> writes) {}
 
     private final GraphAnalyses analyses;
     private final MemoryEffects effects;
@@ -36,6 +38,9 @@ public final class LaunchPreconditions {
                 preconditions.stream().allMatch(ranges::proves),
                 arguments.stream()
                         .mapToLong(memory -> effects.overwritten(memory, ranges))
-                        .toArray());
+                        .toArray(),
+                arguments.stream()
+                        .map(memory -> FullOverwriteAnalysis.writes(memory, analyses, ranges))
+                        .toList());
     }
 }

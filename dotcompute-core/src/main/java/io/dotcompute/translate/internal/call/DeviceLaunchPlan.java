@@ -3,6 +3,7 @@ package io.dotcompute.translate.internal.call;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.LaunchPlan;
+import io.dotcompute.translate.internal.Writes;
 import io.dotcompute.translate.internal.analysis.InputRanges;
 import io.dotcompute.translate.internal.analysis.Range;
 import io.dotcompute.translate.internal.analysis.RangeAnalysis;
@@ -89,6 +90,16 @@ record DeviceLaunchPlan(
     public boolean overwrites(int slot) {
         ArrayArgument array = values.arrays().get(slot);
         return overwritten != null && !array.read() && overwritten[slot] >= array.length();
+    }
+
+    @Override
+    public Writes writes(int slot) {
+        // The launch has been checked, so this finds the cached result.
+        return kernel.launchChecks
+                .evaluate(values, grid, false)
+                .writes()
+                .get(slot)
+                .within(values.arrays().get(slot).length());
     }
 
     @Override

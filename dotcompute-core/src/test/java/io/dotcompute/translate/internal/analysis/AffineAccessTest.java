@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.Writes;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Input;
 import io.dotcompute.translate.internal.ir.Listings;
@@ -124,6 +125,25 @@ class AffineAccessTest {
                 .hasSizeGreaterThan(TRIALS / 50)
                 .allSatisfy(launch -> assertThat(launch.writers.subMap(0, overwritten(launch)))
                         .hasSize(overwritten(launch)));
+    }
+
+    @Test
+    void reportedWritesLieBetweenWhatIsSureAndWhatIsPossible() {
+        assertThat(launches().map(this::writes))
+                .anyMatch(writes -> !writes.isEmpty() && writes.isDense() && writes.from() > 0)
+                .anyMatch(writes -> writes.step() > 1);
+        assertThat(launches()).allSatisfy(launch -> {
+            Writes writes = writes(launch);
+            assertThat(launch.writers.tailMap(0).keySet())
+                    .allMatch(
+                            at -> at >= writes.from() && at < writes.to() && (at - writes.from()) % writes.step() == 0);
+            assertThat(launch.writers.subMap((int) writes.sureFrom(), (int) writes.sureTo()))
+                    .hasSize((int) (writes.sureTo() - writes.sureFrom()));
+        });
+    }
+
+    private Writes writes(Launch launch) {
+        return FullOverwriteAnalysis.writes(array, analyses, ranges(launch));
     }
 
     @Test
