@@ -2,6 +2,7 @@ package io.dotcompute.algorithms;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.error.KernelBuildException;
+import io.dotcompute.transfer.internal.CurrentScope;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -100,6 +101,8 @@ final class Tuner {
 
     private static long time(Algorithms algorithms, Trial trial) {
         trial.prepare.run();
+        // The scope has only enqueued that.
+        CurrentScope.drain();
         long start = System.nanoTime();
         trial.run.accept(algorithms);
         return System.nanoTime() - start;

@@ -19,7 +19,8 @@ public interface LaunchListener {
     /** Hears of the end of one launch. */
     @FunctionalInterface
     interface Ending {
-        /** Called once, on the thread that ends the launch: in a scope, the one that next waits. The failure is null after success. */
+        /** Called once, on the thread that ends the launch: in a scope, the one that next waits, which is a background
+         * thread if the body stays busy elsewhere. The failure is null after success. */
         void ended(Device ranOn, @Nullable Throwable failure);
     }
 }

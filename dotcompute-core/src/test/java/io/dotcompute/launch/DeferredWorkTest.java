@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -133,7 +134,7 @@ class DeferredWorkTest {
 
         assertThat(lasting.download()).startsWith(4, 101, 102).endsWith(4);
         assertThat(first).isEqualTo(second).containsOnly(2);
-        assertThat(ended).hasSize(2 * 103).noneMatch(name -> name.endsWith("failed"));
+        eventually(() -> assertThat(ended).hasSize(2 * 103).noneMatch(name -> name.endsWith("failed")));
     }
 
     @Test
@@ -450,5 +451,66 @@ class DeferredWorkTest {
             }
             assertThat(number).as("faults injected into %s", call).isGreaterThan(1);
         }
+    }
+
+    @Test
+    void anIdleBodyWithADeferredCheckReadsItsStatusOnce() {
+        ComputeRuntime compute = runtime();
+        IntArray values = compute.upload(IntStream.range(1, N + 1).toArray());
+        compute.with(DEFERRED).inScope(scope -> divide(scope, values));
+        long reads = rig.driver.calls("read");
+
+        compute.with(DEFERRED).inScope(scope -> {
+            rig.driver.stall();
+            divide(scope, values);
+            long polls = rig.driver.calls("eventStatus");
+            eventually(() -> assertThat(rig.driver.calls("eventStatus")).isGreaterThan(polls + 10));
+            rig.driver.heal();
+        });
+
+        assertThat(rig.driver.calls("read")).isEqualTo(reads + 1);
+    }
+
+    @Test
+    void aLaunchsOwnDeadlineStartsAfterTheEarlierWork() {
+        ComputeRuntime compute = runtime();
+        IntArray values = compute.ints(N);
+        addOne(compute, values);
+
+        compute.inScope(scope -> {
+            rig.driver.stall();
+            addOne(scope, values);
+            CompletableFuture.delayedExecutor(1500, TimeUnit.MILLISECONDS).execute(rig.driver::heal);
+            addOne(scope.with(LaunchOptions.defaults().withDeadline(Duration.ofSeconds(1))), values);
+        });
+
+        assertThat(values.download()).containsOnly(3);
+    }
+
+    @Test
+    void aListenerMayUseWhatTheLaunchUsed() {
+        ComputeRuntime compute = runtime(settings -> settings.maxQueues(1).kernelTimeout(Duration.ofSeconds(10)));
+        IntArray values = compute.ints(N);
+        List<Integer> seen = new CopyOnWriteArrayList<>();
+        compute.addLaunchListener(name -> (device, failure) -> seen.add(values.get(0)));
+
+        compute.inScope(scope -> addOne(scope, values));
+
+        eventually(() -> assertThat(seen).containsExactly(1));
+    }
+
+    @Test
+    void aScopeWithADeadlineLeavesLittleWorkBehind() {
+        ComputeRuntime compute = runtime();
+        IntArray values = compute.ints(N);
+        addOne(compute, values);
+        rig.driver.stall();
+
+        assertThatExceptionOfType(ComputeTimeoutException.class)
+                .isThrownBy(() -> compute.with(LaunchOptions.defaults().withDeadline(BRIEF))
+                        .inScope(scope -> IntStream.range(0, 200).forEach(i -> addOne(scope, values))));
+
+        rig.driver.heal();
+        assertThat(values.get(0)).isLessThanOrEqualTo(1 + 16);
     }
 }

@@ -1,5 +1,7 @@
 package io.dotcompute.launch.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dotcompute.device.Device;
 import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.DeviceContext;
@@ -65,6 +67,12 @@ public final class Launch implements CommandStream.Completion {
         this.options = options;
         this.scope = scope;
         this.onJvm = engine.resources().isJvm();
+        if (scope != null
+                && options.deadline().isPresent()
+                && scope.stream().scopeToken().part("", allowedNanos(options)).hasOwnDeadline()) {
+            // Earlier launches must not use up this one's time.
+            scope.stream().awaitDeferred();
+        }
         String name = options.name().orElse(call.name());
         this.stats = engine.stats().record(name);
         this.token = scope == null
@@ -221,13 +229,17 @@ public final class Launch implements CommandStream.Completion {
             }
         } finally {
             if (!deferred) {
-                end(failure);
+                report(failure);
             }
         }
     }
 
     @Override
     public void end(@Nullable Throwable failure) {
+        requireNonNull(scope).stream().afterOperation(() -> report(failure));
+    }
+
+    private void report(@Nullable Throwable failure) {
         stats.count(onJvm, failure != null);
         for (int i = endings.length - 1; i >= 0; i--) {
             try {

@@ -8,6 +8,8 @@ import io.dotcompute.memory.internal.AllocationGroup;
 import io.dotcompute.memory.internal.BlockPool;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.translate.internal.ir.FaultSites;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
@@ -21,7 +23,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ScopeStream extends CommandStream {
     /** Bounds the commands in flight, and the work that still runs after the scope is cancelled. */
-    public static final int MAX_DEFERRED = 256;
+    private static final int MAX_DEFERRED = 256;
+
+    /** The same for a scope with a deadline, which expects the device to be free soon after it. */
+    private static final int MAX_DEFERRED_WITH_DEADLINE = 16;
 
     private static final long IDLE_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
     private static final long SPILL_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
@@ -35,6 +40,8 @@ public final class ScopeStream extends CommandStream {
     /** Held during an operation, which keeps the timer out. */
     final ReentrantLock lock = new ReentrantLock();
 
+    private List<Runnable> afterOperation = new ArrayList<>(0);
+    private boolean hasChecks;
     private @Nullable Runnable statusReadBack;
     private @Nullable ArrayAccess wanted;
     private boolean timerSet;
@@ -74,7 +81,8 @@ public final class ScopeStream extends CommandStream {
     @Override
     public void awaitAccess() {
         ArrayAccess arrays = wanted;
-        if (deferred.size() >= MAX_DEFERRED || unreported) {
+        if (deferred.size() >= (scopeToken.hasOwnDeadline() ? MAX_DEFERRED_WITH_DEADLINE : MAX_DEFERRED)
+                || unreported) {
             drain();
         }
         if (arrays == null) {
@@ -144,10 +152,11 @@ public final class ScopeStream extends CommandStream {
     /** Notes that a deferred launch may fault. Before the next wait, {@code readBack} enqueues the read of its status. */
     public void checkAtNextWait(Runnable readBack) {
         statusReadBack = readBack;
+        hasChecks = true;
     }
 
     public boolean hasChecks() {
-        return statusReadBack != null;
+        return hasChecks;
     }
 
     @Override
@@ -172,6 +181,7 @@ public final class ScopeStream extends CommandStream {
         try {
             if (statusReadBack != null) {
                 statusReadBack.run();
+                statusReadBack = null;
             }
             flush();
         } catch (RuntimeException | Error e) {
@@ -184,6 +194,7 @@ public final class ScopeStream extends CommandStream {
     @Nullable
     Throwable endDeferred(@Nullable Throwable cause) {
         statusReadBack = null;
+        hasChecks = false;
         Throwable first = deferred.isEmpty() ? null : super.endDeferred(cause);
         if (first != null) {
             fail(first);
@@ -260,7 +271,14 @@ public final class ScopeStream extends CommandStream {
         endOperation(true);
     }
 
+    /** Runs the user's code, such as a listener, once the present operation has let go of the stream. */
+    public void afterOperation(Runnable action) {
+        afterOperation.add(action);
+    }
+
     private void endOperation(boolean used) {
+        List<Runnable> due = afterOperation.isEmpty() ? List.of() : afterOperation;
+        afterOperation = due.isEmpty() ? afterOperation : new ArrayList<>(0);
         try {
             wanted = null;
             token = scopeToken;
@@ -270,6 +288,7 @@ public final class ScopeStream extends CommandStream {
             }
         } finally {
             lock.unlock();
+            due.forEach(Runnable::run);
         }
     }
 
