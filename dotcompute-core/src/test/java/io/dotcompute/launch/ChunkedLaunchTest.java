@@ -117,6 +117,30 @@ class ChunkedLaunchTest {
                 .withMessageContaining("400000");
     }
 
+    private void rotate(int[] x, int[] y) {
+        compute.forEach(y.length, i -> y[i] = x[(i + 1) % x.length]);
+    }
+
+    @Test
+    void anIndexThatWrapsAroundKeepsItsArrayWholeIfThatFits() {
+        int[] x = indices(BUDGET / 6);
+        int[] y = new int[x.length];
+
+        rotate(x, y);
+
+        assertEach(y, i -> (i + 1) % x.length);
+        assertThat(compute.transferStatistics().uploadedBytes()).isEqualTo(4L * x.length);
+        assertThat(compute.transferStatistics().downloads()).isLessThan(32);
+    }
+
+    @Test
+    void whatWouldOnlyFitAFewItemsAtATimeIsRefused() {
+        assertThatExceptionOfType(RequestTooLargeException.class)
+                .isThrownBy(() -> rotate(indices(N), new int[N]))
+                .withMessageContainingAll("the array x", "400000");
+        assertThat(compute.transferStatistics().uploads()).isZero();
+    }
+
     @Test
     void anArrayWhoseUseIsNotKnownIsNamedWithTheBudget() {
         int[] table = new int[N];

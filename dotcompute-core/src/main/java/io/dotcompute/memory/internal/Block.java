@@ -6,6 +6,7 @@ import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.driver.internal.HostMemory;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
 /** One native buffer. */
@@ -38,10 +39,10 @@ final class Block {
         Block block = new Block(
                 session, session.create(() -> driver.createBuffer(session.handle(), capacity, pinned)), capacity);
         try {
-            if (pinned || session.context().device().type() == DeviceType.JVM) {
+            if (session.context().device().type() == DeviceType.JVM) {
                 block.host = new HostMemory(driver.map(session.serviceQueue(), block.handle, capacity), capacity);
-                ServiceCommands.run(session, "Mapping memory", null, queue -> driver.marker(queue, null))
-                        .await(timeoutNanos);
+            } else if (pinned) {
+                block.map(timeoutNanos);
             }
             return block;
         } catch (RuntimeException e) {
@@ -51,11 +52,38 @@ final class Block {
         }
     }
 
-    void destroy() {
-        HostMemory mapped = host;
-        if (mapped != null) {
-            Session.quietly(() -> session.driver().unmap(session.serviceQueue(), handle, mapped.address()));
+    /**
+     * On a busy device each command of a queue waits its turn behind running kernels. A burst's mappings would add up those
+     * waits on a shared queue, so each has a queue of its own.
+     */
+    private void map(long timeoutNanos) {
+        Driver driver = session.driver();
+        long[] inOrder = {CL.CL_QUEUE_PROPERTIES, 0};
+        long queue =
+                driver.createQueue(session.handle(), session.context().device().handle(), inOrder);
+        try {
+            host = new HostMemory(driver.map(queue, handle, capacity), capacity);
+            ServiceCommands.run(session, queue, "Mapping memory", null, own -> driver.marker(own, null))
+                    .await(timeoutNanos);
+        } catch (RuntimeException e) {
+            // The mapping may be pending, so only this queue puts the two in order.
+            unmap(queue);
+            throw e;
+        } finally {
+            Session.quietly(() -> driver.releaseQueue(queue));
         }
+    }
+
+    private void unmap(long queue) {
+        HostMemory mapped = host;
+        host = null;
+        if (mapped != null) {
+            Session.quietly(() -> session.driver().unmap(queue, handle, mapped.address()));
+        }
+    }
+
+    void destroy() {
+        unmap(session.serviceQueue());
         session.destroy(() -> session.driver().releaseBuffer(handle));
     }
 }

@@ -15,14 +15,14 @@ import java.util.Objects;
 
 /** A range of a primitive Java array or of an NIO buffer. */
 public final class HostData {
-    /** A {@code boolean[]}, or else an NIO buffer that is only used with absolute indices. */
+    /** A {@code boolean[]}, {@link KernelElements}, or else an NIO buffer that is only used with absolute indices. */
     private final Object elements;
 
     private final ElementType type;
     private final int start;
     private final int length;
 
-    private HostData(Object elements, ElementType type, int start, int length) {
+    HostData(Object elements, ElementType type, int start, int length) {
         this.elements = elements;
         this.type = type;
         this.start = start;
@@ -91,11 +91,29 @@ public final class HostData {
                 : new HostData(elements, type, start + (int) (byteOffset / type.bytes()), (int) (bytes / type.bytes()));
     }
 
+    /** False if this is a buffer of a confined arena of another thread. Java 17 can only find that out by trying. */
+    boolean isAccessible() {
+        try {
+            if (elements instanceof java.nio.Buffer buffer && buffer.isDirect()) {
+                copy(0, ByteBuffer.allocate(type.bytes()), true);
+            }
+            return true;
+        } catch (RuntimeException wrongThread) {
+            return false;
+        }
+    }
+
     /** Copies as many bytes as the window has, from or to an offset in this range. */
     void copy(long byteOffset, ByteBuffer window, boolean intoWindow) {
         int at = start + (int) (byteOffset / type.bytes());
         int count = window.remaining() / type.bytes();
-        if (elements instanceof boolean[] flags) {
+        if (elements instanceof KernelElements array) {
+            if (intoWindow) {
+                array.upload(at, count, window);
+            } else {
+                array.download(at, count, window);
+            }
+        } else if (elements instanceof boolean[] flags) {
             for (int i = 0; i < count; i++) {
                 if (intoWindow) {
                     window.put(i, (byte) (flags[at + i] ? 1 : 0));

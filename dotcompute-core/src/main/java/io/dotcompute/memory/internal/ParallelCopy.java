@@ -39,6 +39,9 @@ public final class ParallelCopy extends ParallelTask {
 
     @Override
     protected void work(boolean isCaller) {
+        if (!isCaller && !data.isAccessible()) {
+            return;
+        }
         long bytes = data.bytes();
         // A few pieces for each thread, so that all end together.
         long piece = Math.max(SMALLEST_PIECE, Math.min(LARGEST_PIECE, Long.highestOneBit(bytes / 64)));

@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The pool's own commands, on the session's service queue. */
+/** The pool's own commands, most of them on the session's service queue. */
 final class ServiceCommands {
     /** Their time-out. It is separate from the acquire time-out, which may be zero. */
     static final long TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(30);
@@ -18,11 +18,16 @@ final class ServiceCommands {
 
     /** Enqueues one command, given the queue, and flushes. The caller awaits or watches the event. */
     static DeviceEvent run(Session session, String name, @Nullable Retainable held, LongUnaryOperator command) {
+        return run(session, session.serviceQueue(), name, held, command);
+    }
+
+    static DeviceEvent run(
+            Session session, long queue, String name, @Nullable Retainable held, LongUnaryOperator command) {
         List<Retainable> holds = new ArrayList<>(2);
         holds.add(Retainable.onRelease(succeeded -> session.release()));
         long handle;
         try {
-            handle = session.create(() -> command.applyAsLong(session.serviceQueue()));
+            handle = session.create(() -> command.applyAsLong(queue));
         } catch (RuntimeException e) {
             if (held != null) {
                 held.release(false);
@@ -33,7 +38,7 @@ final class ServiceCommands {
             holds.add(held);
         }
         DeviceEvent event = new DeviceEvent(session, handle, name, holds);
-        event.flush(session.serviceQueue());
+        event.flush(queue);
         return event;
     }
 }

@@ -4,10 +4,15 @@ import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.launch.internal.kernel.PlannedLaunch;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.memory.internal.HostData;
+import io.dotcompute.memory.internal.KernelElements;
 import io.dotcompute.transfer.internal.Allocation;
+import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.PackedArray;
+import io.dotcompute.translate.internal.Writes;
+import io.dotcompute.translate.internal.host.ArrayRows;
+import io.dotcompute.translate.internal.host.PackedRecords;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +45,8 @@ public final class ArrayBinding {
     final @Nullable Allocation allocation;
     private int[] slots = {};
     private @Nullable Object flat;
-    public boolean written;
+    boolean written;
+    public Writes writes = Writes.NONE;
     public boolean overwritten = true;
     /** Whether it is a whole allocation, of which the arguments are overlapping slices. */
     boolean merged;
@@ -53,10 +59,14 @@ public final class ArrayBinding {
         this.bytes = bytes;
     }
 
-    void serve(int slot, boolean writes, boolean overwrites) {
+    void serve(int slot, boolean isWritten, boolean overwrites, LaunchPlan plan) {
         slots = Arrays.copyOf(slots, slots.length + 1);
         slots[slots.length - 1] = slot;
-        written |= writes;
+        written |= isWritten;
+        if (isWritten && !(first.data() instanceof ArrayView)) {
+            Writes known = overwrites ? null : plan.writes(slot);
+            writes = known == null ? Writes.all(first.length()) : writes.and(known);
+        }
         overwritten &= overwrites && !merged;
     }
 
@@ -64,11 +74,16 @@ public final class ArrayBinding {
         return allocation != null ? allocation.buffer() : (Buffer) first.data();
     }
 
-    public HostData host() {
-        if (flat == null) {
-            flat = first.data() instanceof PackedArray packed ? packed.pack() : first.data();
+    /** A range of a Java array. Use one result for both the upload and the download, since it notes what went up. */
+    HostData host(Range range) {
+        int from = (int) (range.from() / first.type().bytes());
+        int to = (int) (range.to() / first.type().bytes());
+        if (first.data() instanceof PackedRecords records) {
+            flat = flat != null ? flat : records.pack();
+            return HostData.ofArray(flat, from, to - from);
         }
-        return HostData.ofArray(flat);
+        Object baseline = writes.isDense() ? null : KernelElements.newBaseline(first, to - from);
+        return new KernelElements(ArrayRows.of(first.data()), first.type(), writes, baseline, from).range(from, to);
     }
 
     /** What the items of a chunk may touch. */

@@ -49,7 +49,8 @@ public final class ArrayBindings {
                             array.written()
                                     && !(mayBeSkipped && array.data() instanceof ArrayView)
                                     && (call.vouchesToOverwrite(array)
-                                            || planned.plan().overwrites(slot)));
+                                            || planned.plan().overwrites(slot)),
+                            planned.plan());
         }
     }
 

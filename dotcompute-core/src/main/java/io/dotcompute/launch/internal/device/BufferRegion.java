@@ -21,6 +21,7 @@ final class BufferRegion {
     final boolean uploads;
 
     private @Nullable Buffer buffer;
+    private @Nullable HostData host;
     private long at;
     long packedAt = Staging.NOT_PACKED;
 
@@ -65,8 +66,12 @@ final class BufferRegion {
         return binding.route == Route.STAGED && !isPacked() ? range.bytes() : 0;
     }
 
+    /** Copying out to it stores only the elements that the kernel has written. */
     HostData host() {
-        return binding.host().part(range.from(), range.bytes());
+        if (host == null) {
+            host = binding.host(range);
+        }
+        return host;
     }
 
     void upload(Staging staging) {

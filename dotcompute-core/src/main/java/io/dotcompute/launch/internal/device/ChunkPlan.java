@@ -26,6 +26,11 @@ record ChunkPlan(
 
     private static final int PADDING_BYTES = 16;
 
+    /** Each chunk costs transfers and a wait, so there may be this many, or else so many for each budget's worth of data. */
+    static final int MOST_CHUNKS = 4096;
+
+    private static final int MOST_CHUNKS_PER_BUDGET = 256;
+
     /** A plan within so many bytes, or null if what the chunks touch is not known or too much. */
     static @Nullable ChunkPlan fitting(
             long room, PlannedLaunch launch, List<ArrayBinding> bindings, long largestBuffer) {
@@ -55,19 +60,27 @@ record ChunkPlan(
         for (PlannedLaunch planned = launch; planned != null; planned = mayShrinkGroups ? planned.finer() : null) {
             List<Boolean> moving = new ArrayList<>();
             long wholeBytes = 0;
+            long movingBytes = 0;
+            int group = Math.min(planned.extent(), planned.groupExtent());
             for (ArrayBinding binding : bindings) {
                 long bytes = binding.touched(planned).bytes();
                 boolean moves = binding.route != Route.RESIDENT
                         && bytes > Math.min(SMALL_BYTES, room / 16)
-                        && binding.touched(planned.plan(), 0, Math.min(planned.extent(), planned.groupExtent()))
+                        && binding.touched(planned.plan(), 0, group).bytes() < bytes
+                        && binding.touched(planned.plan(), planned.extent() - group, planned.extent())
                                         .bytes()
                                 < bytes;
+                movingBytes += moves ? bytes : 0;
                 moving.add(moves);
                 wholeBytes += moves || binding.route == Route.RESIDENT ? 0 : bytes + PADDING_BYTES;
             }
             long laneBytes = Math.min(laneLimit, (room - wholeBytes) / lanes) - StatusBuffers.BYTES;
+            long mostChunks = Math.max(MOST_CHUNKS, MOST_CHUNKS_PER_BUDGET * movingBytes / Math.max(1, room));
             for (int groups = planned.grid().groups(planned.grid().dimensions() - 1); groups > 1 && laneBytes >= 0; ) {
                 groups = (groups - 1) / 2 + 1;
+                if (planned.extent() / (groups * planned.groupExtent()) > mostChunks) {
+                    break;
+                }
                 ChunkPlan plan = cut(planned, bindings, moving, groups * planned.groupExtent(), lanes, laneBytes);
                 if (plan != null && Collections.max(plan.bufferBytes) <= largestBuffer) {
                     return plan;
@@ -98,7 +111,9 @@ record ChunkPlan(
             }
             long largest = 0;
             Range earlier = new Range(Long.MAX_VALUE, 0);
-            for (long from = 0; from < planned.extent(); from += step) {
+            // The last chunks come first: those of an index that wraps around touch the most, which ends the search
+            // early.
+            for (long from = (planned.extent() - 1L) / step * step; from >= 0; from -= step) {
                 Range range =
                         binding.touched(planned.plan(), (int) from, (int) Math.min(planned.extent(), from + step));
                 largest = Math.max(largest, range.bytes() + PADDING_BYTES);

@@ -72,13 +72,15 @@ final class ChunkPolicy {
                         : "It cannot run in chunks, since no small part of that array can be proven to be all that a range of items touches";
     }
 
-    /** Names the array of which even a single item may touch the most. */
+    /** Names the array of which the last of the smallest allowed chunks may touch the most. */
     private static String blame(PlannedLaunch planned, List<ArrayBinding> bindings) {
+        int from = planned.extent() - 1 - (planned.extent() - 1) / ChunkPlan.MOST_CHUNKS;
         return bindings.stream()
                 .filter(binding -> binding.route != Route.RESIDENT)
                 .max(Comparator.comparingLong((ArrayBinding binding) -> planned.hasStages()
                                 ? binding.bytes
-                                : binding.touched(planned.plan(), 0, 1).bytes())
+                                : binding.touched(planned.plan(), from, planned.extent())
+                                        .bytes())
                         .thenComparingLong(binding -> binding.bytes))
                 .map(binding ->
                         binding.touched(planned).bytes() + " of them for the array " + binding.first.name() + ", ")

@@ -1,47 +1,115 @@
 package io.dotcompute.launch.internal.jvm;
 
 import io.dotcompute.kernel.DeviceArray;
-import io.dotcompute.launch.internal.scope.ScopeBufferCache;
+import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.launch.internal.kernel.JavaCall;
+import io.dotcompute.program.Dimensions3D;
 import io.dotcompute.translate.internal.ArrayArgument;
-import io.dotcompute.translate.internal.PackedArray;
+import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.JavaKernel.Feature;
+import io.dotcompute.translate.internal.Writes;
+import io.dotcompute.translate.internal.host.ArrayRows;
 import java.lang.reflect.Array;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
-import java.util.List;
 
-/** The JVM device writes Java arrays in place, so a scope keeps what they held, to put it back if it fails. */
+/**
+ * What Java arrays held before a scope wrote them in place, to put back if it fails. Only the elements that its launches
+ * may write are kept, since other threads may own the rest.
+ */
 public final class UndoLog {
-    private final IdentityHashMap<Object, Runnable> undo = new IdentityHashMap<>();
+    private static final class Saved {
+        private final Object row;
+        private final Object values;
+        private final BitSet elements = new BitSet();
+        private int unsaved;
 
-    public void keep(List<ArrayArgument> arrays) {
-        for (ArrayArgument array : arrays) {
-            if (array.written() && !(array.data() instanceof DeviceArray)) {
-                undo.computeIfAbsent(ScopeBufferCache.sourceOf(array), source -> snapshot(array));
+        Saved(Object row) {
+            this.row = row;
+            this.unsaved = Array.getLength(row);
+            this.values = Array.newInstance(row.getClass().getComponentType(), unsaved);
+        }
+
+        void keep(int from, int to) {
+            if (unsaved == 0 || (to - from == 1 && elements.get(from))) {
+                return;
+            }
+            for (int at = elements.nextClearBit(from); at < to; at = elements.nextClearBit(at)) {
+                int next = to - at == 1 ? to : elements.nextSetBit(at);
+                int end = next < 0 ? to : Math.min(to, next);
+                System.arraycopy(row, at, values, at, end - at);
+                elements.set(at, end);
+                unsaved -= end - at;
+                if (end == to) {
+                    return;
+                }
+            }
+        }
+
+        void restore() {
+            for (int at = elements.nextSetBit(0), end; at >= 0; at = elements.nextSetBit(end)) {
+                end = elements.nextClearBit(at);
+                System.arraycopy(values, at, row, at, end - at);
             }
         }
     }
 
-    private static Runnable snapshot(ArrayArgument array) {
-        Object data = array.data();
-        if (data instanceof PackedArray packed) {
-            Object flat = packed.pack();
-            return () -> packed.unpack(flat);
+    private final IdentityHashMap<Object, Saved> byRow = new IdentityHashMap<>();
+
+    /** Comes before a launch on the JVM device. */
+    public void keep(JavaCall call, ExecutionConfiguration configuration) {
+        Dimensions3D size = configuration.globalSize();
+        Grid grid = new Grid(
+                configuration.dimensions(),
+                (int) size.x(),
+                (int) size.y(),
+                (int) size.z(),
+                1,
+                1,
+                1,
+                configuration.sharedMemoryBytes());
+        boolean usesGroups =
+                call.kernel().needs(Feature.GROUP_IDS) || call.kernel().needs(Feature.WHOLE_GROUPS);
+        for (int slot = 0; slot < call.arrays().size(); slot++) {
+            ArrayArgument array = call.arrays().get(slot);
+            if (array.written() && !(array.data() instanceof DeviceArray)) {
+                Writes writes = usesGroups ? null : call.plan(grid).writes(slot);
+                keep(array, writes == null ? Writes.any(array.length()) : writes);
+            }
         }
-        int length = (int) array.length();
-        Object copy = Array.newInstance(array.type().primitive(), length);
-        System.arraycopy(data, 0, copy, 0, length);
-        return () -> System.arraycopy(copy, 0, data, 0, length);
+    }
+
+    public void keep(ArrayArgument array, Writes writes) {
+        if (writes.isEmpty()) {
+            return;
+        }
+        ArrayRows rows = ArrayRows.of(array.data());
+        int length = rows.rowLength();
+        // A record takes several of the argument's elements.
+        long width = array.length() / ((long) rows.rows().size() * length);
+        long step = width == 1 ? writes.step() : 1;
+        long to = (writes.to() + width - 1) / width;
+        for (long at = writes.from() / width; at < to; ) {
+            Saved saved = byRow.computeIfAbsent(rows.rows().get((int) (at / length)), Saved::new);
+            long start = at - at % length;
+            long end = Math.min(to, start + length);
+            long run = step == 1 ? end - at : 1;
+            for (; at < end; at += Math.max(run, step)) {
+                saved.keep((int) (at - start), (int) (at - start + run));
+            }
+        }
     }
 
     public void forget(Object array) {
-        undo.remove(array);
+        ArrayRows.rowsOf(array).forEach(byRow::remove);
     }
 
     public void forgetAll() {
-        undo.clear();
+        byRow.clear();
     }
 
     public void restore() {
-        undo.values().forEach(Runnable::run);
-        undo.clear();
+        byRow.values().forEach(Saved::restore);
+        byRow.clear();
     }
 }

@@ -17,6 +17,7 @@ import io.dotcompute.launch.internal.Launcher;
 import io.dotcompute.launch.internal.array.ArrayFactory;
 import io.dotcompute.launch.internal.jvm.UndoLog;
 import io.dotcompute.launch.internal.kernel.Call;
+import io.dotcompute.launch.internal.kernel.JavaCall;
 import io.dotcompute.launch.internal.kernel.KernelCatalog;
 import io.dotcompute.memory.internal.HostData;
 import io.dotcompute.transfer.internal.ArrayView;
@@ -39,13 +40,14 @@ public final class Scope implements LaunchTarget {
     private final ScopeBufferCache buffers;
     private final UndoLog undoLog = new UndoLog();
     private @Nullable DeferredFaults faults;
+    private Runnable backUp = () -> {};
     private volatile boolean ended;
 
     public Scope(Engine engine, CancellationToken token) {
         this.engine = engine;
         this.token = token;
         this.stream = new ScopeStream(engine.resources(), token);
-        this.buffers = new ScopeBufferCache(engine.resources(), stream);
+        this.buffers = new ScopeBufferCache(engine.resources(), stream, undoLog);
     }
 
     public <T extends @Nullable Object> T run(
@@ -118,8 +120,11 @@ public final class Scope implements LaunchTarget {
         return faults;
     }
 
+    /** Keeps what the launch that is starting on the JVM device may overwrite in its arrays. */
     public void backUp(List<ArrayArgument> arrays) {
-        token.guardWrite(() -> undoLog.keep(arrays));
+        if (arrays.stream().anyMatch(ArrayArgument::written)) {
+            token.guardWrite(backUp);
+        }
     }
 
     private void checkUsable() {
@@ -137,6 +142,7 @@ public final class Scope implements LaunchTarget {
     @Override
     public void launch(Call call, ExecutionConfiguration configuration, LaunchOptions options) {
         checkUsable();
+        backUp = () -> undoLog.keep((JavaCall) call, configuration);
         new Launch(engine, call, configuration, options, this).perform();
     }
 
@@ -231,7 +237,9 @@ public final class Scope implements LaunchTarget {
         @Override
         public void update(Object array) {
             checkArray(array);
-            buffers.outdate(array);
+            try (ScopeStream unused = stream.begin(token)) {
+                buffers.outdate(array);
+            }
             token.guardWrite(() -> undoLog.forget(array));
         }
 

@@ -3,39 +3,41 @@ package io.dotcompute.launch.internal.scope;
 import io.dotcompute.error.RequestTooLargeException;
 import io.dotcompute.launch.internal.device.ArrayBinding;
 import io.dotcompute.launch.internal.device.ArrayBindings;
-import io.dotcompute.memory.internal.HostData;
+import io.dotcompute.launch.internal.jvm.UndoLog;
 import io.dotcompute.transfer.internal.Allocation;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.transfer.internal.ScopeStream;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.PackedArray;
+import io.dotcompute.translate.internal.Writes;
+import io.dotcompute.translate.internal.host.ArrayRows;
+import io.dotcompute.translate.internal.host.PackedRows;
 import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-/** The copies on an OpenCL device of a scope's Java arrays. */
+/**
+ * The copies on an OpenCL device of a scope's Java arrays. Copies may share rows, as a matrix and its row do. While one of
+ * them has pending writes no other is current, and the writes reach the next one through the Java array.
+ */
 public final class ScopeBufferCache implements AutoCloseable {
-    private static final class DeviceCopy {
-        final Allocation allocation;
-        ArrayArgument array;
-        boolean current;
-        boolean written;
-
-        DeviceCopy(Allocation allocation, ArrayArgument array) {
-            this.allocation = allocation;
-            this.array = array;
-        }
-    }
-
     private final DeviceResources resources;
     private final ScopeStream stream;
+    private final UndoLog undoLog;
     private final IdentityHashMap<Object, DeviceCopy> bySource = new IdentityHashMap<>();
+    private final List<DeviceCopy> nested = new ArrayList<>();
 
-    ScopeBufferCache(DeviceResources resources, ScopeStream stream) {
+    ScopeBufferCache(DeviceResources resources, ScopeStream stream, UndoLog undoLog) {
         this.resources = resources;
         this.stream = stream;
+        this.undoLog = undoLog;
     }
 
-    public static Object sourceOf(ArrayArgument array) {
+    private static Object sourceOf(ArrayArgument array) {
         return array.data() instanceof PackedArray packed ? packed.source() : array.data();
     }
 
@@ -52,14 +54,16 @@ public final class ScopeBufferCache implements AutoCloseable {
         }
         if (copy == null) {
             try {
-                copy = new DeviceCopy(resources.allocate(stream, bytes, false), array);
+                copy = new DeviceCopy(stream, resources.allocate(stream, bytes, false), array);
             } catch (RequestTooLargeException e) {
                 throw new RequestTooLargeException(
                         "The array " + array.name() + " cannot stay on the device for its scope. " + e.getMessage());
             }
             bySource.put(sourceOf(array), copy);
+            if (array.data() instanceof PackedRows) {
+                nested.add(copy);
+            }
         }
-        copy.array = array;
         copy.allocation.checkIntact();
         return copy.allocation;
     }
@@ -68,64 +72,107 @@ public final class ScopeBufferCache implements AutoCloseable {
     public void refresh(ArrayBindings bindings) {
         for (int i = 0; i < bindings.distinct().size() && !bySource.isEmpty(); i++) {
             ArrayBinding binding = bindings.distinct().get(i);
-            DeviceCopy copy = bySource.get(sourceOf(binding.first));
-            if (copy != null && !copy.current && !binding.overwritten) {
-                copy.allocation.write(stream, 0, binding.host());
-                copy.current = true;
+            Object source = sourceOf(binding.first);
+            DeviceCopy copy = bySource.get(source);
+            if (copy == null) {
+                continue;
             }
+            ArrayRows rows = ArrayRows.of(binding.first.data());
+            if (!rows.equals(copy.rows)) {
+                // The body has swapped or replaced rows.
+                writeBack(copy, List.of());
+                copy.current = false;
+            }
+            if (!copy.current) {
+                aliases(source, rows.rows()).forEach(alias -> writeBack(alias, List.of()));
+            }
+            copy.prepare(binding);
         }
     }
 
     public void launched(ArrayBindings bindings) {
         for (int i = 0; i < bindings.distinct().size() && !bySource.isEmpty(); i++) {
             ArrayBinding binding = bindings.distinct().get(i);
-            DeviceCopy copy = bySource.get(sourceOf(binding.first));
+            Object source = sourceOf(binding.first);
+            DeviceCopy copy = bySource.get(source);
             if (copy != null) {
+                if (copy.pending.isEmpty() && !binding.writes.isEmpty()) {
+                    aliases(source, copy.rows.rows()).forEach(alias -> alias.current = false);
+                }
                 copy.current = true;
-                copy.written |= binding.written;
+                copy.pending = copy.pending.and(binding.writes);
             }
+        }
+    }
+
+    /** The copies of other arrays that hold any of this array's rows. */
+    private List<DeviceCopy> aliases(Object array, List<Object> rows) {
+        DeviceCopy own = bySource.get(array);
+        List<DeviceCopy> aliases = new ArrayList<>();
+        for (DeviceCopy copy : array instanceof Object[] ? bySource.values() : nested) {
+            if (!copy.equals(own) && copy.rows.sharesAny(rows)) {
+                aliases.add(copy);
+            }
+        }
+        return aliases;
+    }
+
+    /** Brings pending writes to the host early, but for some rows. They are undone if the scope fails. */
+    private void writeBack(DeviceCopy copy, List<Object> except) {
+        if (!copy.pending.isEmpty()) {
+            stream.scopeToken().guardWrite(() -> undoLog.keep(copy.array, copy.pending));
+            Set<Object> skipped = new HashSet<>(except);
+            Object discarded =
+                    Array.newInstance(copy.array.type().primitive(), skipped.isEmpty() ? 0 : copy.rows.rowLength());
+            copy.download(copy.rows.rows().stream()
+                    .map(row -> skipped.contains(row) ? discarded : row)
+                    .toList());
+            stream.finish();
         }
     }
 
     public void remove(Object array) {
         DeviceCopy copy = bySource.remove(array);
         if (copy != null) {
+            nested.remove(copy);
             copy.allocation.close();
         }
     }
 
+    /** Makes the host's contents of an array count, in place of the device's. */
     void outdate(Object array) {
+        List<Object> rows = ArrayRows.rowsOf(array);
+        for (DeviceCopy alias : aliases(array, rows)) {
+            writeBack(alias, rows);
+            alias.current = false;
+        }
         DeviceCopy copy = bySource.get(array);
         if (copy != null) {
             copy.current = false;
-            copy.written = false;
+            copy.pending = Writes.NONE;
         }
     }
 
-    /** Enqueues the download of an array that a launch has written. It arrives with the stream's next wait. */
+    /** Enqueues the download of what launches have written to an array. It arrives with the stream's next wait. */
     void read(Object array) {
-        DeviceCopy copy = bySource.get(array);
-        if (copy == null || !copy.written) {
-            return;
-        }
-        copy.allocation.checkIntact();
-        if (copy.array.data() instanceof PackedArray packed) {
-            Object flat = Array.newInstance(copy.array.type().primitive(), (int) copy.array.length());
-            copy.allocation.read(
-                    stream, 0, HostData.ofArray(flat), () -> stream.scopeToken().guardWrite(() -> packed.unpack(flat)));
-        } else {
-            copy.allocation.read(stream, 0, HostData.ofArray(array), () -> {});
-        }
-        copy.written = false;
+        aliases(array, ArrayRows.rowsOf(array)).forEach(alias -> writeBack(alias, List.of()));
+        download(bySource.get(array));
     }
 
     void readAll() {
-        bySource.keySet().forEach(this::read);
+        bySource.values().forEach(ScopeBufferCache::download);
+    }
+
+    private static void download(@Nullable DeviceCopy copy) {
+        if (copy != null && !copy.pending.isEmpty()) {
+            copy.download(copy.rows.rows());
+        }
     }
 
     @Override
     public void close() {
         bySource.values().forEach(copy -> copy.allocation.close());
         bySource.clear();
+        nested.clear();
     }
 }

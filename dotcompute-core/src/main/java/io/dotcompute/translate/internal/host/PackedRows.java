@@ -13,6 +13,9 @@ public final class PackedRows extends FlatArray {
     private final Class<?> primitive;
     private final int[] shape;
 
+    /** What {@link #pack} gave, by which {@link #unpack} finds the elements that were written. */
+    private @Nullable Object packed;
+
     PackedRows(Object[] source, String name) {
         super(source, name);
         int rank = 0;
@@ -47,17 +50,19 @@ public final class PackedRows extends FlatArray {
     @Override
     public Object pack() {
         Object flat = Array.newInstance(primitive, length());
-        for (int row = 0; row < rows.size(); row++) {
-            System.arraycopy(rows.get(row), 0, flat, row * rowLength(), rowLength());
-        }
+        asRows().load(0, length(), flat, 0);
+        packed = Array.newInstance(primitive, length());
+        System.arraycopy(flat, 0, packed, 0, length());
         return flat;
     }
 
     @Override
     public void unpack(Object flat) {
-        for (int row = 0; row < rows.size(); row++) {
-            System.arraycopy(flat, row * rowLength(), rows.get(row), 0, rowLength());
-        }
+        asRows().store(0, length(), flat, 0, packed, 0);
+    }
+
+    ArrayRows asRows() {
+        return new ArrayRows(rows, rowLength());
     }
 
     private int rowLength() {

@@ -7,6 +7,7 @@ import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.KernelCall;
 import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.PackedArray;
+import io.dotcompute.translate.internal.Writes;
 import io.dotcompute.translate.internal.analysis.InputRanges;
 import io.dotcompute.translate.internal.analysis.Range;
 import io.dotcompute.translate.internal.host.RawBits;
@@ -80,6 +81,15 @@ public final class Simulator {
             require(
                     !plan.overwrites(slot) || missed == array.length(),
                     () -> "'overwrites' is wrong for " + array.name() + "[" + missed + "]");
+            Writes writes = plan.writes(slot);
+            BitSet stored = written.get(memories.get(slot));
+            require(
+                    stored.nextClearBit((int) writes.sureFrom()) >= writes.sureTo()
+                            && stored.stream()
+                                    .allMatch(at -> at >= writes.from()
+                                            && at < writes.to()
+                                            && (at - writes.from()) % writes.step() == 0),
+                    () -> writes + " is wrong for " + array.name() + ", of which " + stored + " were written");
             for (int at = 0; array.written() && at < array.length(); at++) {
                 Array.set(array.data(), at, RawBits.box(array.type(), buffers.get(array.data())[at]));
             }
