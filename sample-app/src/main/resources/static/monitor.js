@@ -44,9 +44,12 @@ function element(className, text = "") {
   return Object.assign(document.createElement("div"), { className, textContent: text });
 }
 
-function commandBar({ name, cat, ts, dur }, start, span) {
+function commandBar({ name, cat, ts, dur, args }, start, span) {
   const bar = element(`command ${cat}`, name);
   bar.title = `${name}: ${formatMillis(dur / 1000)}`;
+  if (args.requests > 1) {
+    bar.title += `, for ${args.requests} requests that queued up to ${formatMillis(args.requestWaitNanos / 1e6)}`;
+  }
   bar.style.left = `${(100 * (ts - start)) / span}%`;
   bar.style.width = `${(100 * dur) / span}%`;
   return bar;

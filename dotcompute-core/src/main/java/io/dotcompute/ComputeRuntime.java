@@ -2,6 +2,8 @@ package io.dotcompute;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.batch.BatchStatistics;
+import io.dotcompute.batch.Batcher;
 import io.dotcompute.compiler.OpenCLCompiler;
 import io.dotcompute.compiler.internal.CloseableStack;
 import io.dotcompute.compiler.internal.DeviceCompiler;
@@ -18,6 +20,7 @@ import io.dotcompute.launch.ProbeResult;
 import io.dotcompute.launch.Resident;
 import io.dotcompute.launch.TransferStatistics;
 import io.dotcompute.launch.internal.Engine;
+import io.dotcompute.launch.internal.EngineSettings;
 import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.queue.QueueProperties;
 import io.dotcompute.queue.StreamPool;
@@ -27,6 +30,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -93,6 +97,20 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
      */
     <T extends AutoCloseable> Resident<T> resident(Supplier<? extends T> loader);
 
+    /**
+     * A batcher for work that is several launches, or is better done for many requests at once. It is closed with the runtime
+     * at the latest.
+     *
+     * @param name the name in statistics, meters and errors
+     * @param function gives a result for each request, in their order. It may run on two threads at once
+     * @throws IllegalArgumentException if the name is blank or over 200 characters, or the size is not positive
+     */
+    <T, R extends @Nullable Object> Batcher<T, R> batcher(
+            String name, int maxBatchSize, Function<List<T>, List<R>> function);
+
+    /** The batches of every batcher, and of every kernel whose calls can be merged, by name. */
+    List<BatchStatistics> batchStatistics();
+
     /** Every kernel that has been compiled or launched in this context, by name. */
     List<KernelStatistics> kernelStatistics();
 
@@ -134,9 +152,11 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
         private final List<Consumer<StreamPool.Builder>> queueSettings = new ArrayList<>();
         private final List<Consumer<MemoryPoolManager.Builder>> memorySettings = new ArrayList<>();
         private final List<LaunchListener> listeners = new ArrayList<>();
-        private Duration kernelTimeout = Engine.DEFAULT_KERNEL_TIMEOUT;
-        private Duration closeTimeout = Engine.DEFAULT_CLOSE_TIMEOUT;
+        private Duration kernelTimeout = EngineSettings.DEFAULTS.kernelTimeout();
+        private Duration closeTimeout = EngineSettings.DEFAULTS.closeTimeout();
         private Placement placement = Placement.DEVICE;
+        private boolean merging = EngineSettings.DEFAULTS.merging();
+        private int maxBatchWaiters = EngineSettings.DEFAULTS.maxWaiters();
 
         private Builder() {}
 
@@ -228,6 +248,18 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
             return this;
         }
 
+        /** Whether concurrent calls of one Java kernel may share a launch while all queues are busy (true). */
+        public Builder merging(boolean merging) {
+            this.merging = merging;
+            return this;
+        }
+
+        /** The most requests that may be queued for merging, and in each batcher (65,536). */
+        public Builder maxBatchWaiters(int count) {
+            this.maxBatchWaiters = (int) Settings.atLeast("maxBatchWaiters", 0, count);
+            return this;
+        }
+
         /** As {@link ComputeRuntime#addLaunchListener}. Each call adds one. */
         public Builder launchListener(LaunchListener listener) {
             listeners.add(requireNonNull(listener, "listener"));
@@ -262,7 +294,10 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
                 checkSame("StreamPool", streamPool, resources.queues());
                 checkSame("MemoryPoolManager", memoryPool, resources.memory());
                 Engine engine = parts.own(
-                        new Engine(resources.queues(), resources.memory(), kernelTimeout, closeTimeout, placement),
+                        new Engine(
+                                resources.queues(),
+                                resources.memory(),
+                                new EngineSettings(kernelTimeout, closeTimeout, placement, merging, maxBatchWaiters)),
                         Engine::close);
                 engine.listeners().addAll(listeners);
                 return new DefaultRuntime(engine, used, List.of(), parts);

@@ -2,6 +2,10 @@ package io.dotcompute;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.batch.BatchStatistics;
+import io.dotcompute.batch.Batcher;
+import io.dotcompute.batch.internal.BatchRegistry;
+import io.dotcompute.batch.internal.FunctionBatcher;
 import io.dotcompute.compiler.OpenCLCompiler;
 import io.dotcompute.compiler.internal.CloseableStack;
 import io.dotcompute.compiler.internal.DeviceCompiler;
@@ -39,8 +43,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A runtime on one engine, or on a group of them. */
 final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayFactory {
@@ -138,6 +144,18 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayFact
     @Override
     public <T extends AutoCloseable> Resident<T> resident(Supplier<? extends T> loader) {
         return new ResidentValue<>(loader, this::losses, first.resources().timeoutNanos());
+    }
+
+    @Override
+    public <T, R extends @Nullable Object> Batcher<T, R> batcher(
+            String name, int maxBatchSize, Function<List<T>, List<R>> function) {
+        return new FunctionBatcher<>(target().primaryEngine().batches(), name, maxBatchSize, function);
+    }
+
+    @Override
+    public List<BatchStatistics> batchStatistics() {
+        return BatchRegistry.statistics(
+                target().engines().stream().map(Engine::batches).toList());
     }
 
     private long losses() {

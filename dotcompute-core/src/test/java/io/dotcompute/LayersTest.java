@@ -24,6 +24,7 @@ class LayersTest {
             "",
             "compiler",
             "launch",
+            "batch",
             "transfer",
             "queue",
             "program",

@@ -9,19 +9,14 @@ import io.dotcompute.launch.LaunchOptions;
 import io.dotcompute.memory.MemoryStatistics;
 import io.dotcompute.queue.QueueProperties;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -33,10 +28,7 @@ import java.util.stream.LongStream;
 public final class Soak {
     private static final int THREADS = 64;
     private static final int QUEUES = 4;
-    private static final int ROUNDS = 10;
-    private static final int WARM_UP_ROUNDS = 4;
-    private static final int SPARE_MEBIBYTES = 24;
-    private static final int SPARE_THREADS = 4;
+
     private static final int TABLE = 1024;
 
     private final ComputeRuntime compute;
@@ -53,11 +45,15 @@ public final class Soak {
     }
 
     public static void main(String[] arguments) throws Exception {
-        if (!String.join(" ", arguments).matches("([1-9][0-9_,]{0,14}( (in|out-of)-order)?)?")) {
-            System.err.println("Usage: bin/soak [launches for each queue mode [in-order|out-of-order]]");
+        if (!String.join(" ", arguments).matches("([1-9][0-9_,]{0,14}( (in-order|out-of-order|merged))?)?")) {
+            System.err.println("Usage: bin/soak [launches for each queue mode [in-order|out-of-order|merged]]");
             System.exit(2);
         }
         long count = arguments.length == 0 ? 1_000_000 : Long.parseLong(arguments[0].replaceAll("[_,]", ""));
+        if (arguments.length == 2 && arguments[1].equals("merged")) {
+            MergeSoak.run(count);
+            return;
+        }
         List<QueueProperties> modes = arguments.length < 2
                 ? List.of(QueueProperties.inOrder(), QueueProperties.outOfOrder())
                 : List.of(arguments[1].equals("in-order") ? QueueProperties.inOrder() : QueueProperties.outOfOrder());
@@ -82,26 +78,10 @@ public final class Soak {
     }
 
     private void run(ExecutorService clients, long count) throws IOException, InterruptedException, ExecutionException {
-        long start = System.nanoTime();
-        long warmMebibytes = 0;
-        int warmThreads = 0;
-        for (int round = 1; round <= ROUNDS; round++) {
-            launchUntil(clients, count * round / ROUNDS);
-            long mebibytes = residentMebibytes();
-            int threads = ManagementFactory.getThreadMXBean().getThreadCount();
-            System.out.printf(
-                    Locale.ROOT,
-                    "%,11d launches %5d s %5d MiB resident %4d threads%n",
-                    launches.get(),
-                    TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start),
-                    mebibytes,
-                    threads);
-            if (round <= WARM_UP_ROUNDS) {
-                warmMebibytes = Math.max(warmMebibytes, mebibytes);
-                warmThreads = Math.max(warmThreads, threads);
-            }
-            check(mebibytes <= warmMebibytes + SPARE_MEBIBYTES, "Resident memory grew after warm-up");
-            check(threads <= warmThreads + SPARE_THREADS, "The thread count grew after warm-up");
+        ResourceGrowth growth = new ResourceGrowth();
+        for (int round = 1; round <= ResourceGrowth.ROUNDS; round++) {
+            launchUntil(clients, count * round / ResourceGrowth.ROUNDS);
+            growth.afterRound(round, launches.get());
         }
         table.close();
         // A cancelled launch may still be on the device.
@@ -204,13 +184,5 @@ public final class Soak {
         if (!holds) {
             throw new AssertionError(otherwise);
         }
-    }
-
-    private static long residentMebibytes() throws IOException {
-        String line = Files.readAllLines(Path.of("/proc/self/status")).stream()
-                .filter(entry -> entry.startsWith("VmRSS"))
-                .findFirst()
-                .orElseThrow();
-        return Long.parseLong(line.replaceAll("\\D", "")) >> 10;
     }
 }

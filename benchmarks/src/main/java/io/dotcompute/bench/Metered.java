@@ -17,6 +17,7 @@ final class Metered implements AutoCloseable {
                 .streamPool(bench.compute.streamPool())
                 .memoryPool(bench.compute.memoryPool())
                 .launchListener(LaunchMeters.listener(meters))
+                .launchListener(LaunchMeters.batchListener(meters))
                 .build();
     }
 

@@ -16,6 +16,7 @@ final class Rows {
                         KernelRows.rows(),
                         LaunchRows.rows(),
                         RequestRows.rows(),
+                        CallerRows.rows(pace),
                         FilterRow.rows(),
                         MemoryRows.rows(),
                         PlacementRows.rows(pace),

@@ -12,6 +12,12 @@ public interface CommandRecord {
     /** The bytes moved, or 0 for a kernel. */
     long bytes();
 
+    /** The calls that a kernel carried, which is more than 1 if they were merged. It is 0 for any other command. */
+    int requests();
+
+    /** The longest time that one of those calls was queued for merging, on the host's clock. */
+    long requestWaitNanos();
+
     /** When the command was put in its queue. */
     long queuedNanos();
 

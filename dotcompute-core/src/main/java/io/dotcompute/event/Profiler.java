@@ -27,7 +27,7 @@ public interface Profiler {
     /**
      * Writes a row of queue, start, end and name for each record, separated by tabs, as cf4ocl's plotter reads them.
      * In names, control characters become spaces, and an apostrophe goes before a start that spreadsheets would take
-     * for a formula.
+     * for a formula. The name of a merged launch is followed by its requests and their longest wait.
      */
     void writeTabSeparated(Appendable out) throws IOException;
 

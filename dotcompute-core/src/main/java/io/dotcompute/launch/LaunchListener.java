@@ -16,6 +16,13 @@ public interface LaunchListener {
      */
     Ending started(String kernel);
 
+    /**
+     * Called when a batch starts: a launch that carries one or more calls of a kernel, or a run of a batcher's function.
+     *
+     * @param queuedNanos how long each of its requests was queued; do not change it
+     */
+    default void batchStarted(String name, long[] queuedNanos) {}
+
     /** Hears of the end of one launch. */
     @FunctionalInterface
     interface Ending {

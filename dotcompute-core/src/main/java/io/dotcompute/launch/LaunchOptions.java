@@ -11,19 +11,25 @@ import org.jspecify.annotations.Nullable;
  * deadline that is not positive, throws {@link IllegalArgumentException}.
  */
 public final class LaunchOptions {
-    private static final LaunchOptions DEFAULTS = new LaunchOptions(null, null, false, false);
+    private static final LaunchOptions DEFAULTS = new LaunchOptions(null, null, false, false, true);
 
     private final @Nullable String name;
     private final @Nullable Duration deadline;
     private final boolean fastMath;
     private final boolean deferredFaults;
+    private final boolean merging;
 
     private LaunchOptions(
-            @Nullable String name, @Nullable Duration deadline, boolean fastMath, boolean deferredFaults) {
+            @Nullable String name,
+            @Nullable Duration deadline,
+            boolean fastMath,
+            boolean deferredFaults,
+            boolean merging) {
         this.name = name;
         this.deadline = deadline;
         this.fastMath = fastMath;
         this.deferredFaults = deferredFaults;
+        this.merging = merging;
     }
 
     /** The kernel's own name, no deadline and Java's arithmetic. */
@@ -33,15 +39,12 @@ public final class LaunchOptions {
 
     /** The name in statistics, meters, profiles and time-outs, of at most 200 characters. */
     public LaunchOptions withName(String name) {
-        if (name.isBlank() || name.length() > 200) {
-            throw new IllegalArgumentException("The name of a launch must not be blank or longer than 200 characters");
-        }
-        return new LaunchOptions(name, deadline, fastMath, deferredFaults);
+        return new LaunchOptions(Settings.name("a launch", name), deadline, fastMath, deferredFaults, merging);
     }
 
     /** The most time that each launch, or each whole scope, may take from its call, waiting included. */
     public LaunchOptions withDeadline(Duration deadline) {
-        return new LaunchOptions(name, Settings.positive("The deadline", deadline), fastMath, deferredFaults);
+        return new LaunchOptions(name, Settings.positive("The deadline", deadline), fastMath, deferredFaults, merging);
     }
 
     /**
@@ -49,7 +52,7 @@ public final class LaunchOptions {
      * kernels, so that results may differ from the JVM's. OpenCL C takes build options instead.
      */
     public LaunchOptions withFastMath(boolean fastMath) {
-        return new LaunchOptions(name, deadline, fastMath, deferredFaults);
+        return new LaunchOptions(name, deadline, fastMath, deferredFaults, merging);
     }
 
     /**
@@ -58,7 +61,12 @@ public final class LaunchOptions {
      * run. Outside a scope this has no effect.
      */
     public LaunchOptions withDeferredFaults(boolean deferredFaults) {
-        return new LaunchOptions(name, deadline, fastMath, deferredFaults);
+        return new LaunchOptions(name, deadline, fastMath, deferredFaults, merging);
+    }
+
+    /** False keeps these launches from sharing a launch with concurrent calls of the same kernel. */
+    public LaunchOptions withMerging(boolean merging) {
+        return new LaunchOptions(name, deadline, fastMath, deferredFaults, merging);
     }
 
     public Optional<String> name() {
@@ -77,23 +85,28 @@ public final class LaunchOptions {
         return deferredFaults;
     }
 
+    public boolean merging() {
+        return merging;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof LaunchOptions that
                 && Objects.equals(name, that.name)
                 && Objects.equals(deadline, that.deadline)
                 && fastMath == that.fastMath
-                && deferredFaults == that.deferredFaults;
+                && deferredFaults == that.deferredFaults
+                && merging == that.merging;
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(name, deadline, fastMath, deferredFaults);
+        return Objects.hash(name, deadline, fastMath, deferredFaults, merging);
     }
 
     @Override
     public String toString() {
         return "LaunchOptions[name=" + name + ", deadline=" + deadline + ", fastMath=" + fastMath + ", deferredFaults="
-                + deferredFaults + "]";
+                + deferredFaults + ", merging=" + merging + "]";
     }
 }

@@ -25,7 +25,7 @@ class ProfilerTest {
     private final ProfileRecorder profiler = new ProfileRecorder();
 
     private void kernel(String name, String queue, long start, long end) {
-        profiler.record(new Command(name, CommandKind.KERNEL, queue, 0), start - 10, start - 5, start, end);
+        profiler.record(new Command(name, CommandKind.KERNEL, queue, 0, 1, 0), start - 10, start - 5, start, end);
     }
 
     @Test
@@ -33,7 +33,7 @@ class ProfilerTest {
         for (int i = 1; i <= 100; i++) {
             kernel("blur", "q", 0, i * 1000L);
         }
-        profiler.record(new Command("upload", CommandKind.WRITE, "q", 10_100_000), 0, 0, 0, 15_150_000);
+        profiler.record(new Command("upload", CommandKind.WRITE, "q", 10_100_000, 0, 0), 0, 0, 0, 15_150_000);
         CommandSummary upload = profiler.summary().commands().get(0);
         CommandSummary blur = profiler.summary().commands().get(1);
         assertThat(upload.bytesPerSecond()).isCloseTo(2e9 / 3, within(1.0));

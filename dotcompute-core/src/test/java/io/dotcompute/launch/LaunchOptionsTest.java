@@ -23,6 +23,7 @@ class LaunchOptionsTest {
     @Test
     void theTextShowsEachSetting() {
         assertThat(options())
-                .hasToString("LaunchOptions[name=blur, deadline=PT2S, fastMath=false, deferredFaults=false]");
+                .hasToString(
+                        "LaunchOptions[name=blur, deadline=PT2S, fastMath=false, deferredFaults=false, merging=true]");
     }
 }

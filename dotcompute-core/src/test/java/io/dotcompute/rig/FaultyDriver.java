@@ -93,6 +93,18 @@ public final class FaultyDriver implements InvocationHandler {
         stalling = true;
     }
 
+    /** Ends the present stall, and starts another at the next call of this name, which it then reports. */
+    public void stallFrom(String name, AtomicBoolean reached) {
+        failWhen(call -> {
+            if (call.equals(name)) {
+                stall();
+                reached.set(true);
+            }
+            return null;
+        });
+        endStall();
+    }
+
     public void heal() {
         fault = call -> null;
         endStall();

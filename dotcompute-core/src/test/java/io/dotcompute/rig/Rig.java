@@ -6,7 +6,9 @@ import static org.awaitility.Awaitility.await;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.DeviceSelector;
+import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.internal.DeviceFacts;
+import io.dotcompute.device.internal.DriverDevice;
 import io.dotcompute.event.Event;
 import io.dotcompute.event.UserEvent;
 import io.dotcompute.memory.DeviceBuffer;
@@ -54,6 +56,21 @@ public final class Rig implements AutoCloseable {
                 .fallback(DeviceSelector.Fallback.FAIL)
                 .select()
                 .device();
+    }
+
+    /** What the best OpenCL device says of itself, but with this type. */
+    public static DeviceFacts describedAs(DeviceType type) {
+        DeviceFacts real = DriverDevice.of(openCl()).facts();
+        return new DeviceFacts(
+                real.name(),
+                real.vendor(),
+                real.version(),
+                real.driverVersion(),
+                type,
+                real.limits(),
+                real.extensions(),
+                real.floatConfig(),
+                real.queueFlags());
     }
 
     public static void eventually(Runnable assertion) {

@@ -12,8 +12,8 @@ import io.dotcompute.error.KernelBuildException;
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.LaunchOptions;
-import io.dotcompute.launch.Placement;
 import io.dotcompute.launch.internal.Engine;
+import io.dotcompute.launch.internal.EngineSettings;
 import io.dotcompute.launch.internal.LaunchTarget;
 import io.dotcompute.launch.internal.Launcher;
 import io.dotcompute.launch.internal.kernel.KernelCatalog;
@@ -63,8 +63,7 @@ public final class DeviceCompiler implements OpenCLCompiler {
     }
 
     public static DeviceCompiler on(StreamPool queues, MemoryPoolManager memory, List<Runnable> closers) {
-        Engine engine = new Engine(
-                queues, memory, Engine.DEFAULT_KERNEL_TIMEOUT, Engine.DEFAULT_CLOSE_TIMEOUT, Placement.DEVICE);
+        Engine engine = new Engine(queues, memory, EngineSettings.DEFAULTS);
         return new DeviceCompiler(
                 engine,
                 new KernelCatalog(List.of()),

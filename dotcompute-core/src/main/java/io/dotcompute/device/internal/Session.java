@@ -22,6 +22,7 @@ public final class Session extends RefCounted {
     private final Driver driver;
     private final long handle;
     private final long serviceQueue;
+
     private final AtomicReference<@Nullable Throwable> loss = new AtomicReference<>();
 
     Session(DeviceContext context, DriverDevice device) {

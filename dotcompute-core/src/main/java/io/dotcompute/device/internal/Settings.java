@@ -30,4 +30,13 @@ public final class Settings {
         }
         return value;
     }
+
+    /** A name for statistics and meters. {@code owner} is such as "a launch". */
+    public static String name(String owner, String name) {
+        if (name.isBlank() || name.length() > 200) {
+            throw new IllegalArgumentException(
+                    "The name of " + owner + " must not be blank or longer than 200 characters");
+        }
+        return name;
+    }
 }

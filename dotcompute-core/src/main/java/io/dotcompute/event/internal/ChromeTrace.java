@@ -57,6 +57,8 @@ final class ChromeTrace {
                 .writeObjectPropertyStart("args")
                 .writeStringProperty("queue", command.queue())
                 .writeNumberProperty("bytes", command.bytes())
+                .writeNumberProperty("requests", command.requests())
+                .writeNumberProperty("requestWaitNanos", command.requestWaitNanos())
                 .writeNumberProperty("waitNanos", Math.max(0, command.startedNanos() - command.queuedNanos()))
                 .writeEndObject()
                 .writeEndObject();

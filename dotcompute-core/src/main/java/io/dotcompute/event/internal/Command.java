@@ -3,4 +3,4 @@ package io.dotcompute.event.internal;
 import io.dotcompute.event.CommandKind;
 
 /** What the profiler is told of a command besides its times. */
-public record Command(String name, CommandKind kind, String queue, long bytes) {}
+public record Command(String name, CommandKind kind, String queue, long bytes, int requests, long requestWaitNanos) {}

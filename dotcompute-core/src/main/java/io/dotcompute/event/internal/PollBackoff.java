@@ -17,6 +17,9 @@ final class PollBackoff {
     /** Short, since the kernel needs the core. */
     private static final long CPU_SPIN_NANOS = 100_000;
 
+    /** Enough for a small launch. */
+    private static final long CROWDED_SPIN_NANOS = 30_000;
+
     private static final long LONGEST_SLEEP_NANOS = 2_000_000;
     private static final int SLEEP_SHARE = 32;
 
@@ -24,9 +27,12 @@ final class PollBackoff {
     private static final int GPU_SLEEP_SHARE = 128;
 
     /** A blocking waiter does not see the loss of a device. */
-    private static final long SLEEP_WITH_WAKER_NANOS = 20_000_000;
+    private static final long SLEEP_WITH_WAITER_NANOS = 20_000_000;
 
-    private static final int MAX_SPINNERS = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+    /** Each poll takes the driver's lock, so more than this slow down the threads that submit. */
+    private static final int MAX_SPINNERS =
+            Math.max(1, Math.min(3, Runtime.getRuntime().availableProcessors() / 2));
+
     private static final AtomicInteger WAITING = new AtomicInteger();
 
     private static final long SHORTEST_SLEEP_NANOS = 1_000;
@@ -40,6 +46,11 @@ final class PollBackoff {
 
     static void enter() {
         WAITING.incrementAndGet();
+    }
+
+    /** Whether as many threads are waiting as may spin. */
+    static boolean isFull() {
+        return WAITING.get() >= MAX_SPINNERS;
     }
 
     static void leave() {
@@ -57,8 +68,8 @@ final class PollBackoff {
         boolean crowded = WAITING.get() > MAX_SPINNERS;
         boolean sharesCores = onHost || crowded;
         if (waiter != null && waiter.isPending()) {
-            LockSupport.parkNanos(Math.min(leftNanos, SLEEP_WITH_WAKER_NANOS));
-        } else if (waitedNanos >= (sharesCores ? CPU_SPIN_NANOS : GPU_SPIN_NANOS)) {
+            LockSupport.parkNanos(Math.min(leftNanos, SLEEP_WITH_WAITER_NANOS));
+        } else if (waitedNanos >= (onHost ? CPU_SPIN_NANOS : crowded ? CROWDED_SPIN_NANOS : GPU_SPIN_NANOS)) {
             long share = waitedNanos / (sharesCores ? SLEEP_SHARE : GPU_SLEEP_SHARE);
             LockSupport.parkNanos(Math.min(leftNanos, Math.min(share, LONGEST_SLEEP_NANOS)));
         } else if (sharesCores) {

@@ -40,6 +40,8 @@ public final class ProfileRecorder implements Profiler {
             CommandKind kind,
             String queue,
             long bytes,
+            int requests,
+            long requestWaitNanos,
             long queuedNanos,
             long submittedNanos,
             long startedNanos,
@@ -133,6 +135,8 @@ public final class ProfileRecorder implements Profiler {
                 command.kind(),
                 command.queue(),
                 command.bytes(),
+                command.requests(),
+                command.requestWaitNanos(),
                 queued,
                 submitted,
                 started,
@@ -195,6 +199,9 @@ public final class ProfileRecorder implements Profiler {
     public void writeTabSeparated(Appendable out) throws IOException {
         for (CommandRecord row : records()) {
             out.append(cell(row.queue()) + "\t" + row.startedNanos() + "\t" + row.endedNanos() + "\t" + cell(row.name())
+                    + (row.requests() > 1
+                            ? " (" + row.requests() + " requests, queued " + row.requestWaitNanos() / 1000 + " us)"
+                            : "")
                     + "\n");
         }
     }

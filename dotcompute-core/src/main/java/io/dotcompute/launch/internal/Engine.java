@@ -1,5 +1,6 @@
 package io.dotcompute.launch.internal;
 
+import io.dotcompute.batch.internal.BatchRegistry;
 import io.dotcompute.device.Context;
 import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.Settings;
@@ -36,8 +37,6 @@ import org.slf4j.LoggerFactory;
 
 /** Runs launches and scopes on one device, and knows how many are in flight. It does not own its pools. */
 public final class Engine implements LaunchTarget, AutoCloseable {
-    public static final Duration DEFAULT_KERNEL_TIMEOUT = Duration.ofMinutes(10);
-    public static final Duration DEFAULT_CLOSE_TIMEOUT = Duration.ofSeconds(30);
 
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
@@ -48,28 +47,52 @@ public final class Engine implements LaunchTarget, AutoCloseable {
     private final AsyncExecutor async;
     private final HealthProbe probe;
     private final StatusBuffers statusBuffers;
+    private final BatchRegistry batches;
+    private final @Nullable RequestMerger merger;
     private final AtomicInteger inFlight = new AtomicInteger();
     private final List<LaunchListener> listeners = new CopyOnWriteArrayList<>();
     private volatile boolean closed;
 
-    public Engine(
-            StreamPool queues,
-            MemoryPoolManager memory,
-            Duration kernelTimeout,
-            Duration closeTimeout,
-            Placement placement) {
+    public Engine(StreamPool queues, MemoryPoolManager memory, EngineSettings settings) {
         if (!queues.context().equals(memory.context())) {
             throw new IllegalArgumentException(
                     "The StreamPool and the MemoryPoolManager must share a context, but one has the " + queues.context()
                             + " and the other has another " + memory.context());
         }
-        this.resources = new DeviceResources(queues, memory, kernelTimeout);
+        this.resources = new DeviceResources(queues, memory, settings.kernelTimeout());
         this.stats = KernelStatsRegistry.of(resources.context());
-        this.placement = placement;
-        this.closeTimeoutNanos = Waits.nanos(closeTimeout);
+        this.placement = settings.placement();
+        this.closeTimeoutNanos = Waits.nanos(settings.closeTimeout());
         this.async = new AsyncExecutor(resources);
         this.statusBuffers = new StatusBuffers(resources.context());
         this.probe = new HealthProbe(resources, () -> inFlight.get() > 0);
+        this.batches = new BatchRegistry(
+                resources.context(),
+                settings.maxWaiters(),
+                resources.queues().timeoutNanos(),
+                resources.timeoutNanos(),
+                this::batchStarted);
+        this.merger = settings.merging() && !resources.isJvm() ? new RequestMerger(resources, batches) : null;
+    }
+
+    private void batchStarted(String name, long[] queuedNanos) {
+        for (LaunchListener listener : listeners) {
+            try {
+                listener.batchStarted(name, queuedNanos);
+            } catch (RuntimeException e) {
+                LOG.warn("A launch listener failed", e);
+            }
+        }
+    }
+
+    public BatchRegistry batches() {
+        return batches;
+    }
+
+    /** Null if merging is off. */
+    @Nullable
+    RequestMerger merger() {
+        return merger;
     }
 
     public DeviceResources resources() {
@@ -153,7 +176,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
             end.accept(e);
             throw e;
         }
-        return async.launch(launch.token(), launch.access(), launch::run, end);
+        return async.launch(launch.token(), launch.access(), launch::runAsync, end);
     }
 
     @Override
@@ -216,6 +239,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
                     inFlight.get());
         }
         async.close();
+        batches.close();
         resources.close();
         statusBuffers.close();
     }

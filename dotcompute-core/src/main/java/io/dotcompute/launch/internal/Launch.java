@@ -12,7 +12,9 @@ import io.dotcompute.launch.LaunchListener;
 import io.dotcompute.launch.LaunchOptions;
 import io.dotcompute.launch.Placement;
 import io.dotcompute.launch.internal.device.DeviceLaunch;
+import io.dotcompute.launch.internal.device.MergedRequest;
 import io.dotcompute.launch.internal.device.ResidentLaunch;
+import io.dotcompute.launch.internal.jvm.PlacementSelector;
 import io.dotcompute.launch.internal.kernel.Call;
 import io.dotcompute.launch.internal.kernel.JavaCall;
 import io.dotcompute.launch.internal.kernel.KernelBuilds;
@@ -27,6 +29,7 @@ import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.translate.internal.ArrayArgument;
+import io.dotcompute.translate.internal.JavaKernel;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +54,9 @@ public final class Launch implements CommandStream.Completion {
     private final LaunchListener.@Nullable Ending[] endings;
     private @Nullable ArrayAccess access;
     private Runnable faultCheck = () -> {};
+    private @Nullable MergedRequest merged;
+    private PlacementSelector.@Nullable Run placed;
+    private boolean async;
     private boolean onJvm;
     private boolean started;
     private boolean deferred;
@@ -102,6 +108,9 @@ public final class Launch implements CommandStream.Completion {
         try {
             begin();
             run();
+            if (merged != null) {
+                merged.finish();
+            }
         } catch (Throwable e) {
             close(e);
             throw e;
@@ -129,7 +138,15 @@ public final class Launch implements CommandStream.Completion {
         }
     }
 
-    void run() {
+    /** As {@link #run}, on a launcher thread. Gives the request to wait for, if the launch was queued for merging. */
+    @Nullable
+    MergedRequest runAsync() {
+        async = true;
+        run();
+        return merged;
+    }
+
+    private void run() {
         Throwable earlier = scope == null ? null : scope.stream().unreportedFailure();
         if (earlier != null && options.deferredFaults()) {
             // The device would skip it too, had the stream's timer not seen the fault first.
@@ -150,9 +167,15 @@ public final class Launch implements CommandStream.Completion {
                 && access == null
                 && scope == null
                 && queue() == null) {
-            java.builds(resources().context())
-                    .selector(items, stats)
-                    .run(items, resources().context().device(), () -> runOnJvm(java), this::runOnDevice);
+            KernelBuilds builds = java.builds(resources().context());
+            placed = builds.selector(items, stats).choose(items, engine.inFlight());
+            if (placed.onJvm) {
+                runOnJvm(java);
+                placed.serialNanosPerItem =
+                        java.kernel().needs(JavaKernel.Feature.WHOLE_GROUPS) ? 0 : builds.jvmNanosPerUnit;
+            } else {
+                placed.kernelNanos = runOnDevice(placed.timed);
+            }
         } else {
             runOnDevice(false);
         }
@@ -171,14 +194,23 @@ public final class Launch implements CommandStream.Completion {
             PlannedLaunch planned = call.onDevice(context, configuration, options.fastMath(), stats);
             resident = builds == null ? null : builds.keep(ResidentLaunch.of(planned, configuration, stats.build()));
             if (resident == null) {
-                try (DeviceLaunch launch = new DeviceLaunch(this, planned, scope)) {
-                    return launch.run(timed);
+                RequestMerger merger = scope == null && options.merging() && !timed ? engine.merger() : null;
+                if (merger == null) {
+                    return runAlone(planned, timed);
                 }
+                merged = merger.run(this, planned, async, () -> runAlone(planned, false));
+                return 0;
             }
         }
         stats.use(resident.build());
         resident.run(this);
         return 0;
+    }
+
+    private long runAlone(PlannedLaunch planned, boolean timed) {
+        try (DeviceLaunch launch = new DeviceLaunch(this, planned, scope)) {
+            return launch.run(timed);
+        }
     }
 
     private void runOnJvm(JavaCall java) {
@@ -224,6 +256,14 @@ public final class Launch implements CommandStream.Completion {
 
     void close(@Nullable Throwable failure) {
         try (stream) {
+            if (merged != null && failure != null) {
+                merged.fail(failure);
+                // The merged launch goes on, but must not copy this call's results back any more.
+                token.stop();
+            }
+            if (placed != null && failure == null) {
+                placed.ended(resources().context().device());
+            }
             if (scope != null && started && failure != null) {
                 scope.stream().fail(failure);
             }
@@ -269,8 +309,7 @@ public final class Launch implements CommandStream.Completion {
         return stream;
     }
 
-    @Nullable
-    ArrayAccess access() {
+    public @Nullable ArrayAccess access() {
         return access;
     }
 

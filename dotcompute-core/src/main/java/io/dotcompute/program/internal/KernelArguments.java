@@ -1,6 +1,11 @@
 package io.dotcompute.program.internal;
 
 import io.dotcompute.memory.internal.Buffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The arguments of one launch, in order. Once complete, they may serve any number of launches on any threads. */
@@ -36,5 +41,33 @@ public final class KernelArguments {
     public void setLocal(int index, long bytes) {
         kinds[index] = LOCAL;
         values[index] = bytes;
+    }
+
+    /** The raw bits of the scalars, in order. */
+    public long[] scalars() {
+        long[] scalars = new long[kinds.length];
+        int count = 0;
+        for (int i = 0; i < kinds.length; i++) {
+            if (kinds[i] > 0) {
+                scalars[count++] = values[i];
+            }
+        }
+        return Arrays.copyOf(scalars, count);
+    }
+
+    public void forEachBuffer(Consumer<Buffer> action) {
+        for (Buffer buffer : buffers) {
+            if (buffer != null) {
+                action.accept(buffer);
+            }
+        }
+    }
+
+    /** The buffers, in order. */
+    public List<Buffer> buffers() {
+        return Stream.of(buffers)
+                .filter(Objects::nonNull)
+                .map(Objects::requireNonNull)
+                .toList();
     }
 }

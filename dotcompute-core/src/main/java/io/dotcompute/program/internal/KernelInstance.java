@@ -3,7 +3,6 @@ package io.dotcompute.program.internal;
 import io.dotcompute.device.internal.Session;
 import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.memory.internal.Buffer;
-import java.util.function.Consumer;
 
 /** A lease on a native kernel, for one thread, which must close it exactly once. It remembers the arguments that it has. */
 public final class KernelInstance implements AutoCloseable {
@@ -27,8 +26,8 @@ public final class KernelInstance implements AutoCloseable {
         return handle;
     }
 
-    /** Gives the driver the arguments that have changed. {@code retain} must keep each buffer until the launch has ended. */
-    public void send(KernelArguments arguments, Consumer<Buffer> retain) {
+    /** Gives the driver the arguments that have changed. The caller keeps each buffer until the launch has ended. */
+    public void send(KernelArguments arguments) {
         for (int i = 0; i < sentKinds.length; i++) {
             int kind = arguments.kinds[i];
             long value = arguments.values[i];
@@ -37,7 +36,7 @@ public final class KernelInstance implements AutoCloseable {
                 throw new IllegalStateException("Argument " + i + " of a kernel was not set");
             }
             if (buffer != null) {
-                retain.accept(buffer);
+
                 value = buffer.serial();
             }
             if (kind == sentKinds[i] && value == sentValues[i]) {

@@ -11,8 +11,6 @@ import io.dotcompute.event.CommandKind;
 import io.dotcompute.event.internal.DeviceEvent;
 import io.dotcompute.event.internal.HostEvent;
 import io.dotcompute.memory.internal.Buffer;
-import io.dotcompute.program.internal.KernelArguments;
-import io.dotcompute.program.internal.KernelInstance;
 import io.dotcompute.queue.CommandQueue;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +37,11 @@ public final class CommandList implements AutoCloseable {
     private @Nullable Buffer overwritten;
 
     private boolean last;
+
+    /** Commands that reach the driver only when the list is submitted, if it {@link #record}s. */
+    private @Nullable List<PreparedCommand> recorded;
+
+    private boolean incomplete;
     private boolean capturing;
     private @Nullable PreparedCommand captured;
     private boolean over;
@@ -84,6 +87,13 @@ public final class CommandList implements AutoCloseable {
     /** Says that the next command will probably be the last, which saves a marker. */
     public CommandList last() {
         last = true;
+        return this;
+    }
+
+    /** Tells the profiler that the next launch carries so many requests, and how long the first of them was queued. */
+    public CommandList carrying(int requests, long waitNanos) {
+        events.requests = requests;
+        events.requestWaitNanos = waitNanos;
         return this;
     }
 
@@ -193,26 +203,10 @@ public final class CommandList implements AutoCloseable {
     }
 
     /** No global size may be 0. */
-    public CommandList launch(
-            String name,
-            KernelInstance kernel,
-            KernelArguments arguments,
-            int dimensions,
-            long @Nullable [] offset,
-            long[] global,
-            long @Nullable [] local) {
-        session.checkOwns(kernel.session(), "The kernel");
-        try {
-            kernel.send(arguments, this::use);
-        } catch (DriverException e) {
-            throw session.explain(e);
-        }
+    public CommandList launch(String name, PreparedLaunch launch) {
+        launch.arguments().forEachBuffer(this::use);
         return add(
-                name,
-                CommandKind.KERNEL,
-                0,
-                (on, waits, signal) ->
-                        driver.launch(on, kernel.handle(), dimensions, offset, global, local, waits, signal));
+                name, CommandKind.KERNEL, 0, (on, waits, signal) -> launch.enqueue(name, session, on, waits, signal));
     }
 
     PreparedCommand markerCommand(String name, boolean barrier) {
@@ -253,6 +247,10 @@ public final class CommandList implements AutoCloseable {
             captured = prepared;
             return this;
         }
+        if (recorded != null) {
+            recorded.add(prepared);
+            return this;
+        }
         events.append(prepared, enqueue(prepared.enqueue()));
         last = false;
         return this;
@@ -285,8 +283,31 @@ public final class CommandList implements AutoCloseable {
         return event;
     }
 
+    /** Holds the commands back until the list is submitted, which any thread may then do. Call it before the first. */
+    public void record() {
+        recorded = new ArrayList<>(4);
+    }
+
+    public boolean isRecording() {
+        return recorded != null;
+    }
+
+    private void replay(List<PreparedCommand> commands) {
+        boolean endsWithEvent = last;
+        recorded = null;
+        incomplete = true;
+        for (int i = 0; i < commands.size(); i++) {
+            last = endsWithEvent && i == commands.size() - 1;
+            add(commands.get(i));
+        }
+        incomplete = false;
+    }
+
     /** As {@link #submit()}, without the flush. */
     DeviceEvent seal() {
+        if (recorded != null) {
+            replay(recorded);
+        }
         if (!events.endsWithEvent() || over) {
             marker(Objects.requireNonNullElse(events.tailName(), "marker"), false);
         }
@@ -304,7 +325,7 @@ public final class CommandList implements AutoCloseable {
         }
     }
 
-    /** Commands that were not submitted still run, and keep their references until they end. */
+    /** Commands that have reached the driver still run, and keep their references until they end. */
     @Override
     public void close() {
         if (over) {
@@ -327,6 +348,10 @@ public final class CommandList implements AutoCloseable {
         for (int attempt = 1; ; attempt++) {
             try {
                 DeviceEvent event = seal();
+                if (incomplete) {
+                    // What the missing commands were to write must not count as written.
+                    event.overrule(new ComputeException("Only some of the commands were enqueued"));
+                }
                 event.watch();
                 Session.quietly(() -> driver.flush(queue.handle));
                 return event;

@@ -24,6 +24,11 @@ final class EventChain {
     private long tail;
     private @Nullable Command tailProfile;
 
+    /** What the profile is to say of the next kernel. */
+    int requests = 1;
+
+    long requestWaitNanos;
+
     /** {@code held} is what the list releases when its commands have ended. */
     EventChain(NativeQueue queue, List<Retainable> held) {
         this.queue = queue;
@@ -82,8 +87,19 @@ final class EventChain {
         CommandKind kind = command.kind();
         tailName = command.name();
         tail = event;
-        tailProfile =
-                queue.profiling && kind != null ? new Command(command.name(), kind, queue.name, command.bytes()) : null;
+        tailProfile = queue.profiling && kind != null
+                ? new Command(
+                        command.name(),
+                        kind,
+                        queue.name,
+                        command.bytes(),
+                        kind == CommandKind.KERNEL ? requests : 0,
+                        kind == CommandKind.KERNEL ? requestWaitNanos : 0)
+                : null;
+        if (kind == CommandKind.KERNEL) {
+            requests = 1;
+            requestWaitNanos = 0;
+        }
     }
 
     /** Null before the first command. */

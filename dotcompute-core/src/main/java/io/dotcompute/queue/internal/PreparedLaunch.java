@@ -1,5 +1,6 @@
 package io.dotcompute.queue.internal;
 
+import io.dotcompute.device.internal.Session;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.KernelArguments;
@@ -18,8 +19,16 @@ public record PreparedLaunch(
         long @Nullable [] local) {
 
     public void enqueue(CommandList commands, String name) {
+        commands.launch(name, this);
+    }
+
+    /** The caller holds the buffers. */
+    long enqueue(String name, Session session, long queue, long @Nullable [] waits, boolean signal) {
         try (KernelInstance instance = kernel.borrow()) {
-            commands.launch(name, instance, arguments, global.length, offset, global, local);
+            session.checkOwns(instance.session(), "The kernel");
+            instance.send(arguments);
+            return session.driver()
+                    .launch(queue, instance.handle(), global.length, offset, global, local, waits, signal);
         } catch (DriverException e) {
             long promised = kernel.info().maxWorkGroupSize();
             long items = local == null ? 0 : LongStream.of(local).reduce(1, Math::multiplyExact);

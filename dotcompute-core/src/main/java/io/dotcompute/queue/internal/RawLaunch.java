@@ -1,17 +1,16 @@
 package io.dotcompute.queue.internal;
 
 import io.dotcompute.device.DeviceLimits;
-import io.dotcompute.device.internal.Retainable;
 import io.dotcompute.driver.internal.KernelInfo;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.program.Dimensions3D;
 import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.KernelArguments;
-import io.dotcompute.program.internal.KernelInstance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
@@ -135,23 +134,21 @@ final class RawLaunch {
             commands.marker(kernel.name(), false);
             return;
         }
-        KernelInstance instance = kernel.borrow();
-        // The launch may reach the driver only once a user event has ended.
-        commands.hold(Retainable.onRelease(succeeded -> instance.close()));
+
         KernelArguments arguments = new KernelArguments(kernel);
         setters.forEach(setter -> setter.accept(arguments));
         int dimensions = global.z() > 1 ? 3 : global.y() > 1 ? 2 : 1;
         commands.launch(
                 kernel.name(),
-                instance,
-                arguments,
-                dimensions,
-                null,
-                sizes(global),
-                local == null ? null : sizes(local));
+                new PreparedLaunch(
+                        kernel,
+                        arguments,
+                        null,
+                        sizes(global, dimensions),
+                        local == null ? null : sizes(local, dimensions)));
     }
 
-    private static long[] sizes(Dimensions3D size) {
-        return new long[] {size.x(), size.y(), size.z()};
+    private static long[] sizes(Dimensions3D size, int dimensions) {
+        return IntStream.range(0, dimensions).mapToLong(size::get).toArray();
     }
 }

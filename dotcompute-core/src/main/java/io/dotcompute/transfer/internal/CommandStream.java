@@ -8,6 +8,7 @@ import io.dotcompute.device.internal.LeaseLifetime;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.event.internal.DeviceEvent;
+import io.dotcompute.event.internal.SharedSubmitter;
 import io.dotcompute.memory.internal.BlockPool;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.queue.CommandQueue;
@@ -164,6 +165,9 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
         if (commands == null) {
             token.check();
             commands = CommandList.on(requireNonNull(queue));
+            if (lease != null && SharedSubmitter.isWanted(resources.context())) {
+                commands.record();
+            }
             if (access != null) {
                 commands.hold(access);
             }
@@ -195,9 +199,16 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
 
     /** Ends the commands so far with an event, and flushes the queue. */
     public final DeviceEvent submit() {
+        return submit(false);
+    }
+
+    private DeviceEvent submit(boolean waitFollows) {
         try (CommandList submitted = commands()) {
             commands = null;
-            DeviceEvent event = submitted.submit();
+            DeviceEvent event = waitFollows && submitted.isRecording()
+                    ? SharedSubmitter.submitAndAwait(
+                            resources.context(), submitted::submit, token.remaining(resources.timeoutNanos()))
+                    : submitted.submit();
             unawaited.add(event);
             latest = event;
             return event;
@@ -227,7 +238,9 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
 
     /** Waits for all commands so far, and throws the first failure of the deferred operations. */
     public void finish() {
-        flush();
+        if (commands != null) {
+            submit(true);
+        }
         if (latest != null) {
             await(latest);
         }

@@ -173,17 +173,16 @@ public final class ScopeStream extends CommandStream {
             unreported = false;
             throw FaultSites.raise(requireNonNull(failure));
         }
-        submitWithStatus();
+        requestStatus();
         super.finish();
     }
 
-    private void submitWithStatus() {
+    private void requestStatus() {
         try {
             if (statusReadBack != null) {
                 statusReadBack.run();
                 statusReadBack = null;
             }
-            flush();
         } catch (RuntimeException | Error e) {
             endDeferred(e);
             throw e;
@@ -224,7 +223,8 @@ public final class ScopeStream extends CommandStream {
         }
         try {
             if (!recentlyUsed && !deferred.isEmpty()) {
-                submitWithStatus();
+                requestStatus();
+                flush();
                 if (isIdle()) {
                     finish();
                 }

@@ -7,8 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dotcompute.device.Context;
 import io.dotcompute.device.DeviceType;
-import io.dotcompute.device.internal.DeviceFacts;
-import io.dotcompute.device.internal.DriverDevice;
 import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.error.DeviceLostException;
 import io.dotcompute.event.Event;
@@ -31,19 +29,7 @@ class BlockingWaiterTest {
 
     /** The real driver, whose device claims to be of this type. */
     private static Rig rig(DeviceType type) {
-        DeviceFacts real = DriverDevice.of(Rig.openCl()).facts();
-        return new Rig(
-                new FaultyDriver(Rig.openCl()),
-                new DeviceFacts(
-                        real.name(),
-                        real.vendor(),
-                        real.version(),
-                        real.driverVersion(),
-                        type,
-                        real.limits(),
-                        real.extensions(),
-                        real.floatConfig(),
-                        real.queueFlags()));
+        return new Rig(new FaultyDriver(Rig.openCl()), Rig.describedAs(type));
     }
 
     private static CompletableFuture<Void> awaitElsewhere(Event event) {

@@ -17,6 +17,7 @@ import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.queue.QueueProperties;
 import io.dotcompute.queue.internal.CommandList;
+import io.dotcompute.queue.internal.PreparedLaunch;
 import io.dotcompute.rig.Rig;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -47,13 +48,12 @@ class ProgramCacheTest {
 
     private int run(BuiltKernel kernel, int value) {
         try (PooledBufferHandle out = memory.acquire(4);
-                CommandList commands = CommandList.on(queue);
-                KernelInstance instance = kernel.borrow()) {
+                CommandList commands = CommandList.on(queue)) {
             KernelArguments arguments = new KernelArguments(kernel);
             arguments.setBuffer(0, Buffer.of(out.buffer()));
             arguments.setBuffer(1, Buffer.of(out.buffer()));
             arguments.setScalar(2, 4, value);
-            commands.launch("put", instance, arguments, 1, null, new long[] {1}, null)
+            commands.launch("put", new PreparedLaunch(kernel, arguments, null, new long[] {1}, null))
                     .submit()
                     .await(PATIENCE);
             int result = ints(queue, out.buffer())[0];

@@ -41,6 +41,7 @@ final class OpenClEndpoint {
                 first.memory(),
                 first.transfers(),
                 first.kernels(),
+                first.batches(),
                 others,
                 runtimes.groups(),
                 platforms(all).stream().map(PlatformDescriptor::of).toList());
@@ -104,6 +105,7 @@ final class OpenClEndpoint {
             RuntimeDescriptor.Memory memory,
             RuntimeDescriptor.Transfers transfers,
             List<KernelDescriptor> kernels,
+            List<BatchDescriptor> batches,
             Map<String, RuntimeDescriptor> devices,
             Map<String, List<String>> groups,
             List<PlatformDescriptor> platforms)

@@ -18,7 +18,8 @@ record RuntimeDescriptor(
         Queues queues,
         Memory memory,
         Transfers transfers,
-        List<KernelDescriptor> kernels) {
+        List<KernelDescriptor> kernels,
+        List<BatchDescriptor> batches) {
     static RuntimeDescriptor of(NamedRuntime named) {
         ComputeRuntime runtime = named.runtime();
         TransferStatistics transfers = runtime.transferStatistics();
@@ -34,7 +35,8 @@ record RuntimeDescriptor(
                         transfers.downloadedBytes()),
                 KernelDescriptor.Detail.allOf(runtime).stream()
                         .map(KernelDescriptor::of)
-                        .toList());
+                        .toList(),
+                runtime.batchStatistics().stream().map(BatchDescriptor::of).toList());
     }
 
     record InUse(

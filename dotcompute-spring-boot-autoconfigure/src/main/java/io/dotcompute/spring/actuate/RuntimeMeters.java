@@ -1,6 +1,7 @@
 package io.dotcompute.spring.actuate;
 
 import io.dotcompute.ComputeRuntime;
+import io.dotcompute.batch.BatchStatistics;
 import io.dotcompute.device.Context;
 import io.dotcompute.launch.TransferStatistics;
 import io.dotcompute.memory.MemoryPoolManager;
@@ -34,6 +35,22 @@ final class RuntimeMeters {
         memory(runtime.memoryPool());
         transfers("upload", TransferStatistics::uploads, TransferStatistics::uploadedBytes);
         transfers("download", TransferStatistics::downloads, TransferStatistics::downloadedBytes);
+        runtime.addLaunchListener(new BatchMeters(registry, tags));
+        gauge(
+                "batch.pending",
+                "Requests queued for a batch",
+                null,
+                runtime,
+                r -> r.batchStatistics().stream()
+                        .mapToLong(BatchStatistics::waiting)
+                        .sum());
+        counter(
+                "batch.refusals",
+                "Requests refused as overload",
+                runtime,
+                r -> r.batchStatistics().stream()
+                        .mapToLong(BatchStatistics::refused)
+                        .sum());
         counter("device.losses", "Times that the device stopped working", runtime.context(), Context::losses);
     }
 

@@ -117,7 +117,9 @@ final class RuntimeParts {
                 .memoryPool(memory)
                 .compiler(compiler)
                 .kernelTimeout(settings.kernels().timeout())
-                .placement(settings.placement());
+                .placement(settings.placement())
+                .merging(settings.merging().enabled())
+                .maxBatchWaiters(settings.merging().maxWaiters());
         customizers(ComputeRuntimeCustomizer.class).forEach(customizer -> customizer.customize(builder));
         return builder.build();
     }

@@ -27,6 +27,7 @@ public record DotComputeProperties(
         @DefaultValue DeviceChoice device,
         @DefaultValue Queues queue,
         @DefaultValue Memory memory,
+        @DefaultValue Merging merging,
         @DefaultValue Profiling profiling,
         @DefaultValue Kernels kernels,
         @DefaultValue Rebuild rebuild,
@@ -100,6 +101,16 @@ public record DotComputeProperties(
             @DefaultValue("30s") Duration acquireTimeout,
             @DefaultValue("5m") Duration idleTimeout,
             @DefaultValue("0") Duration leakThreshold) {}
+
+    /**
+     * Concurrent requests that share a launch.
+     *
+     * @param enabled Whether concurrent calls of one Java kernel may share a launch while all queues are busy.
+     * @param maxWaiters Most requests that may be queued for merging, and in each batcher.
+     */
+    public record Merging(
+            @DefaultValue("true") Boolean enabled,
+            @DefaultValue("65536") Integer maxWaiters) {}
 
     /**
      * The profiler.

@@ -18,6 +18,7 @@ final class SettingsCheck {
         check.atLeast(0, indexKey, settings.index());
         check.queues(settings.queue());
         check.memory(settings.memory());
+        check.atLeast(0, "merging.max-waiters", settings.merging().maxWaiters());
         check.positive("kernels.timeout", settings.kernels().timeout());
         check.positive("rebuild.initial-delay", settings.rebuild().initialDelay());
         check.positive("rebuild.max-delay", settings.rebuild().maxDelay());

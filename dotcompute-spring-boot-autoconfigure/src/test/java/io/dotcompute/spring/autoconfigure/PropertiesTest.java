@@ -96,6 +96,7 @@ class PropertiesTest {
                 "queue.mode=sideways",
                 "queue.max-size=0",
                 "queue.min-size=17",
+                "merging.max-waiters=-1",
                 "queue.acquire-timeout=-1s",
                 "memory.max-size=lots",
                 "memory.max-size=512",

@@ -2,19 +2,19 @@ package io.dotcompute.launch.internal.async;
 
 import io.dotcompute.device.Context;
 import io.dotcompute.device.internal.CancellationToken;
+import io.dotcompute.device.internal.DaemonThreads;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.ComputeOverloadException;
 import io.dotcompute.error.DeviceLostException;
 import io.dotcompute.launch.internal.Engine;
+import io.dotcompute.launch.internal.device.MergedRequest;
 import io.dotcompute.transfer.internal.ArrayAccess;
 import io.dotcompute.transfer.internal.DeviceResources;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -39,24 +39,16 @@ public final class AsyncExecutor implements AutoCloseable {
         int threads = Math.max(
                 FEWEST_THREADS,
                 Math.min(MOST_THREADS, resources.queues().statistics().maxQueues()));
-        this.launchers = pool("dotcompute-launcher", threads);
-        this.scopes = pool("dotcompute-scope", threads);
+        this.launchers = DaemonThreads.pool("dotcompute-launcher", threads, MOST_PENDING);
+        this.scopes = DaemonThreads.pool("dotcompute-scope", threads, MOST_PENDING);
         resources.context().addListener(onLoss);
     }
 
-    private static ThreadPoolExecutor pool(String name, int threads) {
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(
-                threads, threads, 30, TimeUnit.SECONDS, new LinkedBlockingQueue<>(MOST_PENDING), task -> {
-                    Thread thread = new Thread(null, task, name, 0, false);
-                    thread.setDaemon(true);
-                    return thread;
-                });
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
-    }
-
     public CompletableFuture<Void> launch(
-            CancellationToken token, @Nullable ArrayAccess access, Runnable body, Consumer<@Nullable Throwable> end) {
+            CancellationToken token,
+            @Nullable ArrayAccess access,
+            Supplier<@Nullable MergedRequest> body,
+            Consumer<@Nullable Throwable> end) {
         LaunchFuture work = admit(token, body, end);
         if (access == null || access.isGranted()) {
             start(work, launchers);
@@ -68,12 +60,19 @@ public final class AsyncExecutor implements AutoCloseable {
     }
 
     public CompletableFuture<Void> scope(CancellationToken token, Runnable body, Consumer<@Nullable Throwable> end) {
-        LaunchFuture work = admit(token, body, end);
+        LaunchFuture work = admit(
+                token,
+                () -> {
+                    body.run();
+                    return null;
+                },
+                end);
         start(work, scopes);
         return work;
     }
 
-    private LaunchFuture admit(CancellationToken token, Runnable body, Consumer<@Nullable Throwable> end) {
+    private LaunchFuture admit(
+            CancellationToken token, Supplier<@Nullable MergedRequest> body, Consumer<@Nullable Throwable> end) {
         LaunchFuture work = new LaunchFuture(token, resources.context().completer(), body, end, pending::remove);
         pending.add(work);
         if (pending.size() > MOST_PENDING) {

@@ -3,12 +3,14 @@ package io.dotcompute.launch.internal.async;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.internal.CancellationToken;
+import io.dotcompute.launch.internal.device.MergedRequest;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The future of asynchronous work. Whoever completes it from outside stops the work first. If that
@@ -25,7 +27,7 @@ final class LaunchFuture extends CompletableFuture<Void> {
     private final ReentrantLock lock = new ReentrantLock();
     private State state = State.WAITING;
     /** These two are dropped at the end, so that a kept future keeps no arrays. */
-    private @Nullable Runnable body;
+    private @Nullable Supplier<@Nullable MergedRequest> body;
 
     private @Nullable Consumer<@Nullable Throwable> end;
     private @Nullable Thread runner;
@@ -33,11 +35,11 @@ final class LaunchFuture extends CompletableFuture<Void> {
     private @Nullable Throwable stoppedBy;
     private boolean stopperLeft;
 
-    /** {@code end} is called exactly once, whether or not the body runs. */
+    /** {@code end} is called exactly once, whether or not the body runs. A body that queues for merging gives its request. */
     LaunchFuture(
             CancellationToken token,
             Executor completer,
-            Runnable body,
+            Supplier<@Nullable MergedRequest> body,
             Consumer<@Nullable Throwable> end,
             Consumer<LaunchFuture> forget) {
         this.token = token;
@@ -90,7 +92,10 @@ final class LaunchFuture extends CompletableFuture<Void> {
         }
         Throwable failure = null;
         try {
-            requireNonNull(body).run();
+            MergedRequest queued = requireNonNull(body).get();
+            if (queued != null && suspend(queued)) {
+                return;
+            }
         } catch (Throwable e) {
             failure = e;
         }
@@ -109,7 +114,27 @@ final class LaunchFuture extends CompletableFuture<Void> {
         finish(stop != null ? stop : failure, settles);
     }
 
-    /** Fails the work if it has not begun. */
+    /** Frees the thread until the merged launch has ended. False if the work has been stopped. */
+    private boolean suspend(MergedRequest queued) {
+        lock.lock();
+        try {
+            if (stoppedBy != null) {
+                return false;
+            }
+            state = State.WAITING;
+            runner = null;
+            body = () -> {
+                queued.finish();
+                return null;
+            };
+        } finally {
+            lock.unlock();
+        }
+        queued.whenDone((status, failure) -> run());
+        return true;
+    }
+
+    /** Fails the work if it is not running. */
     void refuse(Throwable failure) {
         if (leaveWaiting(State.ENDED)) {
             finish(failure, true);
@@ -137,21 +162,25 @@ final class LaunchFuture extends CompletableFuture<Void> {
     }
 
     private boolean stop(Throwable cause) {
-        if (leaveWaiting(State.ENDED)) {
-            finish(cause, false);
-            return true;
-        }
+        boolean wasWaiting;
         lock.lock();
         try {
-            if (state == State.ENDED) {
-                return true;
+            wasWaiting = leaveWaiting(State.ENDED);
+            if (!wasWaiting) {
+                if (state == State.ENDED) {
+                    return true;
+                }
+                stoppedBy = cause;
+                // First, or a scope whose body swallows the interrupt could still succeed.
+                token.abort();
+                requireNonNull(runner).interrupt();
             }
-            stoppedBy = cause;
-            // First, or a scope whose body swallows the interrupt could still succeed.
-            token.abort();
-            requireNonNull(runner).interrupt();
         } finally {
             lock.unlock();
+        }
+        if (wasWaiting) {
+            finish(cause, false);
+            return true;
         }
         if (token.stop()) {
             return true;

@@ -49,7 +49,7 @@ public final class KernelBuilds {
     private int nextLaunch;
     private volatile @Nullable Variant usual;
 
-    volatile double jvmNanosPerUnit = Double.POSITIVE_INFINITY;
+    public volatile double jvmNanosPerUnit = Double.POSITIVE_INFINITY;
 
     private KernelBuilds(DeviceContext context, JavaKernel kernel) {
         this.owner = new WeakReference<>(kernel);

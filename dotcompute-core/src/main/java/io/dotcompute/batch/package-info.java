@@ -1,0 +1,5 @@
+/** Batches of concurrent requests. */
+@NullMarked
+package io.dotcompute.batch;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,217 @@
+package io.dotcompute.launch.internal.device;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.device.DeviceType;
+import io.dotcompute.device.internal.LeaseLifetime;
+import io.dotcompute.driver.internal.HostMemory;
+import io.dotcompute.launch.internal.device.ArrayBinding.Route;
+import io.dotcompute.launch.internal.kernel.JavaCall;
+import io.dotcompute.launch.internal.kernel.KernelBuilds;
+import io.dotcompute.launch.internal.kernel.PlannedLaunch;
+import io.dotcompute.memory.internal.Buffer;
+import io.dotcompute.program.internal.BuiltKernel;
+import io.dotcompute.program.internal.KernelArguments;
+import io.dotcompute.queue.internal.PreparedLaunch;
+import io.dotcompute.transfer.internal.ArrayAccess;
+import io.dotcompute.transfer.internal.ArrayView;
+import io.dotcompute.transfer.internal.CommandStream;
+import io.dotcompute.transfer.internal.DeviceResources;
+import io.dotcompute.transfer.internal.Staging;
+import io.dotcompute.translate.internal.ArrayArgument;
+import io.dotcompute.translate.internal.opencl.StatusLayout;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs many calls of one kernel with one upload, one launch and one download. One buffer holds, in this order: each
+ * work-group's row, the rows of scalars and offsets, the arrays that are read, those read and written, a status for each
+ * call, and the arrays that are overwritten. Every index is proven or checked for its own call, so none sees another's.
+ */
+public final class MergedLaunch {
+    static final int STATUS_BYTES = StatusLayout.FAULT_INTS * Integer.BYTES;
+    private static final int ALIGNMENT = 64;
+    private static final int SMALL_GROUP = 32;
+    private static final int LARGE_GROUP = 128;
+
+    /** Few buffer sizes keep the pools' hit rate high, whatever the mix of calls. */
+    private static final int SIZE_STEP = 4;
+
+    private static final long SMALLEST_BUFFER = 64 << 10;
+
+    private final DeviceResources resources;
+    private final List<MergedRequest> requests;
+    private final PlannedLaunch first;
+    private final BuiltKernel kernel;
+    private final int groupSize;
+    private int groups;
+    private long bytes;
+
+    /** The requests have the same kernel, entry point and device arrays. */
+    private MergedLaunch(DeviceResources resources, List<MergedRequest> requests) {
+        this.resources = resources;
+        this.requests = requests;
+        this.first = requests.get(0).planned;
+        JavaCall call = (JavaCall) first.call();
+        KernelBuilds.Variant build = call.builds(resources.context()).merged(call.kernel(), first.fastMath());
+        this.kernel = requireNonNull(build.program()).kernel(first.plan().entryPoint(0));
+        long items = 0;
+        for (MergedRequest request : requests) {
+            items += request.planned.grid().items();
+        }
+        // A CPU driver compiles the kernel again for each size.
+        boolean large =
+                resources.context().device().type() == DeviceType.GPU && items >= (long) LARGE_GROUP * requests.size();
+        this.groupSize = Math.min(
+                large ? LARGE_GROUP : SMALL_GROUP,
+                Math.min(
+                        build.maxWorkGroupSize(),
+                        Math.max(SMALL_GROUP, first.grid().itemsPerGroup())));
+    }
+
+    /** At least the bytes that a call adds to the buffer, and four for each of its items, which bounds their number too. */
+    public static long weight(PlannedLaunch planned) {
+        long bytes = STATUS_BYTES + 4L * ALIGNMENT + Long.BYTES * (long) ((JavaCall) planned.call()).inputs().length;
+        for (ArrayArgument array : planned.call().arrays()) {
+            bytes += 2L * ALIGNMENT
+                    + (array.data() instanceof ArrayView
+                            ? 0
+                            : array.length() * array.type().bytes());
+        }
+        long items = Math.min(planned.grid().items(), Integer.MAX_VALUE);
+        return Math.max(bytes + items / SMALL_GROUP * Integer.BYTES, items * Integer.BYTES);
+    }
+
+    public static void run(DeviceResources resources, long capacity, List<MergedRequest> batch) {
+        // Any one call's lock on the shared arrays serves the launch, and must outlast a caller who gives up.
+        for (int i = 0; i < batch.size(); i++) {
+            ArrayAccess access = batch.get(i).access;
+            if (access == null || access.tryRetain()) {
+                try {
+                    new MergedLaunch(resources, batch.subList(i, batch.size())).run(capacity, access);
+                } finally {
+                    if (access != null) {
+                        access.release();
+                    }
+                }
+                return;
+            }
+        }
+    }
+
+    private void run(long capacity, @Nullable ArrayAccess access) {
+        for (MergedRequest request : requests) {
+            request.firstGroup = groups;
+            groups += (int) ((request.planned.grid().items() - 1) / groupSize + 1);
+        }
+        long rowsAt = aligned((long) groups * Integer.BYTES);
+        int rowBytes = Long.BYTES
+                * (2
+                        + first.program()
+                                .kernel(first.plan().entryPoint(0))
+                                .info()
+                                .arguments()
+                                .size());
+        bytes = rowsAt + (long) rowBytes * requests.size();
+        layOut(false, true);
+        long downloadStart = bytes;
+        layOut(true, true);
+        long statusesAt = aligned(bytes);
+        bytes = statusesAt;
+        for (int i = 0; first.plan().needsStatus() && i < requests.size(); i++) {
+            requests.get(i).statusAt = bytes;
+            bytes += STATUS_BYTES;
+        }
+        long uploadEnd = bytes;
+        layOut(true, false);
+
+        long size = SMALLEST_BUFFER;
+        while (size < bytes) {
+            size *= SIZE_STEP;
+        }
+        size = Math.max(bytes, Math.min(size, capacity));
+        String name = requests.get(0).name();
+        try (CommandStream stream = new CommandStream(resources, name);
+                Buffer pack = stream.lease(resources.memory().device(), LeaseLifetime.COMMAND, size)[0];
+                Staging staging = new Staging(stream, size, 0)) {
+            staging.open(null);
+            for (long at = statusesAt; at < uploadEnd; at += Long.BYTES) {
+                staging.pack().putLong(at, 0);
+            }
+            KernelArguments arguments = new KernelArguments(kernel);
+            long uploaded = 0;
+            long downloaded = 0;
+            long queuedNanos = 0;
+            for (int i = 0; i < requests.size(); i++) {
+                MergedRequest request = requests.get(i);
+                for (BufferRegion region : request.regions) {
+                    if (region.isPacked()) {
+                        region.place(pack, region.packedAt);
+                        if (region.uploads) {
+                            staging.copyIn(region.host(), region.packedAt);
+                        }
+                        uploaded += region.uploads ? region.range.bytes() : 0;
+                        downloaded += region.downloads() ? region.range.bytes() : 0;
+                    }
+                }
+                KernelArguments own = writeRow(request, pack, staging.pack(), rowsAt + (long) i * rowBytes);
+                if (i == 0) {
+                    setBuffers(arguments, pack, own.buffers());
+                }
+                queuedNanos = Math.max(queuedNanos, request.queuedNanos());
+            }
+            if (access != null) {
+                stream.commands().hold(access);
+            }
+            staging.uploadPack(pack, 0, 0, uploadEnd, uploaded);
+            new PreparedLaunch(kernel, arguments, null, new long[] {(long) groups * groupSize}, new long[] {groupSize})
+                    .enqueue(stream.commands().carrying(requests.size(), queuedNanos), name);
+            stream.commands().last();
+            staging.downloadPack(pack, downloadStart, downloadStart, bytes - downloadStart, downloaded);
+            stream.drain();
+            requests.forEach(request -> request.deliver(staging, groupSize));
+        }
+    }
+
+    private static void setBuffers(KernelArguments arguments, Buffer table, List<Buffer> buffers) {
+        arguments.setBuffer(0, table);
+        for (int i = 0; i < buffers.size(); i++) {
+            arguments.setBuffer(i + 1, buffers.get(i));
+        }
+    }
+
+    private static long aligned(long offset) {
+        return (offset + ALIGNMENT - 1) & -ALIGNMENT;
+    }
+
+    private void layOut(boolean written, boolean uploads) {
+        for (MergedRequest request : requests) {
+            for (BufferRegion region : request.regions) {
+                if (region.binding.route == Route.STAGED
+                        && region.binding.written == written
+                        && region.uploads == uploads) {
+                    region.packedAt = aligned(bytes) + region.padding();
+                    bytes = region.packedAt + region.range.bytes();
+                }
+            }
+        }
+    }
+
+    /** The row is what the call would pass by value if it ran alone. Returns those arguments. */
+    private KernelArguments writeRow(MergedRequest request, Buffer pack, HostMemory table, long rowAt) {
+        ArgumentBinder binder = request.bindings.binder(request.planned, request.regions);
+        binder.useStatus(pack, request.statusAt);
+        KernelArguments own = binder.prepare(0, 0, request.planned.extent()).arguments();
+        long items = request.planned.grid().items();
+        for (long group = 0; group * groupSize < items; group++) {
+            table.putInt((request.firstGroup + group) * Integer.BYTES, (int) rowAt);
+        }
+        table.putLong(rowAt, request.firstGroup);
+        table.putLong(rowAt + Long.BYTES, items);
+        long[] scalars = own.scalars();
+        for (int i = 0; i < scalars.length; i++) {
+            table.putLong(rowAt + (2L + i) * Long.BYTES, scalars[i]);
+        }
+        return own;
+    }
+}

@@ -1,0 +1,84 @@
+package io.dotcompute.launch.internal.device;
+
+import io.dotcompute.batch.internal.BatchCounters;
+import io.dotcompute.batch.internal.BatchRequest;
+import io.dotcompute.batch.internal.BatchScheduler;
+import io.dotcompute.launch.internal.Launch;
+import io.dotcompute.launch.internal.device.ArrayBinding.Route;
+import io.dotcompute.launch.internal.kernel.PlannedLaunch;
+import io.dotcompute.transfer.internal.ArrayAccess;
+import io.dotcompute.transfer.internal.Staging;
+import io.dotcompute.translate.internal.LaunchPlan;
+import io.dotcompute.translate.internal.opencl.StatusLayout;
+import org.jspecify.annotations.Nullable;
+
+/** One call's part in a {@link MergedLaunch}. Its result is its status, which is all zeros unless an item faulted. */
+public final class MergedRequest extends BatchRequest<int[]> {
+    final PlannedLaunch planned;
+    final ArrayBindings bindings;
+    final BufferRegion[] regions;
+    final @Nullable ArrayAccess access;
+    long statusAt;
+    int firstGroup;
+
+    /** The caller's thread does the work that needs no buffer yet. */
+    public MergedRequest(
+            BatchScheduler<MergedRequest> scheduler,
+            Object key,
+            long weight,
+            BatchCounters counters,
+            Launch launch,
+            PlannedLaunch planned) {
+        super(scheduler, key, weight, counters, launch.token());
+        this.planned = planned;
+        this.access = launch.access();
+        this.bindings = new ArrayBindings(planned, null, false);
+        this.regions = new BufferRegion[bindings.distinct().size()];
+        for (int i = 0; i < regions.length; i++) {
+            ArrayBinding binding = bindings.distinct().get(i);
+            regions[i] = new BufferRegion(binding, binding.touched(planned), !binding.overwritten);
+            if (binding.route == Route.STAGED) {
+                // Packs nested arrays and records here, so that a bad one fails this call alone.
+                regions[i].host();
+            }
+        }
+    }
+
+    String name() {
+        return token.name();
+    }
+
+    /** Copies the results back, unless an item faulted or the caller has given up. */
+    void deliver(Staging staging, int groupSize) {
+        int[] status = new int[planned.plan().needsStatus() ? LaunchPlan.STATUS_INTS : 0];
+        try {
+            if (status.length > 0 && staging.pack().getInt(statusAt) != 0) {
+                staging.pack()
+                        .slice(statusAt, MergedLaunch.STATUS_BYTES)
+                        .asIntBuffer()
+                        .get(status, 0, StatusLayout.FAULT_INTS);
+                StatusLayout.renumberItem(status, firstGroup * groupSize, planned.grid());
+            } else {
+                token.guardWrite(() -> {
+                    for (BufferRegion region : regions) {
+                        if (region.downloads()) {
+                            staging.copyOut(region.host(), region.packedAt);
+                        }
+                    }
+                    bindings.settle(token);
+                });
+            }
+            complete(status);
+        } catch (RuntimeException | Error e) {
+            fail(e);
+        }
+    }
+
+    /** Waits for the merged launch, and throws this call's own fault on this thread. */
+    public void finish() {
+        int[] status = await();
+        if (status.length > 0) {
+            planned.plan().nextStage(status);
+        }
+    }
+}
