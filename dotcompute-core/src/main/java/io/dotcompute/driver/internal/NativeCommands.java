@@ -107,5 +107,7 @@ final class NativeCommands {
 
     static native int clSetUserEventStatus(long event, int status);
 
+    static native int clRetainEvent(long event);
+
     static native int clReleaseEvent(long event);
 }

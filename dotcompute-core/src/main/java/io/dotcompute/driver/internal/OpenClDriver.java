@@ -4,7 +4,6 @@ import static io.dotcompute.driver.internal.DriverException.check;
 
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Function;
 import org.jocl.CL;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
@@ -24,6 +23,8 @@ public final class OpenClDriver implements Driver {
     /** JOCL keeps contexts in a native map that has no lock. */
     private final ReentrantLock contexts = new ReentrantLock();
 
+    private final PoclPrograms pocl = new PoclPrograms(this);
+
     private OpenClDriver() {}
 
     @Override
@@ -42,6 +43,7 @@ public final class OpenClDriver implements Driver {
 
     @Override
     public void releaseContext(long context) {
+        pocl.removeContext(context);
         contexts.lock();
         try {
             Jocl.call("clReleaseContext", () -> CL.clReleaseContext(context(context)));
@@ -119,11 +121,18 @@ public final class OpenClDriver implements Driver {
 
     @Override
     public void buildProgram(long program, long device, String options) {
+        String allOptions = PoclPrograms.isPocl(device)
+                ? pocl.add(
+                        program,
+                        JoclQueries.number("clGetProgramInfo", programInfo(program, CL.CL_PROGRAM_CONTEXT)),
+                        JoclQueries.text("clGetProgramInfo", programInfo(program, CL.CL_PROGRAM_SOURCE)),
+                        options)
+                : options;
         try {
             Jocl.call(
                     "clBuildProgram",
                     () -> CL.clBuildProgram(
-                            program(program), 1, new cl_device_id[] {device(device)}, options, null, null));
+                            program(program), 1, new cl_device_id[] {device(device)}, allOptions, null, null));
         } finally {
             SignalGuard.repair();
         }
@@ -139,23 +148,28 @@ public final class OpenClDriver implements Driver {
 
     @Override
     public List<String> kernelNames(long program) {
-        Function<Integer, JoclQueries.Query> info =
-                parameter -> (n, value, size) -> CL.clGetProgramInfo(program(program), parameter, n, value, size);
-        if (JoclQueries.number("clGetProgramInfo", info.apply(CL.CL_PROGRAM_NUM_KERNELS)) == 0) {
+        if (JoclQueries.number("clGetProgramInfo", programInfo(program, CL.CL_PROGRAM_NUM_KERNELS)) == 0) {
             return List.of();
         }
-        return List.of(JoclQueries.text("clGetProgramInfo", info.apply(CL.CL_PROGRAM_KERNEL_NAMES))
+        return List.of(JoclQueries.text("clGetProgramInfo", programInfo(program, CL.CL_PROGRAM_KERNEL_NAMES))
                 .split(";"));
+    }
+
+    private static JoclQueries.Query programInfo(long program, int parameter) {
+        return (n, value, size) -> CL.clGetProgramInfo(program(program), parameter, n, value, size);
     }
 
     @Override
     public void releaseProgram(long program) {
+        pocl.remove(program);
         Jocl.call("clReleaseProgram", () -> CL.clReleaseProgram(program(program)));
     }
 
     @Override
     public long createKernel(long program, String name) {
-        return Jocl.create("clCreateKernel", error -> CL.clCreateKernel(program(program), name, error));
+        long kernel = Jocl.create("clCreateKernel", error -> CL.clCreateKernel(program(program), name, error));
+        pocl.addKernel(program, name, kernel);
+        return kernel;
     }
 
     @Override
@@ -165,6 +179,7 @@ public final class OpenClDriver implements Driver {
 
     @Override
     public void releaseKernel(long kernel) {
+        pocl.removeKernel(kernel);
         Jocl.call("clReleaseKernel", () -> CL.clReleaseKernel(Jocl.wrap(new cl_kernel(), kernel)));
     }
 
@@ -268,6 +283,26 @@ public final class OpenClDriver implements Driver {
             long @Nullable [] local,
             long @Nullable [] waits,
             boolean signal) {
+        PoclLaunchOrder order = pocl.orderOf(kernel);
+        if (order == null) {
+            return enqueueKernel(queue, kernel, dimensions, offset, global, local, waits, signal);
+        }
+        return order.launch(
+                PoclLaunchOrder.Shape.of(dimensions, offset, global, local),
+                waits,
+                signal,
+                allWaits -> enqueueKernel(queue, kernel, dimensions, offset, global, local, allWaits, true));
+    }
+
+    private static long enqueueKernel(
+            long queue,
+            long kernel,
+            int dimensions,
+            long @Nullable [] offset,
+            long[] global,
+            long @Nullable [] local,
+            long @Nullable [] waits,
+            boolean signal) {
         if (!signal && waits == null) {
             // JOCL's own binding is the cheaper one when it has no event objects to make.
             Jocl.call(
@@ -331,11 +366,13 @@ public final class OpenClDriver implements Driver {
         int[] error = new int[1];
         long event = NativeCommands.clCreateUserEvent(context, error);
         check("clCreateUserEvent", error[0]);
+        pocl.addUserEvent(context, event);
         return event;
     }
 
     @Override
     public void setUserEventStatus(long event, int status) {
+        pocl.removeUserEvent(event);
         check("clSetUserEventStatus", NativeCommands.clSetUserEventStatus(event, status));
     }
 
