@@ -23,6 +23,9 @@ public record KernelElements(
         Writes writes,
         @Nullable Object baseline,
         int baselineFrom) {
+    /** Shorter rows move faster through a flat array than one by one. */
+    private static final int LONG_ROW = 128;
+
     public static Object newBaseline(ArrayArgument array, int length) {
         try {
             return Array.newInstance(array.type().primitive(), length);
@@ -36,18 +39,29 @@ public record KernelElements(
 
     /** The elements {@code from} (inclusive) to {@code to} (exclusive). */
     public HostData range(int from, int to) {
-        return isFlat() && writes.sureFrom() <= from && to <= writes.sureTo()
+        return baseline == null && rows.rows().size() == 1 && writes.sureFrom() <= from && to <= writes.sureTo()
                 ? HostData.ofArray(rows.rows().get(0), from, to - from)
                 : new HostData(this, type, from, to - from);
     }
 
-    private boolean isFlat() {
-        return baseline == null && rows.rows().size() == 1;
+    private boolean copiesDirectly() {
+        return baseline == null && (rows.rows().size() == 1 || rows.rowLength() >= LONG_ROW);
+    }
+
+    /** Copies the window's elements {@code from} to {@code to}, of which element 0 is the array's {@code at}. */
+    private void copyRows(int at, int from, int to, ByteBuffer window, boolean intoWindow) {
+        for (int next = from, count; next < to; next += count) {
+            int column = (at + next) % rows.rowLength();
+            count = Math.min(to - next, rows.rowLength() - column);
+            ByteBuffer part = window.slice(next * type.bytes(), count * type.bytes());
+            HostData.ofArray(rows.rows().get((at + next) / rows.rowLength()), column, count)
+                    .copy(0, part.order(ByteOrder.nativeOrder()), intoWindow);
+        }
     }
 
     void upload(int at, int count, ByteBuffer window) {
-        if (isFlat()) {
-            HostData.ofArray(rows.rows().get(0), at, count).copy(0, window, true);
+        if (copiesDirectly()) {
+            copyRows(at, 0, count, window, true);
             return;
         }
         // Each element is read once, so that the baseline is what the device gets even if its owner is changing it.
@@ -60,10 +74,8 @@ public record KernelElements(
     void download(int at, int count, ByteBuffer window) {
         int from = (int) Math.max(0, Math.min(count, writes.sureFrom() - at));
         int to = (int) Math.max(from, Math.min(count, writes.sureTo() - at));
-        if (isFlat()) {
-            ByteBuffer sure = window.slice(from * type.bytes(), (to - from) * type.bytes());
-            HostData.ofArray(rows.rows().get(0), at + from, to - from)
-                    .copy(0, sure.order(ByteOrder.nativeOrder()), false);
+        if (copiesDirectly()) {
+            copyRows(at, from, to, window, false);
             return;
         }
         Object flat = Array.newInstance(type.primitive(), count);

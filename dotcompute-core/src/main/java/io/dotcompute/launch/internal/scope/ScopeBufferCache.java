@@ -78,7 +78,7 @@ public final class ScopeBufferCache implements AutoCloseable {
                 continue;
             }
             ArrayRows rows = ArrayRows.of(binding.first.data());
-            if (!rows.equals(copy.rows)) {
+            if (!nested.isEmpty() && !rows.equals(copy.rows)) {
                 // The body has swapped or replaced rows.
                 writeBack(copy, List.of());
                 copy.current = false;
