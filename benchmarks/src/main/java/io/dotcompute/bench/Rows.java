@@ -20,7 +20,8 @@ final class Rows {
                         FilterRow.rows(),
                         MemoryRows.rows(),
                         PlacementRows.rows(pace),
-                        AlgorithmRows.rows())
+                        AlgorithmRows.rows(),
+                        AccumulationRows.rows())
                 .flatMap(List::stream)
                 .toList();
     }

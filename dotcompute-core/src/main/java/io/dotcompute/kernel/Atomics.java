@@ -7,13 +7,14 @@ import java.lang.invoke.VarHandle;
 
 /**
  * Updates that many items may make to one element of an array or of local memory. Each returns the element's earlier
- * value, and orders nothing else. Floats are compared by their bits, and the rounding of a float sum depends on the
+ * value, and orders nothing else. Floats and doubles are compared by their bits, and the rounding of their sums depends on the
  * order in which items arrive. Outside a kernel, those on device arrays throw {@link IllegalStateException}.
  */
 public final class Atomics {
     private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
     private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
     private static final VarHandle FLOATS = MethodHandles.arrayElementVarHandle(float[].class);
+    private static final VarHandle DOUBLES = MethodHandles.arrayElementVarHandle(double[].class);
 
     private Atomics() {}
 
@@ -192,6 +193,50 @@ public final class Atomics {
                 .compareAndExchangeInt(index, Float.floatToRawIntBits(expected), Float.floatToRawIntBits(value)));
     }
 
+    public static double add(double[] array, int index, double value) {
+        return update(array, index, value, AtomicUpdate.ADD);
+    }
+
+    public static double min(double[] array, int index, double value) {
+        return update(array, index, value, AtomicUpdate.MIN);
+    }
+
+    public static double max(double[] array, int index, double value) {
+        return update(array, index, value, AtomicUpdate.MAX);
+    }
+
+    public static double exchange(double[] array, int index, double value) {
+        return update(array, index, value, AtomicUpdate.EXCHANGE);
+    }
+
+    /** Stores the value only if the element is as expected. */
+    public static double compareAndExchange(double[] array, int index, double expected, double value) {
+        return (double) DOUBLES.compareAndExchange(array, index, expected, value);
+    }
+
+    public static double add(DoubleArray array, long index, double value) {
+        return update(array, index, value, AtomicUpdate.ADD);
+    }
+
+    public static double min(DoubleArray array, long index, double value) {
+        return update(array, index, value, AtomicUpdate.MIN);
+    }
+
+    public static double max(DoubleArray array, long index, double value) {
+        return update(array, index, value, AtomicUpdate.MAX);
+    }
+
+    public static double exchange(DoubleArray array, long index, double value) {
+        return update(array, index, value, AtomicUpdate.EXCHANGE);
+    }
+
+    /** Stores the value only if the element is as expected. */
+    public static double compareAndExchange(DoubleArray array, long index, double expected, double value) {
+        return Double.longBitsToDouble(((ArrayStorage) array)
+                .compareAndExchangeLong(
+                        index, Double.doubleToRawLongBits(expected), Double.doubleToRawLongBits(value)));
+    }
+
     private static int update(int[] array, int index, int value, AtomicUpdate update) {
         int seen = array[index];
         int expected;
@@ -249,6 +294,26 @@ public final class Atomics {
             expected = seen;
             seen = compareAndExchange(array, index, expected, update.apply(expected, value));
         } while (Float.floatToRawIntBits(seen) != Float.floatToRawIntBits(expected));
+        return seen;
+    }
+
+    private static double update(double[] array, int index, double value, AtomicUpdate update) {
+        double seen = array[index];
+        double expected;
+        do {
+            expected = seen;
+            seen = compareAndExchange(array, index, expected, update.apply(expected, value));
+        } while (Double.doubleToRawLongBits(seen) != Double.doubleToRawLongBits(expected));
+        return seen;
+    }
+
+    private static double update(DoubleArray array, long index, double value, AtomicUpdate update) {
+        double seen = array.get(index);
+        double expected;
+        do {
+            expected = seen;
+            seen = compareAndExchange(array, index, expected, update.apply(expected, value));
+        } while (Double.doubleToRawLongBits(seen) != Double.doubleToRawLongBits(expected));
         return seen;
     }
 }

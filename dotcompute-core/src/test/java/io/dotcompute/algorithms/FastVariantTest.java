@@ -108,7 +108,7 @@ class FastVariantTest {
                 .orElseThrow();
         KernelCall call = JavaKernels.call(method, arguments);
         LaunchPlan plan = call.plan(new Grid(1, groups * sizes.items(), 1, 1, sizes.items(), 1, 1, 0));
-        assertThat(plan.entryPoint(0)).endsWith("_fast");
+        assertThat(plan.entryPoint(0)).endsWith("_fast").doesNotContain("_shared_");
         assertThat(plan.needsStatus())
                 .as("%s has checks left", plan.entryPoint(0))
                 .isFalse();

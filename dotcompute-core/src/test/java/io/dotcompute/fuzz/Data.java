@@ -113,6 +113,21 @@ public final class Data implements AutoCloseable {
     public int[] sums;
     public long[] peaks;
 
+    // Accumulated: each by one kind of update, so that the order does not matter.
+    public int[] counts;
+    public int[] totals;
+    public int[] spread;
+    public long[] longTotals;
+    public byte[] byteTotals;
+    public short[] shortBits;
+    public char[] charPeaks;
+    public boolean[] flags;
+    public float[] floatLows;
+    public double[] doublePeaks;
+
+    /** Small whole numbers, whose sums are exact. */
+    public float[] floatTotals;
+
     private final Random random;
     private final Recipe recipe;
 
@@ -122,6 +137,7 @@ public final class Data implements AutoCloseable {
         makeScalars();
         makeOutputs();
         makeInputs(runtime);
+        makeAccumulators();
     }
 
     /** The first element in which the two differ, if any. */
@@ -182,6 +198,20 @@ public final class Data implements AutoCloseable {
         board = ints(ROOMY);
         sums = ints(8);
         peaks = filled(new long[8], this::integer);
+    }
+
+    private void makeAccumulators() {
+        counts = ints(8);
+        totals = ints(2);
+        spread = ints(ROOMY);
+        longTotals = filled(new long[8], this::integer);
+        byteTotals = filled(new byte[9], () -> (byte) integer());
+        shortBits = filled(new short[9], () -> (short) integer());
+        charPeaks = filled(new char[8], () -> (char) integer());
+        flags = filled(new boolean[8], random::nextBoolean);
+        floatLows = filled(new float[8], () -> (float) real());
+        doublePeaks = filled(new double[8], this::real);
+        floatTotals = new float[8];
     }
 
     private void makeInputs(ComputeRuntime runtime) {

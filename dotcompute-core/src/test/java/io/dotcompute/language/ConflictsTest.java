@@ -29,20 +29,28 @@ record ConflictsTest(Runtimes runtimes) {
         int[] alias = a;
         int[] sum = new int[4];
         int[][] grid = new int[N][N];
-        assertRefused(() -> compute.forEach(N, i -> sum[0] += a[i]));
-        assertRefused(() -> compute.forEach(N, i -> sum[1] = Math.max(sum[1], a[i])));
+        assertRefused(() -> compute.forEach(N, i -> sum[0] *= a[i]));
+        assertRefused(() -> compute.forEach(N, i -> a[i] = sum[1]++));
+        assertRefused(() -> compute.forEach(N, i -> {
+            sum[2] += i;
+            a[i] = sum[2];
+        }));
+        assertRefused(() -> compute.forEach(N, i -> {
+            sum[3] += i;
+            sum[3] ^= i;
+        }));
         assertRefused(() -> compute.forEach(N, i -> sum[0] = i));
         assertRefused(() -> compute.forEach(N, i -> a[i + 1] = a[i]));
         assertRefused(() -> compute.forEach(N, i -> a[i] = a[N - 1 - i]));
         assertRefused(() -> compute.forEach(N, i -> a[i] -= a[0]));
-        assertRefused(() -> compute.forEach(N, i -> a[i / 2] += i));
+        assertRefused(() -> compute.forEach(N, i -> a[i / 2] = i));
         assertRefused(() -> compute.forEach(N, i -> a[i] = alias[i + 1]));
         assertRefused(() -> compute.forEach(N, i -> {
             if (i > 0) {
                 a[i] += a[i - 1];
             }
         }));
-        assertRefused(() -> compute.forEach(N, N, (x, y) -> a[y] += grid[y][x]));
+        assertRefused(() -> compute.forEach(N, N, (x, y) -> a[y] = 2 * a[y] + grid[y][x]));
         assertRefused(() -> compute.forEach(N - 1, N - 1, (x, y) -> grid[y][x] = grid[y + 1][x]));
         assertThat(a).isEqualTo(indices(N + 1));
         assertThat(sum).containsOnly(0);

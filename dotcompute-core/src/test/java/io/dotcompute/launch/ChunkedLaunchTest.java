@@ -75,6 +75,22 @@ class ChunkedLaunchTest {
     }
 
     @Test
+    void chunksAccumulateIntoSharedElements() {
+        int[] x = indices(N);
+        long[] total = {5};
+        int[] counts = new int[7];
+        short[] triples = new short[N / 3 + 1];
+        compute.forEach(N, i -> {
+            total[0] += x[i];
+            counts[x[i] % 7]++;
+            triples[i / 3]++;
+        });
+        assertThat(total).containsExactly(5 + (long) N * (N - 1) / 2);
+        assertEach(counts, k -> (N + 6 - k) / 7);
+        assertEach(IntStream.range(0, triples.length).map(k -> triples[k]).toArray(), k -> Math.min(3, N - 3 * k));
+    }
+
+    @Test
     void rowsOfAnImageAreChunks() {
         int w = 1001;
         int h = 499;

@@ -41,6 +41,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Calls queue behind one that the driver holds up, and so are sure to share a launch when it lets go. */
@@ -161,6 +162,24 @@ class MergingTest {
     private static Throwable failureOf(CompletableFuture<?> future) {
         Throwable thrown = catchThrowable(() -> future.get(30, TimeUnit.SECONDS));
         return thrown instanceof ExecutionException ? thrown.getCause() : thrown;
+    }
+
+    /** Alone, the longer calls would keep partial results. A step of 0 makes items share what they might have owned. */
+    @ParameterizedTest
+    @ValueSource(ints = {100, 2000})
+    void callsThatAccumulateShareOneLaunch(int items) {
+        start();
+        assertMerged(3, id -> {
+            float[] sum = {id};
+            byte[] counts = new byte[3];
+            int step = counts[0];
+            compute.forEach(items + id, i -> {
+                sum[0] += i;
+                counts[i * step + 1]++;
+            });
+            assertThat(sum).containsExactly(id + (items + id) * (items + id - 1) / 2);
+            assertThat(counts).containsExactly(0, (byte) (items + id), 0);
+        });
     }
 
     @Test

@@ -53,8 +53,12 @@ final class DriverSideValidation {
                                 + "', which is not part of the batch and would never come back from the executors. Write to an output, and aggregate that with Spark.");
             }
         }
-        // Refuses rows that provably conflict.
-        call.plan(ROWS);
+        // Planning refuses rows that provably conflict.
+        if (requireNonNull(call.plan(ROWS).kernel()).needs(JavaKernel.Feature.SHARED_UPDATES)) {
+            throw new IllegalArgumentException(
+                    kernel
+                            + " accumulates across rows, so its result would depend on how they are batched. Compute each row on its own, and aggregate with Spark.");
+        }
         return batch.layout();
     }
 

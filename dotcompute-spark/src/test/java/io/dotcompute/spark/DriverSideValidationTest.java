@@ -81,13 +81,25 @@ class DriverSideValidationTest {
         SparkKernel.Body conflict = batch -> {
             float[] x = batch.input("x", float[].class);
             float[] sum = batch.output("sum", float[].class);
-            return i -> sum[0] += x[i];
+            return i -> sum[0] *= x[i];
         };
         for (SparkKernel.Body body : List.of(strings, conflict)) {
             assertThatExceptionOfType(KernelTranslationException.class)
                     .isThrownBy(() -> DriverSideValidation.check(body, SCHEMA, false))
                     .withMessageContaining("DriverSideValidationTest.java:");
         }
+    }
+
+    @Test
+    void accumulationAcrossRowsIsRefused() {
+        SparkKernel.Body total = batch -> {
+            float[] x = batch.input("x", float[].class);
+            float[] sum = batch.output("sum", float[].class);
+            return i -> sum[0] += x[i];
+        };
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> DriverSideValidation.check(total, SCHEMA, false))
+                .withMessageContaining("accumulates across rows");
     }
 
     @Test

@@ -36,4 +36,14 @@ public enum AtomicUpdate {
             case AND, OR, XOR -> throw new IllegalArgumentException("There is no " + this + " of floats");
         };
     }
+
+    public double apply(double element, double operand) {
+        return switch (this) {
+            case ADD -> element + operand;
+            case MIN -> Math.min(element, operand);
+            case MAX -> Math.max(element, operand);
+            case EXCHANGE, COMPARE_AND_EXCHANGE -> operand;
+            case AND, OR, XOR -> throw new IllegalArgumentException("There is no " + this + " of doubles");
+        };
+    }
 }

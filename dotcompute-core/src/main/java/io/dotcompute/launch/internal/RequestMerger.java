@@ -1,5 +1,7 @@
 package io.dotcompute.launch.internal;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dotcompute.batch.internal.BatchCounters;
 import io.dotcompute.batch.internal.BatchRegistry;
 import io.dotcompute.batch.internal.BatchScheduler;
@@ -92,6 +94,8 @@ final class RequestMerger {
                                 .variant(call.kernel(), planned.fastMath())
                                 .localMemoryBytes()
                         > 0
+                // A merged call has no partial results, and many items would contend for its elements.
+                || (planned.plan().coarsening() != null && planned.grid().items() > MOST_ITEMS_OF_SMALL)
                 || planned.plan().scratchBytes().length > 0) {
             return null;
         }
@@ -104,7 +108,7 @@ final class RequestMerger {
             arrays.add(allocation);
         }
         return new Key(
-                call.kernel(),
+                requireNonNull(planned.plan().kernel()),
                 planned.plan().entryPoint(0),
                 launch.name(),
                 planned.fastMath(),

@@ -28,6 +28,7 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
     private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
     private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
     private static final VarHandle FLOATS = MethodHandles.arrayElementVarHandle(float[].class);
+    private static final VarHandle DOUBLES = MethodHandles.arrayElementVarHandle(double[].class);
 
     private final ElementType type;
     private final Object storage;
@@ -162,6 +163,10 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
     @Override
     public final long compareAndExchangeLong(long index, long expected, long replacement) {
         long at = checked(index);
+        if (storage instanceof double[] doubles) {
+            return Double.doubleToRawLongBits((double) DOUBLES.compareAndExchange(
+                    doubles, (int) at, Double.longBitsToDouble(expected), Double.longBitsToDouble(replacement)));
+        }
         return storage instanceof long[] longs
                 ? (long) LONGS.compareAndExchange(longs, (int) at, expected, replacement)
                 : kernelMemory().compareAndExchangeLong(at * Long.BYTES, expected, replacement);

@@ -47,6 +47,8 @@ public interface JavaKernel {
     enum Feature {
         DOUBLE,
         LONG_ATOMICS,
+        /** It accumulates into elements that items may share. */
+        SHARED_UPDATES,
         /** It has barriers or local memory, so the local size must divide the global size. */
         WHOLE_GROUPS,
         /** It reads local or group ids or sizes, so the result may depend on the local size. */

@@ -12,6 +12,14 @@ public interface LaunchPlan {
     /** The size of the status buffer, which must be all zeros when a stage starts. */
     int STATUS_INTS = 64;
 
+    /**
+     * The kernel whose program has the entry points, or null for OpenCL C. It is a version of the call's kernel, and not
+     * that kernel itself, if the launch is coarsened or its items turn out to share elements that they update.
+     */
+    default @Nullable JavaKernel kernel() {
+        return null;
+    }
+
     String entryPoint(int stage);
 
     /** Passes the arguments to the sink in order. They are the same for every stage. */
@@ -59,6 +67,29 @@ public interface LaunchPlan {
     default @Nullable Span touched(int slot, int from, int to) {
         return null;
     }
+
+    /** Whether enough items accumulate into few enough elements that {@link #coarsened} may pay. */
+    default boolean gainsFromCoarsening() {
+        return false;
+    }
+
+    /** The same launch with partial results in each work-group, or this plan if none would fit. */
+    default LaunchPlan coarsened(Coarsening coarsening) {
+        return this;
+    }
+
+    /** Null unless this plan is {@link #coarsened}. */
+    default @Nullable Coarsening coarsening() {
+        return null;
+    }
+
+    /**
+     * A launch of one dimension, with no offset, in which each work-item runs many items. Two ints follow the arguments
+     * that {@link #bind} gives: the first item and the end (exclusive), with the grid's items numbered row by row.
+     *
+     * @param tableBytes the local memory for the partial results of whole arrays
+     */
+    record Coarsening(int groupSize, int maxGroups, long tableBytes) {}
 
     /** Elements {@code from} (inclusive) to {@code to} (exclusive). */
     record Span(long from, long to) {}

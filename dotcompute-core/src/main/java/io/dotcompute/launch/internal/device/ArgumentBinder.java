@@ -78,6 +78,17 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
         next = 0;
         nextScratch = firstScratch;
         planned.plan().bind(this);
+        LaunchPlan.Coarsening coarsening = planned.plan().coarsening();
+        if (coarsening != null) {
+            long itemsPerStep = grid.items() / grid.size(last);
+            scalar(Integer.BYTES, from * itemsPerStep);
+            scalar(Integer.BYTES, to * itemsPerStep);
+            long groups =
+                    Math.min(((to - from) * itemsPerStep - 1) / coarsening.groupSize() + 1, coarsening.maxGroups());
+            local = new long[] {coarsening.groupSize()};
+            global = new long[] {groups * coarsening.groupSize()};
+            offset = null;
+        }
         if (siteBase >= 0) {
             arguments.setBuffer(next++, requireNonNull(status));
             scalar(Integer.BYTES, siteBase);

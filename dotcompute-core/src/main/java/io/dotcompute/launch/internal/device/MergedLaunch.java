@@ -19,6 +19,7 @@ import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.transfer.internal.Staging;
 import io.dotcompute.translate.internal.ArrayArgument;
+import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.opencl.StatusLayout;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +53,9 @@ public final class MergedLaunch {
         this.resources = resources;
         this.requests = requests;
         this.first = requests.get(0).planned;
-        JavaCall call = (JavaCall) first.call();
-        KernelBuilds.Variant build = call.builds(resources.context()).merged(call.kernel(), first.fastMath());
+        JavaKernel version = requireNonNull(first.plan().kernel());
+        KernelBuilds.Variant build =
+                KernelBuilds.of(resources.context(), version).merged(version, first.fastMath());
         this.kernel = requireNonNull(build.program()).kernel(first.plan().entryPoint(0));
         long items = 0;
         for (MergedRequest request : requests) {

@@ -63,6 +63,7 @@ public final class JavaCall extends Call {
         return call.inputs();
     }
 
+    /** Its entry points are those of {@link LaunchPlan#kernel()}, which need not be {@link #kernel()}. */
     public LaunchPlan plan(Grid grid) {
         return call.plan(grid);
     }
@@ -80,10 +81,15 @@ public final class JavaCall extends Call {
             DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelStats stats) {
         KernelBuilds builds = builds(context);
         Grid grid = grid(context.device(), builds.variant(kernel(), fastMath), configuration, stats);
-        LaunchPlan plan = call.plan(grid);
+        LaunchPlan plan = CoarseningPolicy.apply(call.plan(grid), context, configuration, fastMath);
+        JavaKernel version = requireNonNull(plan.kernel());
+        if (!version.equals(kernel())) {
+            builds = KernelBuilds.of(context, version);
+            stats.use(builds.variant(version, fastMath).report());
+        }
         return new PlannedLaunch(
                 this,
-                builds.program(kernel(), fastMath, grid, plan),
+                builds.program(version, fastMath, grid, plan),
                 plan,
                 grid,
                 fastMath,

@@ -119,8 +119,10 @@ public final class KernelBuilds {
                             + " cannot do. Use float, with literals such as 0.5f and FloatMath in place of Math");
         }
         if (kernel.needs(JavaKernel.Feature.LONG_ATOMICS) && !device.supportsLongAtomics()) {
-            throw new KernelTranslationException("Kernel " + kernel.name() + " updates a long atomically, which "
-                    + device.name() + " cannot do. Use int");
+            throw new KernelTranslationException(
+                    "Kernel " + kernel.name() + " updates a long or a double that items may share, which "
+                            + device.name()
+                            + " cannot do: it has no 64-bit atomics. Use int or float, or give each item an element of its own");
         }
         BuiltProgram program = ProgramCache.of(context)
                 .get(kernel.source(key.prologue), quirks.options(key.fastMath) + key.furtherOptions);

@@ -50,11 +50,17 @@ public record PlannedLaunch(
                 local[1],
                 local[2],
                 grid.sharedMemoryBytes());
-        return new PlannedLaunch(call, program, ((JavaCall) call).plan(finer), finer, fastMath, true);
+        LaunchPlan next = ((JavaCall) call).plan(finer);
+        LaunchPlan.Coarsening coarsening = plan.coarsening();
+        return new PlannedLaunch(
+                call, program, coarsening == null ? next : next.coarsened(coarsening), finer, fastMath, true);
     }
 
     /** The program that runs this launch only if no earlier one has faulted, or null if there is none. */
     public @Nullable BuiltProgram guardedProgram(DeviceContext context) {
-        return call instanceof JavaCall java ? java.builds(context).guarded(java.kernel(), fastMath, grid) : null;
+        JavaKernel kernel = plan.kernel();
+        LaunchPlan.Coarsening coarsening = plan.coarsening();
+        Grid groups = coarsening == null ? grid : new Grid(1, grid.sizeX(), 1, 1, coarsening.groupSize(), 1, 1, 0);
+        return kernel == null ? null : KernelBuilds.of(context, kernel).guarded(kernel, fastMath, groups);
     }
 }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class AccessSampler {
     private static final int MAX_VISITS = 3;
 
-    /** A plain read or write of an argument's element. */
+    /** A plain read or write of an argument's element, or an accumulation. */
     record Access(Node node, Memory memory, long index) {
         boolean writes() {
             return node.op().writes();

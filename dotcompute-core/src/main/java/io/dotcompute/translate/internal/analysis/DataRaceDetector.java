@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.ir.Accumulation;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
@@ -120,12 +121,17 @@ public final class DataRaceDetector {
         if (!(a.access.writes() || b.access.writes()) || a.item.equals(b.item)) {
             return false;
         }
+        if (a.access.node().detail() instanceof Accumulation first
+                && b.access.node().detail() instanceof Accumulation second
+                && first.update() == second.update()) {
+            return false;
+        }
         if (groupsCooperate
                 && IntStream.range(0, 3)
                         .allMatch(d -> a.item.get(d) / grid.local(d) == b.item.get(d) / grid.local(d))) {
             return false;
         }
-        return !(a.access.writes() && b.access.writes()) || storesDifferentValues(a, b);
+        return a.access.node().op().reads() || b.access.node().op().reads() || storesDifferentValues(a, b);
     }
 
     /** Several items may store the same value, as when they set a flag. That is not a race. */
@@ -152,6 +158,6 @@ public final class DataRaceDetector {
                 "let its items depend on one another: item " + grid.describe(writer.item) + " writes "
                         + write.memory().name() + "[" + write.index() + "], which item " + grid.describe(other.item)
                         + (other.access.writes() ? " writes too" : " reads") + alias,
-                "Write to a second array, or use Atomics or Algorithms (sum, scan and the rest)");
+                "Write to a second array, accumulate as in a[k] += v without reading a[k] elsewhere, or use Atomics or Algorithms (sum, scan and the rest)");
     }
 }

@@ -40,24 +40,32 @@ final class BoundCall implements KernelCall {
     @Override
     public LaunchPlan plan(Grid grid) {
         boolean overlapping = overlapping();
-        LaunchPreconditions.Result result = checkLaunch(grid, overlapping);
+        CompiledKernel version = versionFor(grid, overlapping);
+        LaunchPreconditions.Result result = version.launchChecks.evaluate(values, grid, overlapping);
         boolean fast =
                 result.preconditionsHold() && !overlapping && (!kernel.requirements.accessesVectors || aligned());
         return new DeviceLaunchPlan(
-                kernel, fast ? kernel.fast : kernel.checked, values, grid, overlapping ? null : result.overwritten());
+                version,
+                fast ? version.fast : version.checked,
+                values,
+                grid,
+                overlapping ? null : result.overwritten(),
+                version,
+                null);
     }
 
     @Override
     public JvmWork onJvm(Grid grid) {
         boolean overlapping = overlapping();
-        checkLaunch(grid, overlapping);
-        return kernel.onJvm(subject, values, grid, overlapping);
+        CompiledKernel version = versionFor(grid, overlapping);
+        version.launchChecks.evaluate(values, grid, overlapping);
+        return version.onJvm(subject, values, grid, overlapping);
     }
 
-    private LaunchPreconditions.Result checkLaunch(Grid grid, boolean overlapping) {
+    private CompiledKernel versionFor(Grid grid, boolean overlapping) {
         kernel.requirements.check(grid);
         kernel.parameters.complete(values.inputs(), grid);
-        return kernel.launchChecks.evaluate(values, grid, overlapping);
+        return kernel.versionFor(values, grid, overlapping);
     }
 
     /** Whether an array that is written shares elements with another argument. */

@@ -8,6 +8,8 @@ import io.dotcompute.translate.internal.KernelCall;
 import io.dotcompute.translate.internal.analysis.BarrierShape;
 import io.dotcompute.translate.internal.analysis.GraphAnalyses;
 import io.dotcompute.translate.internal.analysis.MemoryEffects;
+import io.dotcompute.translate.internal.analysis.OwnershipAnalysis;
+import io.dotcompute.translate.internal.analysis.PartialResult;
 import io.dotcompute.translate.internal.frontend.Frontend;
 import io.dotcompute.translate.internal.frontend.KernelSource;
 import io.dotcompute.translate.internal.frontend.SpecializationGuards;
@@ -20,12 +22,17 @@ import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Proof;
 import io.dotcompute.translate.internal.jvm.DirectJvmKernel;
 import io.dotcompute.translate.internal.jvm.GeneratedJvmKernel;
+import io.dotcompute.translate.internal.opencl.CoarsenedLoop;
 import io.dotcompute.translate.internal.opencl.EntryPoints;
 import io.dotcompute.translate.internal.opencl.OpenClSource;
+import io.dotcompute.translate.internal.passes.AtomicAccumulation;
 import io.dotcompute.translate.internal.passes.DryRun;
 import io.dotcompute.translate.internal.passes.Pipeline;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,6 +57,10 @@ public final class CompiledKernel implements JavaKernel {
     final Binding checked;
     final Binding fast;
     final KernelRequirements requirements;
+    final List<PartialResult> partialResults;
+    private final @Nullable SharedUpdates sharedUpdates;
+    private final String suffix;
+    private final Map<List<Object>, CoarsenedKernel> coarsened = new ConcurrentHashMap<>();
     private final KernelSource origin;
     private final @Nullable Method method;
     private final String name;
@@ -61,24 +72,67 @@ public final class CompiledKernel implements JavaKernel {
     private volatile @Nullable GeneratedJvmKernel dryRun;
 
     /** @param method null for a lambda */
-    public CompiledKernel(KernelSource origin, @Nullable Method method, SpecializationGuards guards) {
+    static CompiledKernel translate(KernelSource origin, @Nullable Method method, SpecializationGuards guards) {
+        Frontend.Result translated = Frontend.translate(origin, guards);
+        Graph graph = translated.graph();
+        Pipeline.prepare(graph);
+        GraphAnalyses analyses = new GraphAnalyses(graph);
+        Set<Memory> shared =
+                new OwnershipAnalysis(analyses, new MemoryEffects(analyses)).likelyShared(origin.dimensions());
+        return new CompiledKernel(
+                origin,
+                method,
+                shared.isEmpty() ? graph : AtomicAccumulation.of(graph, shared),
+                translated.usesWorkItem(),
+                null);
+    }
+
+    /** @param original the kernel that this is a version of, whose calls it takes, or null */
+    private CompiledKernel(
+            KernelSource origin,
+            @Nullable Method method,
+            Graph graph,
+            boolean usesWorkItem,
+            @Nullable CompiledKernel original) {
         this.origin = origin;
         this.method = method;
+        this.graph = graph;
         name = origin.name();
-        Frontend.Result translated = Frontend.translate(origin, guards);
-        graph = translated.graph();
-        Pipeline.prepare(graph);
         analyses = new GraphAnalyses(graph);
         effects = new MemoryEffects(analyses);
-        parameters = new Parameters(graph, effects);
+        parameters = original != null ? original.parameters : new Parameters(graph, effects);
         launchChecks = new LaunchCheckCache(analyses, effects, parameters);
         sites = new FaultSites(name, graph);
-        requirements = new KernelRequirements(name, graph, translated.usesWorkItem());
+        requirements = new KernelRequirements(name, graph, usesWorkItem);
+        OwnershipAnalysis ownership = new OwnershipAnalysis(analyses, effects);
+        sharedUpdates = original != null || ownership.updated().isEmpty() ? null : new SharedUpdates(this, ownership);
+        partialResults = PartialResult.findAll(graph);
+        suffix = original != null ? "shared_" : "";
         checked = bind("checked", false);
         boolean hasFastVariant = parameters.arrays.size() > 1 || graph.has(node -> node.proof() == Proof.AT_LAUNCH);
         fast = hasFastVariant ? bind("fast", true) : checked;
         source = write(Prologue.PLAIN);
-        needsGeneratedCode = needs(Feature.WHOLE_GROUPS) || needs(Feature.GRID_BARRIER) || parameters.canChange();
+        needsGeneratedCode = needs(Feature.WHOLE_GROUPS)
+                || needs(Feature.GRID_BARRIER)
+                || parameters.canChange()
+                || needs(Feature.SHARED_UPDATES);
+    }
+
+    /** A version in which the updates of these arrays are atomic. */
+    CompiledKernel sharing(Set<Memory> shared) {
+        return new CompiledKernel(
+                origin, method, AtomicAccumulation.of(graph, shared), requirements.usesWorkItem, this);
+    }
+
+    JavaKernel coarsened(Binding variant, CoarsenedLoop loop) {
+        boolean distinct = !variant.equals(checked);
+        return coarsened.computeIfAbsent(
+                List.of(distinct, loop), unused -> new CoarsenedKernel(this, variant.entry, distinct, loop));
+    }
+
+    /** This kernel, or the version of it that a launch needs because its items may share elements. */
+    CompiledKernel versionFor(Parameters.Values values, Grid grid, boolean overlapping) {
+        return sharedUpdates == null ? this : sharedUpdates.kernelFor(values, grid, overlapping);
     }
 
     @Override
@@ -176,7 +230,7 @@ public final class CompiledKernel implements JavaKernel {
                 code = new GeneratedJvmKernel(graph, parameters.inputs, parameters.arrays, sites);
                 generatedCode = code;
             }
-            return code.work(values.inputs(), values.arrays(), grid);
+            return code.work(values.inputs(), values.arrays(), grid, overlapping);
         }
         DirectJvmKernel code = directCode;
         if (code == null) {
@@ -199,12 +253,12 @@ public final class CompiledKernel implements JavaKernel {
             dryRun = code;
         }
         if (code != null) {
-            code.work(values.inputs(), values.arrays(), grid).run(item, item + 1);
+            code.work(values.inputs(), values.arrays(), grid, false).run(item, item + 1);
         }
     }
 
-    private Binding bind(String suffix, boolean preconditionsHold) {
-        EntryPoints entry = EntryPoints.of(name, suffix, Pipeline.forOpenCl(graph, preconditionsHold));
+    private Binding bind(String variant, boolean preconditionsHold) {
+        EntryPoints entry = EntryPoints.of(name, suffix + variant, Pipeline.forOpenCl(graph, preconditionsHold));
         return new Binding(
                 entry,
                 entry.inputs().stream().mapToInt(parameters.inputs::indexOf).toArray(),
@@ -214,6 +268,11 @@ public final class CompiledKernel implements JavaKernel {
                 entry.arrays().stream().mapToInt(parameters.arrays::indexOf).toArray(),
                 new GridStages(entry.variant().gridBarriers(), sites),
                 entry.variant().stages().stream().allMatch(BarrierShape::isPlain));
+    }
+
+    /** The number of dimensions of every launch, or 0 if it varies. */
+    int dimensions() {
+        return origin.dimensions();
     }
 
     /** How many global sizes its functions take. */

@@ -2,13 +2,16 @@ package io.dotcompute.translate.internal.call;
 
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.Writes;
 import io.dotcompute.translate.internal.analysis.InputRanges;
+import io.dotcompute.translate.internal.analysis.PartialResult;
 import io.dotcompute.translate.internal.analysis.Range;
 import io.dotcompute.translate.internal.analysis.RangeAnalysis;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.opencl.CoarsenedLoop;
 import io.dotcompute.translate.internal.opencl.EntryPoints;
 import io.dotcompute.translate.internal.opencl.StatusLayout;
 import java.util.Arrays;
@@ -19,15 +22,25 @@ import org.jspecify.annotations.Nullable;
 /**
  * One launch on an OpenCL device.
  *
- * @param overwritten null if arrays overlap, so that what one writes another may read */
+ * @param overwritten null if arrays overlap, so that what one writes another may read
+ * @param kernel the compiled one, unless the launch is coarsened
+ */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record DeviceLaunchPlan(
-        CompiledKernel kernel,
+        CompiledKernel compiled,
         CompiledKernel.Binding binding,
         Parameters.Values values,
         Grid grid,
-        long @Nullable [] overwritten)
+        long @Nullable [] overwritten,
+        JavaKernel kernel,
+        @Nullable Coarsening coarsening)
         implements LaunchPlan {
+    /** Below this, atomics cost less than partial results do. */
+    private static final long COARSENED_FROM_ITEMS = (1 << 16) + 1;
+
+    /** The same for updates that retry a compare-and-swap, whose cost grows with the square of the contention. */
+    private static final long RETRYING_COARSENED_FROM_ITEMS = 1 << 10;
+
     @Override
     public String entryPoint(int stage) {
         return binding.entry().names().get(stage);
@@ -48,15 +61,38 @@ record DeviceLaunchPlan(
                 sink.scalar(Integer.BYTES, scratch.length(grid));
             }
         }
-        for (int dimension = 0; dimension < kernel.sizeArguments(); dimension++) {
+        for (int dimension = 0; dimension < compiled.sizeArguments(); dimension++) {
             sink.scalar(Integer.BYTES, grid.size(dimension));
         }
         if (entry.usesStatus()) {
             sink.status();
         }
         if (entry.shared() != null) {
-            sink.localMemory(Math.max(grid.sharedMemoryBytes(), 16));
+            sink.localMemory(Math.max((grid.sharedMemoryBytes() + Integer.BYTES - 1) & -Integer.BYTES, 16));
         }
+    }
+
+    @Override
+    public boolean gainsFromCoarsening() {
+        if (compiled.partialResults.isEmpty() || overwritten == null || !compiled.requirements.allowsCoarsening()) {
+            return false;
+        }
+        boolean retries = compiled.partialResults.stream()
+                .map(PartialResult::kind)
+                .anyMatch(kind -> !kind.isUniform() || kind.operand().isFloating());
+        return grid.items() >= (retries ? RETRYING_COARSENED_FROM_ITEMS : COARSENED_FROM_ITEMS)
+                && grid.items() <= Integer.MAX_VALUE;
+    }
+
+    @Override
+    public LaunchPlan coarsened(Coarsening shape) {
+        List<CoarsenedLoop.Table> tables = CoarsenedKernel.tablesFor(compiled, values, grid, shape);
+        if (tables.isEmpty()) {
+            return this;
+        }
+        JavaKernel version =
+                compiled.coarsened(binding, new CoarsenedLoop(shape.groupSize(), grid.dimensions(), tables));
+        return new DeviceLaunchPlan(compiled, binding, values, grid, overwritten, version, shape);
     }
 
     @Override
@@ -82,7 +118,7 @@ record DeviceLaunchPlan(
 
     @Override
     public int nextStage(int[] status) {
-        StatusLayout.throwIfFaulted(status, kernel.sites, grid);
+        StatusLayout.throwIfFaulted(status, compiled.sites, grid);
         return binding.stages().next(StatusLayout.requestedStages(status));
     }
 
@@ -95,7 +131,7 @@ record DeviceLaunchPlan(
     @Override
     public Writes writes(int slot) {
         // The launch has been checked, so this finds the cached result.
-        return kernel.launchChecks
+        return compiled.launchChecks
                 .evaluate(values, grid, false)
                 .writes()
                 .get(slot)
@@ -105,16 +141,16 @@ record DeviceLaunchPlan(
     @Override
     public @Nullable Span touched(int slot, int from, int to) {
         int last = grid.dimensions() - 1;
-        Memory memory = kernel.parameters.arrays.get(slot);
-        if (memory.path().isConstant() || (to - from < grid.size(last) && !kernel.requirements.allowsChunks())) {
+        Memory memory = compiled.parameters.arrays.get(slot);
+        if (memory.path().isConstant() || (to - from < grid.size(last) && !compiled.requirements.allowsChunks())) {
             return null;
         }
-        InputRanges launch = InputRanges.of(grid, kernel.launchChecks.inputsOf(values, new BitSet()));
+        InputRanges launch = InputRanges.of(grid, compiled.launchChecks.inputsOf(values, new BitSet()));
         ItemQuery chunkedId = new ItemQuery(ItemQuery.Kind.GLOBAL_ID, last);
-        Range indices = kernel.effects.indices(
+        Range indices = compiled.effects.indices(
                 memory,
                 new RangeAnalysis(
-                        kernel.analyses,
+                        compiled.analyses,
                         leaf -> chunkedId.equals(leaf.detail()) ? Range.of(from, to - 1L) : launch.of(leaf)));
         long length = values.arrays().get(slot).length();
         Range valid = indices.clip(0, length - 1);

@@ -53,7 +53,10 @@ final class KernelRequirements {
                         graph.has(node -> node.type() == Type.DOUBLE
                                 || node.inputs().stream().anyMatch(input -> input.type() == Type.DOUBLE)),
                         JavaKernel.Feature.LONG_ATOMICS,
-                        graph.has(node -> node.is(Op.ATOMIC) && node.type() == Type.LONG),
+                        graph.has(node -> node.op().isAtomic()
+                                && node.input(0).target().element().bytes() == Long.BYTES),
+                        JavaKernel.Feature.SHARED_UPDATES,
+                        graph.has(node -> node.is(Op.ACCUMULATE)),
                         JavaKernel.Feature.WHOLE_GROUPS,
                         graph.has(Node::isConvergent),
                         JavaKernel.Feature.GROUP_IDS,
@@ -73,6 +76,13 @@ final class KernelRequirements {
     /** Whether part of a grid gives the same result when it runs alone. */
     boolean allowsChunks() {
         return !features.contains(JavaKernel.Feature.GROUP_IDS) && !features.contains(JavaKernel.Feature.GRID_BARRIER);
+    }
+
+    /** Whether one work-item may run several items, in groups of any size. */
+    boolean allowsCoarsening() {
+        return allowsChunks()
+                && !features.contains(JavaKernel.Feature.WHOLE_GROUPS)
+                && !features.contains(JavaKernel.Feature.SHARED_MEMORY);
     }
 
     void check(Grid grid) {

@@ -11,45 +11,18 @@ import io.dotcompute.translate.internal.analysis.MemoryEffects;
 import io.dotcompute.translate.internal.analysis.Range;
 import io.dotcompute.translate.internal.ir.Node;
 import java.util.BitSet;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a launch for data races and evaluates its preconditions. A service tends to repeat its sizes, so the last few
  * results are cached.
  */
 final class LaunchCheckCache {
-    private static final int CAPACITY = 16;
-
-    /**
-     * A cached result. It is valid for any launch with the same grid and array lengths, and the same values of the
-     * consulted inputs.
-     */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    private record Entry(Grid grid, int[] consulted, long[] inputs, long[] lengths, LaunchPreconditions.Result result) {
-        boolean fits(Grid other, Parameters.Values values) {
-            for (int input : consulted) {
-                if (inputs[input] != values.inputs()[input]) {
-                    return false;
-                }
-            }
-            for (int slot = 0; slot < lengths.length; slot++) {
-                if (lengths[slot] != values.arrays().get(slot).length()) {
-                    return false;
-                }
-            }
-            return grid.equals(other);
-        }
-    }
-
     private final Parameters parameters;
     private final LaunchPreconditions preconditions;
     private final DataRaceDetector races;
     private final boolean writesOnlyOwnElements;
-    private final AtomicReferenceArray<@Nullable Entry> recent = new AtomicReferenceArray<>(CAPACITY);
-    private final AtomicInteger stored = new AtomicInteger();
+    private final RecentResults<LaunchPreconditions.Result> recent = new RecentResults<>();
 
     LaunchCheckCache(GraphAnalyses analyses, MemoryEffects effects, Parameters parameters) {
         this.parameters = parameters;
@@ -65,12 +38,9 @@ final class LaunchCheckCache {
                     inputsOf(values, new BitSet()),
                     memory -> regionOf(values.arrays().get(parameters.arrays.indexOf(memory))));
         }
-        int newest = stored.get();
-        for (int age = 0; age < CAPACITY; age++) {
-            Entry entry = recent.get((newest - age) & (CAPACITY - 1));
-            if (entry != null && entry.fits(grid, values)) {
-                return entry.result;
-            }
+        LaunchPreconditions.Result known = recent.find(values, grid);
+        if (known != null) {
+            return known;
         }
         BitSet consulted = new BitSet();
         Function<Node, Range> inputs = inputsOf(values, consulted);
@@ -82,11 +52,7 @@ final class LaunchCheckCache {
                     inputs,
                     memory -> new DataRaceDetector.Region(memory, 0, lengths[parameters.arrays.indexOf(memory)]));
         }
-        LaunchPreconditions.Result result = preconditions.evaluate(InputRanges.of(grid, inputs));
-        recent.set(
-                stored.incrementAndGet() & (CAPACITY - 1),
-                new Entry(grid, consulted.stream().toArray(), values.inputs().clone(), lengths, result));
-        return result;
+        return recent.add(values, grid, consulted, preconditions.evaluate(InputRanges.of(grid, inputs)));
     }
 
     /** Refuses a kernel that has a data race whatever its arguments are. */

@@ -74,7 +74,7 @@ public final class Specializations {
             CompiledKernel kernel = find(arguments);
             if (kernel == null) {
                 SpecializationGuards guards = new SpecializationGuards(arguments);
-                kernel = new CompiledKernel(source, method, guards);
+                kernel = CompiledKernel.translate(source, method, guards);
                 if (specializations.size() == MAX_CACHED) {
                     specializations.remove(0);
                 }

@@ -160,7 +160,7 @@ public final class Folding {
             return value;
         }
         if (value.isConstant()) {
-            return builder.graph().constant(type, convertConstant(value, type));
+            return builder.graph().constant(type, convert(value.bits(), value.type(), type));
         }
         if ((type == Type.INT && value.widens()) || (type == Type.FLOAT && isWidenedFloat(value))) {
             return value.input(0);
@@ -183,11 +183,12 @@ public final class Folding {
                 && value.input(0).type() == Type.FLOAT;
     }
 
-    private static long convertConstant(Node value, Type type) {
-        Number number = switch (value.type()) {
-            case FLOAT -> Float.valueOf(Float.intBitsToFloat((int) value.bits()));
-            case DOUBLE -> Double.valueOf(Double.longBitsToDouble(value.bits()));
-            default -> Long.valueOf(value.bits());
+    /** Java's cast, on raw bits. */
+    static long convert(long bits, Type from, Type type) {
+        Number number = switch (from) {
+            case FLOAT -> Float.valueOf(Float.intBitsToFloat((int) bits));
+            case DOUBLE -> Double.valueOf(Double.longBitsToDouble(bits));
+            default -> Long.valueOf(bits);
         };
         return switch (type) {
             case FLOAT -> Float.floatToRawIntBits(number.floatValue());

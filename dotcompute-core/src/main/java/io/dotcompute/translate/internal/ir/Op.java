@@ -66,6 +66,8 @@ public enum Op {
     STORE_VECTOR(Kind.EFFECT),
     /** Inputs: pointer, index, operands. Detail: {@code AtomicUpdate}. */
     ATOMIC(Kind.EFFECT),
+    /** An atomic {@code a[k] op= v}, which has no value. Inputs: pointer, index, operand. Detail: {@link Accumulation}. */
+    ACCUMULATE(Kind.EFFECT),
     /** Inputs: index, length. Detail: {@link Fault}. */
     CHECK_INDEX(Kind.EFFECT),
     /** Input: value. Detail: {@link Fault}. */
@@ -123,11 +125,15 @@ public enum Op {
     }
 
     public boolean reads() {
-        return this == LOAD || this == LOAD_VECTOR || this == ATOMIC;
+        return this == LOAD || this == LOAD_VECTOR || isAtomic();
     }
 
     public boolean writes() {
-        return this == STORE || this == STORE_VECTOR || this == ATOMIC;
+        return this == STORE || this == STORE_VECTOR || isAtomic();
+    }
+
+    public boolean isAtomic() {
+        return this == ATOMIC || this == ACCUMULATE;
     }
 
     public boolean accessesMemory() {

@@ -84,6 +84,18 @@ final class BytecodeValues {
         }
     }
 
+    /** Pushes a value's bits as a long. */
+    void loadBits(Node node) {
+        load(node);
+        boolean wide = node.type().bits() == 64;
+        if (node.type().isFloating()) {
+            reinterpretAs(wide ? Type.LONG : Type.INT);
+        }
+        if (!wide) {
+            code.visitInsn(Opcodes.I2L);
+        }
+    }
+
     /** Turns the long on the stack into the value that has those bits. */
     void fromBits(Type type) {
         if (type.bits() == 32) {

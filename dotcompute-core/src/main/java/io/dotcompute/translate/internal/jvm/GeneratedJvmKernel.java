@@ -3,6 +3,7 @@ package io.dotcompute.translate.internal.jvm;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JvmWork;
+import io.dotcompute.translate.internal.analysis.PartialResult;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.GridStages;
@@ -30,6 +31,7 @@ public final class GeneratedJvmKernel {
     final FaultSites sites;
     final boolean wholeGroups;
     final GridStages gridStages;
+    final List<PartialResult> partialResults;
 
     public GeneratedJvmKernel(Graph prepared, List<Node> inputs, List<Memory> arguments, FaultSites sites) {
         this.sites = sites;
@@ -39,6 +41,7 @@ public final class GeneratedJvmKernel {
                         .toList(),
                 sites);
         wholeGroups = prepared.has(Node::isConvergent);
+        partialResults = PartialResult.findAll(prepared);
         List<Stages> launches = Pipeline.forJvm(prepared);
         arrays = Stream.concat(
                         arguments.stream(),
@@ -50,14 +53,19 @@ public final class GeneratedJvmKernel {
         for (Stages launch : launches) {
             stages.add(new Stage(
                     launch.graphs().stream()
-                            .map(graph -> PhaseWriter.compile(graph, inputs, arrays, sites))
+                            .map(graph -> PhaseWriter.compile(graph, inputs, arrays, sites, partialResults))
                             .toList(),
                     launch.cuts(),
                     arrays.indexOf(launch.exchange())));
         }
     }
 
-    public JvmWork work(long[] inputs, List<ArrayArgument> arguments, Grid grid) {
-        return new GeneratedJvmWork(this, inputs, arguments, grid);
+    /**
+     * Prepares one launch.
+     *
+     * @param overlapping whether an array that is written shares elements with another argument
+     */
+    public JvmWork work(long[] inputs, List<ArrayArgument> arguments, Grid grid, boolean overlapping) {
+        return new GeneratedJvmWork(this, inputs, arguments, grid, overlapping);
     }
 }

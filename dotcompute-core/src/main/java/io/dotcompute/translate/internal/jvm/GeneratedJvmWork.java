@@ -11,6 +11,7 @@ import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +23,14 @@ final class GeneratedJvmWork implements JvmWork {
     private final long[] inputs;
     private final List<ArrayArgument> arguments;
     private final Grid grid;
+    private final boolean overlapping;
     private final Object[] launchArrays;
     private final AtomicLong requestedStages = new AtomicLong();
     private volatile int stage;
 
-    GeneratedJvmWork(GeneratedJvmKernel code, long[] inputs, List<ArrayArgument> arguments, Grid grid) {
+    GeneratedJvmWork(
+            GeneratedJvmKernel code, long[] inputs, List<ArrayArgument> arguments, Grid grid, boolean overlapping) {
+        this.overlapping = overlapping;
         this.code = code;
         this.inputs = inputs;
         this.arguments = arguments;
@@ -56,7 +60,14 @@ final class GeneratedJvmWork implements JvmWork {
     @Override
     public void run(long from, long to) {
         GeneratedJvmKernel.Stage current = code.stages.get(stage);
-        ItemState item = new ItemState(inputs, withOwnArrays(), grid, code.sites);
+        Object[] accumulated = new Object[code.partialResults.size()];
+        Arrays.setAll(
+                accumulated,
+                i -> launchArrays[code.arrays.indexOf(code.partialResults.get(i).array())]);
+        long items = (to - from) * (code.wholeGroups ? grid.itemsPerGroup() : 1);
+        // An item could miss its own update if it read the array under another name.
+        Accumulator accumulator = new Accumulator(code.partialResults, accumulated, overlapping ? 0 : items);
+        ItemState item = new ItemState(inputs, withOwnArrays(), grid, code.sites, accumulator);
         if (code.wholeGroups) {
             for (long group = from; group < to; group++) {
                 runGroup(current, item, group);
@@ -68,6 +79,7 @@ final class GeneratedJvmWork implements JvmWork {
                 only.run(item);
             }
         }
+        accumulator.flush();
         requestedStages.accumulateAndGet(item.requestedStages, (a, b) -> a | b);
     }
 

@@ -12,6 +12,8 @@ final class ItemState {
     /** By slot. Where each item or group has its own array, the slot holds an array of those arrays. */
     final Object[] arrays;
 
+    final Accumulator accumulator;
+
     final int[] queryValues = new int[3 * ItemQuery.Kind.values().length];
     int indexInGroup;
     int indexInGrid;
@@ -22,7 +24,8 @@ final class ItemState {
     private final Grid grid;
     private final FaultSites sites;
 
-    ItemState(long[] inputs, Object[] arrays, Grid grid, FaultSites sites) {
+    ItemState(long[] inputs, Object[] arrays, Grid grid, FaultSites sites, Accumulator accumulator) {
+        this.accumulator = accumulator;
         this.inputs = inputs;
         this.arrays = arrays;
         this.grid = grid;

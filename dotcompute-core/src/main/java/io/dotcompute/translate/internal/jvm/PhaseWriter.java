@@ -1,5 +1,7 @@
 package io.dotcompute.translate.internal.jvm;
 
+import io.dotcompute.translate.internal.analysis.PartialResult;
+import io.dotcompute.translate.internal.ir.Accumulation;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.ExpressionInlining;
 import io.dotcompute.translate.internal.ir.FaultSites;
@@ -13,6 +15,7 @@ import java.lang.invoke.MethodHandles;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -26,18 +29,21 @@ final class PhaseWriter {
 
     private final GeneratorAdapter code;
     private final FaultSites sites;
+    private final List<PartialResult> partials;
     private final ExpressionInlining inlining;
     private final BytecodeValues values;
     private final Map<Block, Label> labels = new HashMap<>();
 
-    private PhaseWriter(GeneratorAdapter code, Graph graph, FaultSites sites) {
+    private PhaseWriter(GeneratorAdapter code, Graph graph, FaultSites sites, List<PartialResult> partials) {
+        this.partials = partials;
         this.code = code;
         this.sites = sites;
         inlining = new ExpressionInlining(graph, false);
         values = new BytecodeValues(code, inlining);
     }
 
-    static Phase compile(Graph graph, List<Node> inputs, List<Memory> arrays, FaultSites sites) {
+    static Phase compile(
+            Graph graph, List<Node> inputs, List<Memory> arrays, FaultSites sites, List<PartialResult> partials) {
         // This class file version needs no stack map frames, which ASM gives up computing for a large kernel.
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         String phase = org.objectweb.asm.Type.getInternalName(Phase.class);
@@ -48,7 +54,7 @@ final class PhaseWriter {
         constructor.visitMethodInsn(Opcodes.INVOKESPECIAL, "java/lang/Object", "<init>", "()V", false);
         constructor.returnValue();
         constructor.endMethod();
-        new PhaseWriter(method(writer, "run", "(" + ITEM.getDescriptor() + ")I"), graph, sites)
+        new PhaseWriter(method(writer, "run", "(" + ITEM.getDescriptor() + ")I"), graph, sites, partials)
                 .write(graph, inputs, arrays);
         try {
             return MethodHandles.lookup()
@@ -164,11 +170,36 @@ final class PhaseWriter {
                 callItem("requestStage", "(I)V", node.detail(Integer.class));
             }
             case STORE -> values.compute(node);
+            case ACCUMULATE -> accumulate(node);
             default -> {
                 values.compute(node);
                 values.store(node);
             }
         }
+    }
+
+    private void accumulate(Node update) {
+        Accumulation kind = update.detail(Accumulation.class);
+        loadField("accumulator", Accumulator.class);
+        values.load(update.input(0));
+        values.loadBits(update.input(1));
+        values.loadBits(update.input(2));
+        code.push(IntStream.range(0, partials.size())
+                .filter(i -> partials.get(i).includes(update))
+                .findFirst()
+                .orElse(Accumulator.DIRECT));
+        StringBuilder descriptor = new StringBuilder("(Ljava/lang/Object;JJI");
+        for (Enum<?> part : List.of(kind.update(), kind.element(), kind.operand())) {
+            org.objectweb.asm.Type type = org.objectweb.asm.Type.getType(part.getDeclaringClass());
+            code.getStatic(type, part.name(), type);
+            descriptor.append(type.getDescriptor());
+        }
+        code.visitMethodInsn(
+                Opcodes.INVOKEVIRTUAL,
+                org.objectweb.asm.Type.getInternalName(Accumulator.class),
+                "accumulate",
+                descriptor + ")V",
+                false);
     }
 
     private void callItem(String name, String descriptor, int lastArgument) {

@@ -5,6 +5,7 @@ import static io.dotcompute.translate.internal.opencl.Expression.call;
 
 import io.dotcompute.kernel.internal.AtomicUpdate;
 import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.translate.internal.ir.Accumulation;
 import io.dotcompute.translate.internal.ir.Builtin;
 import io.dotcompute.translate.internal.ir.ExpressionInlining;
 import io.dotcompute.translate.internal.ir.Memory;
@@ -14,7 +15,6 @@ import io.dotcompute.translate.internal.ir.Proof;
 import io.dotcompute.translate.internal.ir.Relation;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.opencl.Expression.Level;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Writes values as C expressions with Java's meaning. */
@@ -102,7 +102,7 @@ final class ExpressionWriter {
                         : element(node);
             case LOAD_VECTOR ->
                 isAligned(node) ? alignedVector(node, "const ") : call("vload4", atom("0"), address(node));
-            case ATOMIC -> atomic(node);
+            case ATOMIC, ACCUMULATE -> atomic(node);
             case SHUFFLE -> call("dc_shuffle", use(node.input(0)), use(node.input(1)), atom(symbols.lanes()));
             case BALLOT -> call("dc_ballot", use(node.input(0)), atom(symbols.lanes()));
             default -> throw new IllegalArgumentException(node.op() + " has no value");
@@ -177,17 +177,10 @@ final class ExpressionWriter {
     }
 
     private Expression atomic(Node node) {
-        AtomicUpdate update = node.detail(AtomicUpdate.class);
-        String name = update.name().toLowerCase(Locale.ROOT);
-        String standard = update == AtomicUpdate.EXCHANGE
-                ? "xchg"
-                : update == AtomicUpdate.COMPARE_AND_EXCHANGE ? "cmpxchg" : name;
-        String function = node.type() == Type.FLOAT && update != AtomicUpdate.EXCHANGE
-                ? RuntimeLibrary.name(
-                        Type.FLOAT,
-                        "atomic_" + name + "_"
-                                + SymbolTable.spaceOf(node.input(0).target()))
-                : (node.type() == Type.LONG ? "atom_" : "atomic_") + standard;
+        String space = SymbolTable.spaceOf(node.input(0).target());
+        String function = node.detail() instanceof Accumulation kind
+                ? AtomicFunctions.name(kind, space)
+                : AtomicFunctions.name(node.detail(AtomicUpdate.class), node.type(), space);
         return call(
                 function,
                 Stream.concat(

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one {@code kernel} function. */
 final class KernelFunction {
@@ -31,13 +32,20 @@ final class KernelFunction {
     private final EntryPoints entry;
     private final int stage;
     private final JavaKernel.Prologue kind;
+    private final @Nullable CoarsenedLoop loop;
     private final Graph graph;
     private final SymbolTable symbols;
     private final List<String> parameters = new ArrayList<>();
     private final List<String> prologue = new ArrayList<>();
     private int nextInRow = 2;
 
-    KernelFunction(EntryPoints entry, int stage, Predicate<Memory> written, JavaKernel.Prologue kind) {
+    KernelFunction(
+            EntryPoints entry,
+            int stage,
+            Predicate<Memory> written,
+            JavaKernel.Prologue kind,
+            @Nullable CoarsenedLoop loop) {
+        this.loop = loop;
         this.kind = kind;
         this.entry = entry;
         this.stage = stage;
@@ -58,7 +66,7 @@ final class KernelFunction {
                 .forEach(
                         input -> parameters.addAll(byValue(symbols.typeOf(input).strip(), symbols.nameOf(input))));
         declareArrays();
-        if (!wholeGroups && !isMerged()) {
+        if (!wholeGroups && !isMerged() && loop == null) {
             dropExtraItems(dimensions);
         }
         for (Memory array : entry.arrays()) {
@@ -86,22 +94,46 @@ final class KernelFunction {
         if (entry.shared() != null) {
             declareShared(entry.shared());
         }
+        if (loop != null) {
+            parameters.add("int dc_from, int dc_to");
+        }
         if (kind == JavaKernel.Prologue.GUARDED) {
             returnAfterEarlierFault();
         }
+        String body = loop != null ? coarsenedBody(loop, sites) : body(sites, dimensions);
+        return "kernel void " + entry.names().get(stage) + "(\n    " + String.join(",\n    ", parameters) + ") {\n"
+                + prologue.stream().map(line -> "  " + line + "\n").collect(Collectors.joining()) + "\n" + body + "}\n";
+    }
+
+    private String body(FaultSites sites, int dimensions) {
+        prologue.addAll(declareIds(dimensions));
+        StatementWriter statements = new StatementWriter(graph, symbols, sites, null, List.of());
+        return StatementPrinter.text(ControlFlowStructurizer.of(graph, statements, symbols.names), "return");
+    }
+
+    private String coarsenedBody(CoarsenedLoop around, FaultSites sites) {
+        List<String> ids = declareIds(around.dimensions());
+        List<String> item = IntStream.range(0, 3)
+                .mapToObj(d -> idInCall(d, around.dimensions()))
+                .toList();
+        StatementWriter statements = new StatementWriter(graph, symbols, sites, around, item);
+        String body = StatementPrinter.text(
+                ControlFlowStructurizer.of(graph, statements, symbols.names), "goto " + CoarsenedLoop.NEXT_ITEM);
+        return around.around(ids, body, graph, symbols, statements.expressions);
+    }
+
+    private List<String> declareIds(int dimensions) {
+        List<String> lines = new ArrayList<>();
         for (Node leaf : graph.leaves(Op.ITEM)) {
             ItemQuery query = leaf.detail(ItemQuery.class);
-            if (isMerged() && query.kind() == ItemQuery.Kind.GLOBAL_ID) {
-                prologue.add("int " + symbols.nameOf(leaf) + " = " + idInCall(query.dimension(), dimensions) + ";");
+            if ((isMerged() || loop != null) && query.kind() == ItemQuery.Kind.GLOBAL_ID) {
+                lines.add("int " + symbols.nameOf(leaf) + " = " + idInCall(query.dimension(), dimensions) + ";");
             } else if (QUERIES.containsKey(query.kind())) {
-                prologue.add("int " + symbols.nameOf(leaf) + " = (int) " + QUERIES.get(query.kind()) + "("
+                lines.add("int " + symbols.nameOf(leaf) + " = (int) " + QUERIES.get(query.kind()) + "("
                         + query.dimension() + ");");
             }
         }
-        String body = StatementPrinter.print(
-                ControlFlowStructurizer.of(graph, new StatementWriter(graph, symbols, sites), symbols.names));
-        return "kernel void " + entry.names().get(stage) + "(\n    " + String.join(",\n    ", parameters) + ") {\n"
-                + prologue.stream().map(line -> "  " + line + "\n").collect(Collectors.joining()) + "\n" + body + "}\n";
+        return lines;
     }
 
     /**
@@ -176,12 +208,20 @@ final class KernelFunction {
                     && !memory.isShared()) {
                 prologue.add(
                         SymbolTable.spaceOf(memory) + " " + memory.element().openClName() + " " + symbols.nameOf(memory)
-                                + "[" + Math.max(memory.length(), 1) + "] __attribute__((aligned(16)));");
+                                + "[" + declaredLength(memory) + "] __attribute__((aligned(16)));");
             }
         }
         if (OpenClSource.exchangesLanes(graph)) {
             prologue.add("local int " + symbols.lanes() + "[DC_LANES];");
         }
+    }
+
+    /** An atomic update of a narrow element swaps a whole word. */
+    private int declaredLength(Memory memory) {
+        int perWord = graph.has(node -> node.is(Op.ACCUMULATE))
+                ? Math.max(1, Integer.BYTES / memory.element().bytes())
+                : 1;
+        return (Math.max(memory.length(), 1) + perWord - 1) / perWord * perWord;
     }
 
     private void declareScratch(Memory memory) {

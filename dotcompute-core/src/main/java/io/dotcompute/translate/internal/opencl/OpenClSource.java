@@ -36,17 +36,42 @@ public final class OpenClSource {
             kernels.append(
                     "// For launches whose indices the host has proven, as far as it can, and whose arrays do not overlap.\n");
             for (int stage = 0; stage < fast.names().size(); stage++) {
-                kernels.append(new KernelFunction(fast, stage, written, prologue)
+                kernels.append(new KernelFunction(fast, stage, written, prologue, null)
                                 .write(sites, true, wholeGroups, dimensions))
                         .append('\n');
             }
         }
         kernels.append("// For any launch.\n");
         for (int stage = 0; stage < checked.names().size(); stage++) {
-            kernels.append(new KernelFunction(checked, stage, written, prologue)
+            kernels.append(new KernelFunction(checked, stage, written, prologue, null)
                             .write(sites, false, wholeGroups, dimensions))
                     .append('\n');
         }
+        return program(kernels.toString(), features);
+    }
+
+    /**
+     * A program with one variant, coarsened.
+     *
+     * @param distinct whether no array that is written overlaps another
+     */
+    public static String writeCoarsened(
+            EntryPoints entry,
+            boolean distinct,
+            CoarsenedLoop loop,
+            FaultSites sites,
+            Predicate<Memory> written,
+            Set<JavaKernel.Feature> features,
+            int dimensions,
+            JavaKernel.Prologue prologue) {
+        return program(
+                "// Each work-item runs many items, and its group applies their updates together.\n"
+                        + new KernelFunction(entry, 0, written, prologue, loop)
+                                .write(sites, distinct, false, dimensions),
+                features);
+    }
+
+    private static String program(String kernels, Set<JavaKernel.Feature> features) {
         StringBuilder source = new StringBuilder("#ifndef DC_FAST_MATH\n#pragma OPENCL FP_CONTRACT OFF\n#endif\n");
         // PoCL prints its count of warnings, such as those of a comparison that is always true, to standard error.
         source.append("#ifdef __clang__\n#pragma clang diagnostic ignored \"-Weverything\"\n#endif\n");
@@ -61,9 +86,10 @@ public final class OpenClSource {
             source.append("#ifdef __NV_CL_C_VERSION\n#define DC_LANES 1\n#else\n#define DC_LANES "
                     + MAX_ITEMS_WITH_SUB_GROUPS + "\n#endif\n");
         }
+        String code = AtomicFunctions.neededBy(kernels) + kernels;
         return source.append('\n')
-                        .append(RuntimeLibrary.neededBy(kernels.toString()))
-                        .append(kernels)
+                        .append(RuntimeLibrary.neededBy(code))
+                        .append(code)
                         .toString()
                         .stripTrailing()
                 + "\n";

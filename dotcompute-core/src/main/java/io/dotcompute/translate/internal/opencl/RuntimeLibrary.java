@@ -66,6 +66,7 @@ final class RuntimeLibrary {
                             .replace("$T", types.get(0))
                             .replace("$U", types.get(1))
                             .replace("$I", types.get(2))
+                            .replace("$A", types.get(2).equals("long") ? "atom" : "atomic")
                             .replace("$S", space);
                     definitions.put(calls(text).get(0), text.replaceFirst("(?m)^(?=\\w)", "static inline "));
                 }

@@ -33,12 +33,16 @@ final class StatementPrinter {
     private final StringBuilder out = new StringBuilder();
     private final Map<String, Extent> extents = new LinkedHashMap<>();
     private final IdentityHashMap<Statement, List<Statement.Assign>> declaredAt = new IdentityHashMap<>();
+    private final String leave;
     private String lastLine = "";
 
-    private StatementPrinter() {}
+    private StatementPrinter(String leave) {
+        this.leave = leave;
+    }
 
-    static String print(List<Statement> body) {
-        StatementPrinter printer = new StatementPrinter();
+    /** @param leave the statement that ends an item */
+    static String text(List<Statement> body, String leave) {
+        StatementPrinter printer = new StatementPrinter(leave);
         printer.findExtents(body, new ArrayList<>(), new ArrayList<>());
         printer.extents
                 .values()
@@ -101,7 +105,7 @@ final class StatementPrinter {
             if (statement instanceof Statement.Simple simple) {
                 line(indent, simple.text() + ";", simple.at());
             } else if (statement instanceof Statement.Jump jump) {
-                line(indent, jump.text() + ";", null);
+                line(indent, (jump.equals(StatementWriter.RETURN) ? leave : jump.text()) + ";", null);
             } else if (statement instanceof Statement.Target target) {
                 line(indent, target.label() + ":;", null);
             } else if (statement instanceof Statement.If choice) {

@@ -10,6 +10,7 @@ import io.dotcompute.translate.internal.ir.Op;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the straight-line part of each block. */
 final class StatementWriter {
@@ -19,10 +20,16 @@ final class StatementWriter {
     private final SymbolTable symbols;
     private final ExpressionInlining inlining;
     private final FaultSites sites;
+    private final @Nullable CoarsenedLoop loop;
+    private final List<String> itemIds;
     final ExpressionWriter expressions;
     final SingleExit tails;
 
-    StatementWriter(Graph graph, SymbolTable symbols, FaultSites sites) {
+    /** @param itemIds in a coarsened loop, the expressions for the three ids that a fault reports */
+    StatementWriter(
+            Graph graph, SymbolTable symbols, FaultSites sites, @Nullable CoarsenedLoop loop, List<String> itemIds) {
+        this.loop = loop;
+        this.itemIds = itemIds;
         this.symbols = symbols;
         this.sites = sites;
         inlining = new ExpressionInlining(graph, true);
@@ -53,6 +60,11 @@ final class StatementWriter {
                 out.add(new Statement.If(
                         failure(node), "", List.of(fail(node), tails.exitAt(node)), List.of(), node.position()));
             case STORE -> line.accept(expressions.element(node) + " = " + stored(node));
+            case ACCUMULATE -> {
+                String partial = loop == null ? null : loop.update(node, expressions);
+                line.accept(
+                        partial != null ? partial : expressions.compute(node).text());
+            }
             case STORE_VECTOR -> line.accept(expressions.storeVector(node));
             case NEXT_STAGE ->
                 line.accept(symbols.status() + "[" + StatusLayout.slotOfStage(node.detail(Integer.class)) + "] = 1");
@@ -96,7 +108,9 @@ final class StatementWriter {
                 ? expressions.use(node.input(0)) + ", " + expressions.use(node.input(1))
                 : "0, 0";
         return new Statement.Simple(
-                "dc_fail(" + symbols.status() + ", " + symbols.site(sites.numberOf(node)) + ", " + details + ")",
+                (loop == null ? "dc_fail(" : "dc_fail_item(") + symbols.status() + ", "
+                        + symbols.site(sites.numberOf(node)) + ", " + details
+                        + (loop == null ? "" : ", " + String.join(", ", itemIds)) + ")",
                 node.position());
     }
 

@@ -1,5 +1,6 @@
 // Helpers for generated code, which gets only those it calls. The @ line before each lists its variants.
 // $P is a JVM type letter, $T its type, $U the unsigned type of that width, $I the signed one, $S an address space or a function.
+// $A starts the names of the atomic functions of that width.
 
 @ i l
 $T dc_$Padd($T a, $T b) { return as_$T(as_$U(a) + as_$U(b)); }
@@ -138,39 +139,75 @@ $T dc_$Plog10($T a) {
 @ f d
 $T dc_$Prem($T a, $T b) { return fmod(a, b); }
 
-@ f global local
-float dc_fatomic_compare_and_exchange_$S(volatile $S float *at, float expected, float value) {
-  return as_float(atomic_cmpxchg((volatile $S int *) at, as_int(expected), as_int(value)));
+@ f d global local
+$T dc_$Patomic_compare_and_exchange_$S(volatile $S $T *at, $T expected, $T value) {
+  return as_$T($A_cmpxchg((volatile $S $I *) at, as_$I(expected), as_$I(value)));
 }
 
-@ f global local
-float dc_fatomic_add_$S(volatile $S float *at, float value) {
-  int seen = 0, expected;
-  do {
-    expected = seen;
-    seen = atomic_cmpxchg((volatile $S int *) at, expected, as_int(as_float(expected) + value));
-  } while (seen != expected);
-  return as_float(seen);
+@ d global local
+double dc_datomic_exchange_$S(volatile $S double *at, double value) {
+  return as_double(atom_xchg((volatile $S long *) at, as_long(value)));
 }
 
-@ f global local
-float dc_fatomic_min_$S(volatile $S float *at, float value) {
-  int seen = 0, expected;
+@ f d global local
+$T dc_$Pswap_add_$S(volatile $S $T *at, $T value) {
+  $I seen = 0, expected;
+#ifdef __NV_CL_C_VERSION
+  seen = as_$I(*at);
+#endif
   do {
     expected = seen;
-    seen = atomic_cmpxchg((volatile $S int *) at, expected, as_int(dc_fmin(as_float(expected), value)));
+    seen = $A_cmpxchg((volatile $S $I *) at, expected, as_$I(as_$T(expected) + value));
   } while (seen != expected);
-  return as_float(seen);
+  return as_$T(seen);
 }
 
-@ f global local
-float dc_fatomic_max_$S(volatile $S float *at, float value) {
-  int seen = 0, expected;
+@ f d
+$T dc_$Patomic_add_local(volatile local $T *at, $T value) { return dc_$Pswap_add_local(at, value); }
+
+@ f
+// NVIDIA's instruction flushes subnormals, which cannot change a sum with an operand this large. Zero only changes -0.
+float dc_fatomic_add_global(volatile global float *at, float value) {
+#ifdef __NV_CL_C_VERSION
+  if (value == 0) return as_float(atomic_cmpxchg((volatile global int *) at, INT_MIN, as_int(value)));
+  if (!(fabs(value) < 0x1p-100f)) {
+    float old;
+    asm volatile("atom.global.add.f32 %0, [%1], %2;" : "=f"(old) : "l"((ulong) at), "f"(value) : "memory");
+    return old;
+  }
+#endif
+  return dc_fswap_add_global(at, value);
+}
+
+@ d
+double dc_datomic_add_global(volatile global double *at, double value) {
+#ifdef __NV_CL_C_VERSION
+  double old;
+  asm volatile("atom.global.add.f64 %0, [%1], %2;" : "=d"(old) : "l"((ulong) at), "d"(value) : "memory");
+  return old;
+#else
+  return dc_dswap_add_global(at, value);
+#endif
+}
+
+@ f d global local
+$T dc_$Patomic_min_$S(volatile $S $T *at, $T value) {
+  $I seen = 0, expected;
   do {
     expected = seen;
-    seen = atomic_cmpxchg((volatile $S int *) at, expected, as_int(dc_fmax(as_float(expected), value)));
-  } while (seen != expected);
-  return as_float(seen);
+    seen = $A_cmpxchg((volatile $S $I *) at, expected, as_$I(dc_$Pmin(as_$T(expected), value)));
+  } while (seen != expected && seen != as_$I(dc_$Pmin(as_$T(seen), value)));
+  return as_$T(seen);
+}
+
+@ f d global local
+$T dc_$Patomic_max_$S(volatile $S $T *at, $T value) {
+  $I seen = 0, expected;
+  do {
+    expected = seen;
+    seen = $A_cmpxchg((volatile $S $I *) at, expected, as_$I(dc_$Pmax(as_$T(expected), value)));
+  } while (seen != expected && seen != as_$I(dc_$Pmax(as_$T(seen), value)));
+  return as_$T(seen);
 }
 
 @ i
@@ -182,6 +219,15 @@ void dc_fail(global int *status, int site, long index, long length) {
     status[3] = (int) length;
     status[4] = (int) (length >> 32);
     for (int d = 0; d < 3; d++) status[5 + d] = (int) get_global_id(d);
+  }
+}
+
+@ i
+// As dc_fail, where a work-item runs many items.
+void dc_fail_item(global int *status, int site, long index, long length, int x, int y, int z) {
+  if (atomic_cmpxchg(status, 0, site) == 0) {
+    vstore4((int4) ((int) index, (int) (index >> 32), (int) length, (int) (length >> 32)), 0, status + 1);
+    vstore3((int3) (x, y, z), 0, status + 5);
   }
 }
 
@@ -255,5 +301,12 @@ void dc_lane_barrier(void) {
   asm volatile("bar.warp.sync -1;" ::: "memory");
 #else
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+#endif
+}
+
+@ i
+void dc_prefetch(global const void *at) {
+#ifdef __NV_CL_C_VERSION
+  asm volatile("prefetch.global.L2 [%0];" : : "l"((ulong) at));
 #endif
 }

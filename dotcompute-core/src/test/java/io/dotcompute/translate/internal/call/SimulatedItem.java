@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.call;
 
 import io.dotcompute.kernel.internal.AtomicUpdate;
 import io.dotcompute.translate.internal.host.RawBits;
+import io.dotcompute.translate.internal.ir.Accumulation;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
@@ -84,12 +85,16 @@ final class SimulatedItem {
             case NEXT_STAGE -> device.requestStage(node.detail(Integer.class));
             case LANE -> set(node, values[code.slotOf(node.input(0)) + node.detail(Integer.class)]);
             case LOAD -> set(node, load(node, 0));
-            case STORE -> store(node, 0, input(node, 2));
+            case STORE -> {
+                store(node, 0, input(node, 2));
+                device.notePlainStore(code.memories.get((int) input(node, 0)), (int) input(node, 1), id);
+            }
             case LOAD_VECTOR ->
                 IntStream.range(0, SimulatedCode.LANES)
                         .forEach(lane -> values[code.slotOf(node) + lane] = load(node, lane));
             case STORE_VECTOR ->
                 IntStream.range(0, SimulatedCode.LANES).forEach(lane -> store(node, lane, input(node, 2 + lane)));
+            case ACCUMULATE -> store(node, 0, node.detail(Accumulation.class).apply(load(node, 0), input(node, 2)));
             case ATOMIC -> {
                 Simulator.require(
                         node.type().isIntegral() && node.inputs().size() == 3, () -> "This atomic is not simulated");

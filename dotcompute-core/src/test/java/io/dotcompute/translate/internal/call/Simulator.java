@@ -18,6 +18,7 @@ import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.opencl.StatusLayout;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
@@ -45,6 +46,7 @@ public final class Simulator {
     private final Map<List<Object>, long[]> allocated = new HashMap<>();
     private final Map<List<Integer>, Optional<LaunchPlan.Span>> spans = new HashMap<>();
     private final Map<Graph, SimulatedCode> code = new HashMap<>();
+    private final Map<List<Object>, int[]> writers = new HashMap<>();
     private final Random order = new Random(1);
     private int[] status;
 
@@ -59,7 +61,7 @@ public final class Simulator {
     }
 
     private void run(List<ArrayArgument> arrays) {
-        List<Memory> memories = plan.kernel().parameters.arrays;
+        List<Memory> memories = plan.compiled().parameters.arrays;
         Map<Object, long[]> buffers = new HashMap<>();
         for (int slot = 0; slot < arrays.size(); slot++) {
             arguments.put(
@@ -137,7 +139,7 @@ public final class Simulator {
     }
 
     long input(Node leaf) {
-        return plan.values().inputs()[plan.kernel().parameters.inputs.indexOf(leaf)];
+        return plan.values().inputs()[plan.compiled().parameters.inputs.indexOf(leaf)];
     }
 
     /** The array as this item sees it. Whatever is not an argument starts as junk. */
@@ -156,7 +158,7 @@ public final class Simulator {
 
     /** Checks an access to an argument against what the plan says of that argument. */
     void note(Memory memory, int index, boolean writes, int[] id) {
-        int slot = plan.kernel().parameters.arrays.indexOf(memory);
+        int slot = plan.compiled().parameters.arrays.indexOf(memory);
         ArrayArgument array = plan.values().arrays().get(slot);
         require(writes ? array.written() : array.read(), () -> "An unannounced access to " + memory);
         int chunk = id[grid.dimensions() - 1];
@@ -172,11 +174,19 @@ public final class Simulator {
         }
     }
 
+    /** Items run one after another here, so a plain update of a shared element would otherwise go unnoticed. */
+    void notePlainStore(Memory memory, int index, int[] id) {
+        if (memory.space() == Memory.Space.GLOBAL) {
+            int[] first = writers.computeIfAbsent(List.of(arguments.get(memory), index), unused -> id);
+            require(Arrays.equals(first, id), () -> "Two items store to " + memory + "[" + index + "]");
+        }
+    }
+
     /** As {@code dc_fail}. */
     void fail(Node site, long index, long length, int[] id) {
         if (status[0] == 0) {
             int[] report = {
-                plan.kernel().sites.numberOf(site),
+                plan.compiled().sites.numberOf(site),
                 (int) index,
                 (int) (index >> 32),
                 (int) length,
