@@ -183,6 +183,28 @@ class MergingTest {
     }
 
     @Test
+    void mergedCallsOnPartsOfOneArrayKeepEachOthersWrites() {
+        start();
+        int[] alternate = new int[400];
+        int[] ranges = new int[400];
+        int[][] rows = new int[4][100];
+
+        assertMerged(
+                3,
+                id -> compute.forEach(100, i -> {
+                    alternate[4 * i + id] = id + 1;
+                    ranges[100 * id + i] = id + 1;
+                    rows[id][i] = id + 1;
+                }));
+
+        assertThat(alternate)
+                .isEqualTo(IntStream.range(0, 400).map(i -> i % 4 + 1).toArray());
+        assertThat(ranges)
+                .isEqualTo(IntStream.range(0, 400).map(i -> i / 100 + 1).toArray());
+        assertThat(Stream.of(rows).flatMapToInt(IntStream::of).toArray()).isEqualTo(ranges);
+    }
+
+    @Test
     void callsWithTheirOwnArraysScalarsAndSizesShareOneLaunch() {
         start(settings -> settings.queueProperties(mode.withProfiling(true)));
         List<Integer> heard = new CopyOnWriteArrayList<>();
