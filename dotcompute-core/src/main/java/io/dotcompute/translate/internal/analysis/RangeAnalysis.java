@@ -23,10 +23,12 @@ public final class RangeAnalysis {
     private static final int MAX_DEPTH = 200;
     private static final int MAX_GUESSES = 5;
     private static final int MAX_UNWRAPPING = 3;
+    private static final int MAX_NESTED_SELECTS = 4;
 
     private static final class Budget {
         int steps;
         int depth;
+        int selects;
     }
 
     private record Guess(Node phi, Range range, RangeAnalysis outer) {}
@@ -154,7 +156,7 @@ public final class RangeAnalysis {
                                 of(node.input(0), conditions),
                                 of(node.input(1), conditions))
                         : all;
-            case SELECT -> arm(node, true, conditions).union(arm(node, false, conditions));
+            case SELECT -> selected(node, conditions);
             case CALL -> node.detail(Builtin.class).countsBits() ? countedBits(node, conditions) : all;
             default -> all;
         };
@@ -185,9 +187,21 @@ public final class RangeAnalysis {
                 : Range.of(0, operand.type().bits());
     }
 
+    /** Each arm is analysed afresh under its condition, so a chain of selects would double the work at every link. */
+    private Range selected(Node select, PathConditions conditions) {
+        PathConditions outside = conditions.outsideSelects();
+        int enclosing = budget.selects;
+        budget.selects = conditions == outside ? 1 : enclosing + 1;
+        Range range = budget.selects > MAX_NESTED_SELECTS
+                ? of(select, outside)
+                : arm(select, true, conditions).union(arm(select, false, conditions));
+        budget.selects = enclosing;
+        return range;
+    }
+
     private Range arm(Node select, boolean taken, PathConditions conditions) {
         return of(select.input(0), conditions).contains(taken ? 1 : 0)
-                ? of(select.input(taken ? 1 : 2), conditions.and(select.input(0), taken))
+                ? of(select.input(taken ? 1 : 2), conditions.inArm(select, taken))
                 : Range.EMPTY;
     }
 

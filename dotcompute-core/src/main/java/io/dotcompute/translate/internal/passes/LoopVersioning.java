@@ -29,6 +29,9 @@ import java.util.Optional;
 final class LoopVersioning {
     private static final int MAX_NODES = 400;
 
+    /** A driver's build time grows faster than the number of loops, and no one of so many takes much of the run. */
+    private static final int MAX_CLONES = 32;
+
     private record Plan(Loop loop, Node guard, Node update, List<Node> covered, DeferredChecks deferred) {}
 
     private LoopVersioning() {}
@@ -41,6 +44,7 @@ final class LoopVersioning {
         for (Loop loop : loops) {
             CountedLoop counted = CountedLoop.of(loop);
             if (counted != null
+                    && plans.size() < MAX_CLONES
                     && loops.stream()
                             .noneMatch(inner -> inner.header() != loop.header() && loop.contains(inner.header()))
                     && loop.nodes().size() <= MAX_NODES
