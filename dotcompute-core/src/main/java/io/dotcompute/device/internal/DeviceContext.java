@@ -81,7 +81,7 @@ public final class DeviceContext implements Context {
 
     /** The bounded set of threads that complete users' futures. After close, tasks run on the caller. */
     public Executor completer() {
-        return threads::complete;
+        return threads.completer();
     }
 
     /** Runs a short task on the housekeeping thread. After close it does nothing. */
