@@ -7,6 +7,7 @@ import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.error.KernelBuildException;
+import io.dotcompute.translate.internal.LargeStack;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -61,7 +62,7 @@ final class Build extends RefCounted {
             takeLock();
             try {
                 if (!settled) {
-                    build(key);
+                    nanos = LargeStack.call(() -> build(key));
                 }
             } catch (RuntimeException e) {
                 failure = session.explain(e);
@@ -86,7 +87,8 @@ final class Build extends RefCounted {
         }
     }
 
-    private void build(ProgramCache.Key key) {
+    /** Returns the nanoseconds that it took. */
+    private long build(ProgramCache.Key key) {
         Driver driver = session.driver();
         long device = session.context().device().handle();
         long start = System.nanoTime();
@@ -109,7 +111,7 @@ final class Build extends RefCounted {
         for (String name : driver.kernelNames(program)) {
             kernels.put(name, new KernelObjectPool(this, name));
         }
-        nanos = System.nanoTime() - start;
+        return System.nanoTime() - start;
     }
 
     @Override

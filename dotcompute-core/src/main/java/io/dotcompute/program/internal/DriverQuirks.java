@@ -10,6 +10,8 @@ import java.util.stream.IntStream;
 /** The build options that one device needs, for exact results and around its driver's faults. */
 public final class DriverQuirks {
     private static final long WORTH_A_BUILD_ITEMS = 1 << 20;
+    private static final int MAX_BRANCHES_TO_OPTIMIZE = 300;
+    private static final String UNOPTIMIZED = " -cl-opt-disable";
 
     private final Device device;
     private final boolean pocl;
@@ -19,10 +21,23 @@ public final class DriverQuirks {
         this.pocl = device.platform().name().equals("Portable Computing Language");
     }
 
-    public String options(boolean fastMath) {
-        return fastMath
+    public String options(JavaKernel kernel, boolean fastMath) {
+        String arithmetic = fastMath
                 ? "-D DC_FAST_MATH -cl-mad-enable -cl-denorms-are-zero"
                 : device.exactDivideAndSqrt() ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+        return arithmetic + (isTooLongToOptimize(kernel) ? UNOPTIMIZED : "");
+    }
+
+    /** Unoptimised, PoCL keeps every variable of every item of a group on one stack, which a long kernel overflows. */
+    public int maxWorkGroupSize(JavaKernel kernel) {
+        return isTooLongToOptimize(kernel)
+                ? 1
+                : Math.min(device.limits().maxWorkGroupSize(), kernel.maxWorkGroupSize());
+    }
+
+    /** PoCL's optimiser takes minutes over a thousand branches, and recurses on threads whose stack is not ours to size. */
+    private boolean isTooLongToOptimize(JavaKernel kernel) {
+        return pocl && kernel.ignoresGroups() && kernel.branches() > MAX_BRANCHES_TO_OPTIMIZE;
     }
 
     /**
@@ -35,7 +50,7 @@ public final class DriverQuirks {
                 && kernel.needs(JavaKernel.Feature.WHOLE_GROUPS)
                 && !plan.hasPlainBarriers()
                 && (plan.needsStatus() || grid.itemsPerGroup() > 1)) {
-            return " -cl-opt-disable";
+            return UNOPTIMIZED;
         }
         // Without the test for extra items, a CPU driver vectorizes more.
         return device.type() == DeviceType.CPU && !kernel.needs(JavaKernel.Feature.WHOLE_GROUPS) && isLargeAndEven(grid)

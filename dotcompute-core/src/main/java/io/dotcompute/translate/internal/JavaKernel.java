@@ -21,10 +21,24 @@ public interface JavaKernel {
 
     boolean needs(Feature feature);
 
+    /** Whether it cannot tell how its items are grouped. */
+    default boolean ignoresGroups() {
+        return !needs(Feature.WHOLE_GROUPS) && !needs(Feature.GROUP_IDS);
+    }
+
     boolean hasLoop();
+
+    /** Its conditions, loop tests and unproven checks, whose number decides how long a driver takes to build it. */
+    int branches();
 
     /** The local memory that a work-group needs, not counting the shared memory whose size each launch sets. */
     long localMemoryBytes();
+
+    /** The most items that its local arrays and sub-groups allow in a work-group, on any device. */
+    int maxWorkGroupSize();
+
+    /** Refuses a work-group of this many items, with the reason, if no device could run it. */
+    void checkWorkGroupSize(long items);
 
     /** What a kernel function does before the user's code. */
     enum Prologue {

@@ -115,7 +115,7 @@ public final class JavaCall extends Call {
     }
 
     private boolean ignoresGroups() {
-        return !call.kernel().needs(Feature.WHOLE_GROUPS) && !call.kernel().needs(Feature.GROUP_IDS);
+        return call.kernel().ignoresGroups();
     }
 
     private Grid grid(
@@ -133,6 +133,10 @@ public final class JavaCall extends Call {
             throw new IllegalArgumentException(
                     "Kernel " + name()
                             + " uses shared local memory, but sharedMemoryBytes is 0: launch it with configuration.withSharedMemoryBytes(bytes)");
+        }
+        configuration.localSize().ifPresent(local -> kernel.checkWorkGroupSize(local.count()));
+        if (variant.maxWorkGroupSize() == 1 && ignoresGroups() && !shared) {
+            return WorkGroups.ofOneItem(configuration);
         }
         WorkGroups groups = new WorkGroups(name(), device, variant.maxWorkGroupSize(), configuration)
                 .withLocalMemory(variant.localMemoryBytes() + (shared ? configuration.sharedMemoryBytes() : 0));

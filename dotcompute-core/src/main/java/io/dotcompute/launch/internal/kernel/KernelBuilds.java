@@ -109,7 +109,7 @@ public final class KernelBuilds {
 
     private Variant build(JavaKernel kernel, Key key) {
         Device device = context.device();
-        int most = device.limits().maxWorkGroupSize();
+        int most = quirks.maxWorkGroupSize(kernel);
         if (device.type() == DeviceType.JVM) {
             return new Variant(null, most, kernel.localMemoryBytes(), new KernelStats.Build(kernel.source(), "", 0));
         }
@@ -125,7 +125,7 @@ public final class KernelBuilds {
                             + " cannot do: it has no 64-bit atomics. Use int or float, or give each item an element of its own");
         }
         BuiltProgram program = ProgramCache.of(context)
-                .get(kernel.source(key.prologue), quirks.options(key.fastMath) + key.furtherOptions);
+                .get(kernel.source(key.prologue), quirks.options(kernel, key.fastMath) + key.furtherOptions);
         for (String entryPoint : kernel.entryPoints()) {
             most = (int) Math.min(most, program.kernel(entryPoint).info().maxWorkGroupSize());
         }

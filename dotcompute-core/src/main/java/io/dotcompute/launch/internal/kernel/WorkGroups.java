@@ -47,6 +47,13 @@ public final class WorkGroups {
         return dimension >= dimensions ? 1 : dimensions == 1 ? 256 : dimensions == 2 ? 16 : 8;
     }
 
+    /** For a kernel that cannot tell how it is grouped, and whose build allows no more, whatever local size was given. */
+    static Grid ofOneItem(ExecutionConfiguration configuration) {
+        Dimensions3D size = configuration.globalSize();
+        return new Grid(
+                configuration.dimensions(), (int) size.get(0), (int) size.get(1), (int) size.get(2), 1, 1, 1, 0);
+    }
+
     private long items() {
         return (long) local[0] * local[1] * local[2];
     }

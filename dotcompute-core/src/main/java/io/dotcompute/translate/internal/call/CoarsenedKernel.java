@@ -114,6 +114,21 @@ final class CoarsenedKernel implements JavaKernel {
     }
 
     @Override
+    public int branches() {
+        return kernel.branches();
+    }
+
+    @Override
+    public int maxWorkGroupSize() {
+        return kernel.maxWorkGroupSize();
+    }
+
+    @Override
+    public void checkWorkGroupSize(long items) {
+        kernel.checkWorkGroupSize(items);
+    }
+
+    @Override
     public long localMemoryBytes() {
         return loop.tables().stream().mapToLong(CoarsenedLoop.Table::bytes).sum();
     }

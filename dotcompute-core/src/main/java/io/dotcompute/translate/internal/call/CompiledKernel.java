@@ -5,6 +5,7 @@ import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JavaKernel.Prologue;
 import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.KernelCall;
+import io.dotcompute.translate.internal.LargeStack;
 import io.dotcompute.translate.internal.analysis.BarrierShape;
 import io.dotcompute.translate.internal.analysis.GraphAnalyses;
 import io.dotcompute.translate.internal.analysis.MemoryEffects;
@@ -12,7 +13,6 @@ import io.dotcompute.translate.internal.analysis.OwnershipAnalysis;
 import io.dotcompute.translate.internal.analysis.PartialResult;
 import io.dotcompute.translate.internal.frontend.Frontend;
 import io.dotcompute.translate.internal.frontend.KernelSource;
-import io.dotcompute.translate.internal.frontend.SpecializationGuards;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.GridStages;
@@ -72,8 +72,7 @@ public final class CompiledKernel implements JavaKernel {
     private volatile @Nullable GeneratedJvmKernel dryRun;
 
     /** @param method null for a lambda */
-    static CompiledKernel translate(KernelSource origin, @Nullable Method method, SpecializationGuards guards) {
-        Frontend.Result translated = Frontend.translate(origin, guards);
+    static CompiledKernel translate(KernelSource origin, @Nullable Method method, Frontend.Result translated) {
         Graph graph = translated.graph();
         Pipeline.prepare(graph);
         GraphAnalyses analyses = new GraphAnalyses(graph);
@@ -84,6 +83,7 @@ public final class CompiledKernel implements JavaKernel {
                 method,
                 shared.isEmpty() ? graph : AtomicAccumulation.of(graph, shared),
                 translated.usesWorkItem(),
+                translated.provisional(),
                 null);
     }
 
@@ -93,6 +93,7 @@ public final class CompiledKernel implements JavaKernel {
             @Nullable Method method,
             Graph graph,
             boolean usesWorkItem,
+            boolean provisional,
             @Nullable CompiledKernel original) {
         this.origin = origin;
         this.method = method;
@@ -115,13 +116,15 @@ public final class CompiledKernel implements JavaKernel {
         needsGeneratedCode = needs(Feature.WHOLE_GROUPS)
                 || needs(Feature.GRID_BARRIER)
                 || parameters.canChange()
-                || needs(Feature.SHARED_UPDATES);
+                || needs(Feature.SHARED_UPDATES)
+                || provisional;
     }
 
     /** A version in which the updates of these arrays are atomic. */
     CompiledKernel sharing(Set<Memory> shared) {
-        return new CompiledKernel(
-                origin, method, AtomicAccumulation.of(graph, shared), requirements.usesWorkItem, this);
+        // Its shared updates need generated code, provisional or not.
+        return LargeStack.call(() -> new CompiledKernel(
+                origin, method, AtomicAccumulation.of(graph, shared), requirements.usesWorkItem, false, this));
     }
 
     JavaKernel coarsened(Binding variant, CoarsenedLoop loop) {
@@ -147,7 +150,7 @@ public final class CompiledKernel implements JavaKernel {
 
     @Override
     public String source(Prologue prologue) {
-        return prologue == Prologue.PLAIN ? source : write(prologue);
+        return prologue == Prologue.PLAIN ? source : LargeStack.call(() -> write(prologue));
     }
 
     private synchronized String write(Prologue prologue) {
@@ -177,6 +180,21 @@ public final class CompiledKernel implements JavaKernel {
     @Override
     public boolean hasLoop() {
         return analyses.hasLoop();
+    }
+
+    @Override
+    public int branches() {
+        return requirements.branches;
+    }
+
+    @Override
+    public int maxWorkGroupSize() {
+        return requirements.maxWorkGroupSize();
+    }
+
+    @Override
+    public void checkWorkGroupSize(long items) {
+        requirements.checkWorkGroupSize(items);
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Proof;
 import io.dotcompute.translate.internal.ir.Refusal;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.opencl.OpenClSource;
@@ -26,6 +27,7 @@ final class KernelRequirements {
     final Set<JavaKernel.Feature> features = EnumSet.noneOf(JavaKernel.Feature.class);
     final boolean usesWorkItem;
     final boolean accessesVectors;
+    final int branches;
     private final String kernel;
     private final boolean usesSubGroups;
     private final long privateBytes;
@@ -35,6 +37,9 @@ final class KernelRequirements {
         this.usesWorkItem = usesWorkItem;
         List<Memory> memories = graph.memories();
         accessesVectors = graph.has(node -> node.op().isVectorAccess());
+        branches = (int) graph.nodes().stream()
+                .filter(node -> node.is(Op.BRANCH) || (node.op().isCheck() && node.proof() == Proof.NONE))
+                .count();
         usesSubGroups = graph.has(node -> node.isConvergent() && !node.is(Op.BARRIER));
         privateBytes = memories.stream()
                 .filter(memory -> memory.space() == Memory.Space.PRIVATE)
@@ -85,8 +90,17 @@ final class KernelRequirements {
                 && !features.contains(JavaKernel.Feature.SHARED_MEMORY);
     }
 
+    int maxWorkGroupSize() {
+        return (int) Math.min(
+                usesSubGroups ? OpenClSource.MAX_ITEMS_WITH_SUB_GROUPS : Integer.MAX_VALUE,
+                MAX_PRIVATE_BYTES_PER_GROUP / Math.max(privateBytes, 1));
+    }
+
     void check(Grid grid) {
-        int items = grid.itemsPerGroup();
+        checkWorkGroupSize(grid.itemsPerGroup());
+    }
+
+    void checkWorkGroupSize(long items) {
         if (usesSubGroups && (items % SubGroup.SIZE != 0 || items > OpenClSource.MAX_ITEMS_WITH_SUB_GROUPS)) {
             throw new IllegalArgumentException(
                     kernel + " uses SubGroup, so a work-group must hold a multiple of " + SubGroup.SIZE

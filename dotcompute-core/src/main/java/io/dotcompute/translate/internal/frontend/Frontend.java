@@ -18,17 +18,20 @@ public final class Frontend {
      * A kernel before any pass.
      *
      * @param usesWorkItem whether the bytecode calls {@code WorkItem}, even if it ignores the result
+     * @param provisional whether it uses a class that this thread is still initialising. It then holds for one call, and
+     *     no other thread may run its bytecode
      */
-    public record Result(Graph graph, boolean usesWorkItem) {}
+    public record Result(Graph graph, boolean usesWorkItem, boolean provisional) {}
 
     private Frontend() {}
 
-    public static Result translate(KernelSource source, SpecializationGuards guards) {
+    public static Result translate(KernelSource source, SpecializationGuards guards, ClassInitialization classes) {
         NullHints hints = new NullHints();
         while (true) {
             try {
                 return translate(
-                        source, new Translation(guards, hints, source.code().position(0, null)));
+                        source,
+                        new Translation(guards, classes, hints, source.code().position(0, null)));
             } catch (NullHints.Learned learned) {
                 // Each attempt knows one more variable's type, so this ends.
             }
@@ -63,6 +66,6 @@ public final class Frontend {
         translation.allocations.clearGroupMemory();
         builder.jump(body);
         translation.graph.normalizeEdges();
-        return new Result(translation.graph, translation.usesWorkItem);
+        return new Result(translation.graph, translation.usesWorkItem, translation.classes.usedUnfinishedClass());
     }
 }

@@ -66,6 +66,7 @@ final class HostValues {
                     "read '" + name + "', a static field that is not final",
                     "Make it final, or copy it to a local variable before the launch");
         }
+        translation.classes.ensure(field.getDeclaringClass());
         return member(null, field);
     }
 

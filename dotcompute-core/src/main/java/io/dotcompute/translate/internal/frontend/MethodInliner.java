@@ -135,6 +135,7 @@ final class MethodInliner {
     }
 
     private Frame openLoop(FlowGraph.BasicBlock basicBlock, Frame frame) {
+        translation.countLoop();
         Block header = new Block();
         builder.jump(header);
         builder.continueIn(header);

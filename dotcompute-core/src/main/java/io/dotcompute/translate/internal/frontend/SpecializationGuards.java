@@ -3,6 +3,7 @@ package io.dotcompute.translate.internal.frontend;
 import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.host.RawBits;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +49,15 @@ public final class SpecializationGuards {
                     }
                     return true;
                 };
+    }
+
+    /** The classes that the arguments must have. */
+    public List<Class<?>> classes() {
+        return guards.stream()
+                .map(Guard::expected)
+                .filter(Class.class::isInstance)
+                .<Class<?>>map(Class.class::cast)
+                .toList();
     }
 
     /** Returns the object, and adds a guard on its class. Nothing else about it may be relied on. */

@@ -13,15 +13,20 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
 
 /** The state of one attempt to translate a kernel, and the parts that work on it. */
 final class Translation {
     private static final int MAX_INSTRUCTIONS = 200_000;
     private static final int MAX_DEPTH = 100;
 
+    /** A driver's compiler recurses once for each loop, in part on threads whose stack is not ours to size. */
+    private static final int MAX_LOOPS = 512;
+
     final Graph graph = new Graph();
     final Builder builder = new Builder(graph, new Block());
     final SpecializationGuards guards;
+    final ClassInitialization classes;
     final NullHints nullHints;
     final HostValues hostValues = new HostValues(this);
     final Allocations allocations = new Allocations(this);
@@ -34,8 +39,10 @@ final class Translation {
     private final Deque<MethodInliner> stack = new ArrayDeque<>();
     private Position position;
     private int instructions;
+    private int loops;
 
-    Translation(SpecializationGuards guards, NullHints nullHints, Position start) {
+    Translation(SpecializationGuards guards, ClassInitialization classes, NullHints nullHints, Position start) {
+        this.classes = classes;
         this.guards = guards;
         this.nullHints = nullHints;
         position = start;
@@ -55,6 +62,14 @@ final class Translation {
         }
     }
 
+    void countLoop() {
+        if (++loops > MAX_LOOPS) {
+            throw refuse(
+                    "have more than " + MAX_LOOPS + " loops with its helpers inlined",
+                    "Call the helpers from a loop, or split the kernel");
+        }
+    }
+
     /** Inlines a method. The result is null if it never returns. */
     @Nullable
     Value inline(MethodCode code, List<Value> arguments) {
@@ -66,6 +81,9 @@ final class Translation {
             throw refuse(
                     "use recursion, as " + code.owner.getSimpleName() + "." + code.method.name + " does",
                     "Write a loop, with a fixed-size local array if it needs a stack");
+        }
+        if (code.has(Opcodes.ACC_STATIC) || code.isConstructor()) {
+            classes.ensure(code.owner);
         }
         Position caller = position;
         stack.push(new MethodInliner(this, code, stack.isEmpty() ? null : caller));

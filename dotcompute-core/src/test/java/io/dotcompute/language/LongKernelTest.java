@@ -1,0 +1,111 @@
+package io.dotcompute.language;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.Runtimes;
+import io.dotcompute.error.KernelTranslationException;
+import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.rig.ChildJvm;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Kernels with hundreds of loops or branches. An overflow in a driver kills the process, so some get their own. */
+@Tag("slow")
+class LongKernelTest {
+    @TempDir
+    Path folder;
+
+    private static String source(int count, String statement) {
+        return IntStream.range(0, count)
+                .mapToObj(n -> statement.replace("#", Integer.toString(n)))
+                .collect(Collectors.joining(
+                        "\n",
+                        "public class Subject { public static ItemKernel kernel(long[] x, long[] out) {"
+                                + " int w = x.length % 7; return i -> { int s = i;\n",
+                        "\nout[i] = s; }; } }"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '@', textBlock = """
+            90   @ for (int k = 0; k < w; k++) s = s * 3 + (int) x[((int) x[i] & 15) + k + #];
+            300  @ for (int k = 0; k < w; k++) s = s * 3 + (int) x[((int) x[i] & 15) + k + #];
+            1000 @ if (x[s & 255] > #) s = s * 3 + #; else s ^= (int) x[#];
+            1000 @ if ((s & #) == 0) s = s * 3 + #;
+            """)
+    void aLongKernelGivesThePlainLoopsResultFromASmallStack(int count, String statement) throws Exception {
+        Sources.compile(folder, source(count, statement), "-g").close();
+        try (ChildJvm child =
+                new ChildJvm(folder, Map.of("POCL_KERNEL_CACHE", "0"), List.of("-Xss256k"), Caller.class)) {
+            assertThat(child.exitCode()).as(child::output).isZero();
+        }
+    }
+
+    @Test
+    void moreLoopsThanTheLimitAreRefusedOnEveryDevice() throws Exception {
+        try (URLClassLoader loader =
+                Sources.compile(folder, source(513, "for (int k = 0; k < w; k++) s += k;"), "-g")) {
+            for (Runtimes runtime : Runtimes.values()) {
+                assertThatThrownBy(() -> runtime.shared().forEach(1, Sources.kernel(loader, new long[1], new long[1])))
+                        .isInstanceOf(KernelTranslationException.class)
+                        .hasMessageContaining("Subject.java:514: a kernel cannot have more than 512 loops");
+            }
+        }
+    }
+
+    @Test
+    void aLongKernelRunsInALargeLaunchAndWithAGivenLocalSize() throws Exception {
+        String source = source(301, "if (x[s & 255] > #) s = s * 3 + #;")
+                .replace(
+                        "public class Subject {",
+                        "public class Subject { @Kernel static void named(long[] x, long[] out) { kernel(x, out).run(WorkItem.globalId(0)); }");
+        try (URLClassLoader loader = Sources.compile(folder, source, "-g");
+                ComputeRuntime compute = Runtimes.OPENCL.builder().build()) {
+            long[] x = LongStream.range(0, 256).map(n -> n * 7919 % 400).toArray();
+            long[] expected = new long[1 << 18];
+            IntStream.range(0, expected.length).forEach(Sources.kernel(loader, x, expected)::run);
+            long[] actual = new long[expected.length];
+            compute.forEach(actual.length, Sources.kernel(loader, x, actual));
+            assertThat(actual).isEqualTo(expected);
+
+            long[] named = new long[expected.length];
+            compute.execute(
+                    compute.compiler()
+                            .compileKernel(loader.loadClass("Subject"))
+                            .kernel("named"),
+                    ExecutionConfiguration.create1D(named.length, 256),
+                    x,
+                    named);
+            assertThat(named).isEqualTo(expected);
+        }
+    }
+
+    static final class Caller {
+        public static void main(String[] arguments) throws Exception {
+            ClassLoader loader = new URLClassLoader(
+                    new URL[] {Path.of("").toAbsolutePath().toUri().toURL()});
+            long[] x = LongStream.range(0, 1004).map(n -> n * 7919 % 1000).toArray();
+            long[] expected = new long[64];
+            ItemKernel plain = Sources.kernel(loader, x, expected);
+            IntStream.range(0, 64).forEach(plain::run);
+            for (Runtimes runtime : Runtimes.values()) {
+                long[] actual = new long[64];
+                runtime.shared().forEach(64, Sources.kernel(loader, x, actual));
+                assertThat(actual).isEqualTo(expected);
+            }
+        }
+    }
+}
