@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.IntArray;
+import io.dotcompute.kernel.internal.ItemIndex;
 import io.dotcompute.launch.internal.kernel.PrivateKernel;
+import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 
 /** Keeps the elements that meet a condition, in their order: one launch counts them, and a second places them. */
@@ -65,7 +67,15 @@ final class Filter {
             DeviceArray values,
             Algorithms.Condition<T> keep,
             IntArray totals) {
-        Sums.addUp(type, NumberType.INT, partition, values, value -> keep.test(value) ? 1 : 0, totals);
+        BiFunction<T, Integer, Integer> count = (value, index) -> ItemIndex.at(index, () -> keep.test(value) ? 1 : 0);
+        int own = partition.fold(
+                0,
+                i -> count.apply(type.get(values, i), (int) i),
+                i -> type.quad(values, i)
+                        .zip(Quad.of(part -> (int) i + part), count)
+                        .reduce(Integer::sum),
+                Integer::sum);
+        Sums.publish(NumberType.INT, partition, own, totals);
     }
 
     static <T extends Number> void place(

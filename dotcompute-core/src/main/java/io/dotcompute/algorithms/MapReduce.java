@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.LocalMemory;
 import io.dotcompute.kernel.WorkItem;
+import io.dotcompute.kernel.internal.ItemIndex;
 import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import io.dotcompute.translate.internal.host.RecordLayout;
 import java.lang.reflect.Array;
@@ -22,6 +23,10 @@ final class MapReduce {
     private static final PrivateKernel RECORDS = PrivateKernel.of(MapReduce.class, "records");
 
     private record Reduction<A>(A identity, Algorithms.Mapper<A> mapper, Algorithms.Combiner<A> combiner) {
+        A map(int index) {
+            return ItemIndex.at(index, () -> mapper.map(index));
+        }
+
         Reduction<A> withMapper(Algorithms.Mapper<A> other) {
             return new Reduction<>(identity, other, combiner);
         }
@@ -134,11 +139,11 @@ final class MapReduce {
             if (first + partition.perItem() <= end) {
                 // A fixed number of iterations lets the driver start all the loads at once.
                 for (int i = 0; i < partition.perItem(); i++) {
-                    own = reduction.combiner.combine(own, reduction.mapper.map((int) first + i));
+                    own = reduction.combiner.combine(own, reduction.map((int) first + i));
                 }
             } else {
                 for (long i = first; i < end; i++) {
-                    own = reduction.combiner.combine(own, reduction.mapper.map((int) i));
+                    own = reduction.combiner.combine(own, reduction.map((int) i));
                 }
             }
             A ofTile = Group.reduce(cells, partition.items(), own, reduction.combiner::combine);

@@ -15,7 +15,7 @@ record Quad<T>(T x, T y, T z, T w) {
         return new Quad<>(mapper.apply(x), mapper.apply(y), mapper.apply(z), mapper.apply(w));
     }
 
-    <R> Quad<R> zip(Quad<T> other, BiFunction<T, T, R> pair) {
+    <U, R> Quad<R> zip(Quad<U> other, BiFunction<T, U, R> pair) {
         return new Quad<>(
                 pair.apply(x, other.x), pair.apply(y, other.y), pair.apply(z, other.z), pair.apply(w, other.w));
     }

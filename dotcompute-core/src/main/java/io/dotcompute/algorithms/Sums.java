@@ -4,7 +4,6 @@ import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 
 /** Sums and dot products. Each group adds up its segment in a fixed order, and the host adds up the groups. */
 final class Sums {
@@ -48,7 +47,12 @@ final class Sums {
 
     static <T extends Number, S extends Number> void sum(
             NumberType<T> type, NumberType<S> sumType, Partition partition, DeviceArray values, DeviceArray totals) {
-        addUp(type, sumType, partition, values, sumType::of, totals);
+        S own = partition.fold(
+                sumType.zero(),
+                i -> sumType.of(type.get(values, i)),
+                i -> type.quad(values, i).map(sumType::of).reduce(sumType::add),
+                sumType::add);
+        publish(sumType, partition, own, totals);
     }
 
     static <T extends Number, S extends Number> void dot(
@@ -67,24 +71,7 @@ final class Sums {
         publish(sumType, partition, own, totals);
     }
 
-    /** Writes the sum of a term for each element of this group's segment to the group's element in {@code totals}. */
-    static <T extends Number, S extends Number> void addUp(
-            NumberType<T> type,
-            NumberType<S> sumType,
-            Partition partition,
-            DeviceArray values,
-            Function<T, S> term,
-            DeviceArray totals) {
-        S own = partition.fold(
-                sumType.zero(),
-                i -> term.apply(type.get(values, i)),
-                i -> type.quad(values, i).map(term).reduce(sumType::add),
-                sumType::add);
-        publish(sumType, partition, own, totals);
-    }
-
-    private static <S extends Number> void publish(
-            NumberType<S> sumType, Partition partition, S own, DeviceArray totals) {
+    static <S extends Number> void publish(NumberType<S> sumType, Partition partition, S own, DeviceArray totals) {
         S total = Group.reduce(sumType.local(partition.items()), partition.items(), own, sumType::add);
         if (partition.item() == 0) {
             sumType.set(totals, WorkItem.groupId(0), total);

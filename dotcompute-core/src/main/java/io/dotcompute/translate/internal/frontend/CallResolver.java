@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.kernel.internal.ItemIndex;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Type;
 import java.io.Serializable;
@@ -141,7 +142,7 @@ final class CallResolver {
             throw cannotCall(owner, name);
         }
         if (code.has(Opcodes.ACC_STATIC)) {
-            return inline(code, arguments);
+            return owner == ItemIndex.class ? translation.inlineAtIndex(code, arguments) : inline(code, arguments);
         }
         Value receiver = arguments.get(0);
         if (receiver instanceof Value.Unusable || receiver instanceof Value.Null) {

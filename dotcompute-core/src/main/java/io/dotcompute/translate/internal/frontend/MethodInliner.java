@@ -3,7 +3,6 @@ package io.dotcompute.translate.internal.frontend;
 import io.dotcompute.translate.internal.host.RecordLayout;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Builder;
-import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Position;
@@ -206,9 +205,7 @@ final class MethodInliner {
                         "throw an exception that was made elsewhere",
                         "Write throw new SomeException(\"constant text\")");
             }
-            builder.effect(
-                    Op.THROW,
-                    new Fault(Fault.Kind.THROWN, translation.position(), thrown.constructor(), thrown.text()));
+            translation.raise(thrown);
         } else {
             return false;
         }

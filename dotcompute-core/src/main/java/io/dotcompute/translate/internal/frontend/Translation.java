@@ -9,9 +9,11 @@ import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Position;
 import io.dotcompute.translate.internal.ir.Refusal;
+import java.lang.reflect.Constructor;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
@@ -40,6 +42,7 @@ final class Translation {
     private Position position;
     private int instructions;
     private int loops;
+    private @Nullable Node itemIndex;
 
     Translation(SpecializationGuards guards, ClassInitialization classes, NullHints nullHints, Position start) {
         this.classes = classes;
@@ -102,7 +105,31 @@ final class Translation {
 
     void check(Op op, Fault.Kind kind, Node... inputs) {
         if (op != Op.CHECK_NOT_ZERO || !inputs[0].isConstant() || inputs[0].isConstant(0)) {
-            builder.effect(op, new Fault(kind, position), inputs);
+            fault(op, kind, null, null, inputs);
+        }
+    }
+
+    void raise(Value.Thrown thrown) {
+        fault(Op.THROW, Fault.Kind.THROWN, thrown.constructor(), thrown.text());
+    }
+
+    private void fault(
+            Op op, Fault.Kind kind, @Nullable Constructor<?> constructor, @Nullable String text, Node... inputs) {
+        builder.effect(
+                op,
+                new Fault(kind, position, constructor, text, itemIndex != null),
+                Stream.concat(Stream.of(inputs), Stream.ofNullable(itemIndex)).toArray(Node[]::new));
+    }
+
+    /** Inlines a method whose faults name its first argument as their item. */
+    @Nullable
+    Value inlineAtIndex(MethodCode code, List<Value> arguments) {
+        Node outer = itemIndex;
+        itemIndex = number(arguments.get(0));
+        try {
+            return inline(code, arguments);
+        } finally {
+            itemIndex = outer;
         }
     }
 

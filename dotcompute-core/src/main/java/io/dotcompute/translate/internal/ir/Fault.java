@@ -8,12 +8,14 @@ import org.jspecify.annotations.Nullable;
  * A place where an item can raise an exception.
  *
  * @param constructor of the exception, if the kernel throws it itself
+ * @param hasItem whether the last input of its node is the item that the exception names, in place of the work item
  */
 public record Fault(
         Kind kind,
         Position at,
         @Nullable Constructor<?> constructor,
-        @Nullable String text) {
+        @Nullable String text,
+        boolean hasItem) {
     public enum Kind {
         /** The checked index is used directly by the access. */
         INDEX,
@@ -26,7 +28,7 @@ public record Fault(
     }
 
     public Fault(Kind kind, Position at) {
-        this(kind, at, null, null);
+        this(kind, at, null, null, false);
     }
 
     @Override

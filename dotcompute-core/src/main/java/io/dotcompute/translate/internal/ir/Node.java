@@ -65,6 +65,11 @@ public final class Node {
     }
 
     /** Whether an item can raise an exception here. */
+    /** The input that gives the item to name in this node's exception, or null if that is the work item. */
+    public @Nullable Node faultItem() {
+        return detail() instanceof Fault fault && fault.hasItem() ? input(inputs().size() - 1) : null;
+    }
+
     public boolean canFault() {
         return op.isCheck() || op == Op.THROW || op == Op.FAIL;
     }

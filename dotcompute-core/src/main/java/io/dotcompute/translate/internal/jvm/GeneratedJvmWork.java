@@ -143,7 +143,11 @@ final class GeneratedJvmWork implements JvmWork {
             }
         }
         if (lowest != highest) {
-            throw item.fail(0, 0, code.sites.numberOf(current.barriers().get(highest - 1)));
+            throw item.fail(
+                    0,
+                    0,
+                    ItemState.WORK_ITEM,
+                    code.sites.numberOf(current.barriers().get(highest - 1)));
         }
         return highest;
     }

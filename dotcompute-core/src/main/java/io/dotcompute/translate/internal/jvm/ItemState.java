@@ -8,6 +8,9 @@ import java.util.stream.IntStream;
 
 /** The ids and arrays of the item that generated code is running. One thread moves it from item to item. */
 final class ItemState {
+    /** In place of an index, for a fault that names the work item. */
+    static final int WORK_ITEM = -1;
+
     final long[] inputs;
     /** By slot. Where each item or group has its own array, the slot holds an array of those arrays. */
     final Object[] arrays;
@@ -85,22 +88,24 @@ final class ItemState {
         requestedStages |= 1L << (stage + 1);
     }
 
-    void checkIndex(long index, long length, int site) {
+    void checkIndex(long index, long length, int item, int site) {
         if (index < 0 || index >= length) {
-            throw fail(index, length, site);
+            throw fail(index, length, item, site);
         }
     }
 
-    void checkNotZero(long value, int site) {
+    void checkNotZero(long value, int item, int site) {
         if (value == 0) {
-            throw fail(0, 0, site);
+            throw fail(0, 0, item, site);
         }
     }
 
-    RuntimeException fail(long index, long length, int site) {
-        List<Integer> ids = IntStream.range(0, 3)
-                .mapToObj(dimension -> queryValues[slotOf(ItemQuery.Kind.GLOBAL_ID, dimension)])
-                .toList();
+    RuntimeException fail(long index, long length, int item, int site) {
+        List<Integer> ids = item != WORK_ITEM
+                ? List.of(item, 0, 0)
+                : IntStream.range(0, 3)
+                        .mapToObj(dimension -> queryValues[slotOf(ItemQuery.Kind.GLOBAL_ID, dimension)])
+                        .toList();
         throw FaultSites.raise(sites.exception(site, index, length, grid.describe(ids)));
     }
 }

@@ -151,18 +151,20 @@ final class PhaseWriter {
                 code.loadArg(0);
                 code.push(0L);
                 code.push(0L);
-                callItem("fail", "(JJI)Ljava/lang/RuntimeException;", sites.numberOf(node));
+                loadFaultItem(node);
+                callItem("fail", "(JJII)Ljava/lang/RuntimeException;", sites.numberOf(node));
                 code.throwException();
             }
             case CHECK_INDEX, CHECK_NOT_ZERO -> {
                 code.loadArg(0);
-                for (Node input : node.inputs()) {
+                for (Node input : node.inputs().subList(0, node.is(Op.CHECK_INDEX) ? 2 : 1)) {
                     values.load(input);
                     code.cast(BytecodeValues.typeOf(input), org.objectweb.asm.Type.LONG_TYPE);
                 }
+                loadFaultItem(node);
                 callItem(
                         node.is(Op.CHECK_INDEX) ? "checkIndex" : "checkNotZero",
-                        node.is(Op.CHECK_INDEX) ? "(JJI)V" : "(JI)V",
+                        node.is(Op.CHECK_INDEX) ? "(JJII)V" : "(JII)V",
                         sites.numberOf(node));
             }
             case NEXT_STAGE -> {
@@ -200,6 +202,15 @@ final class PhaseWriter {
                 "accumulate",
                 descriptor + ")V",
                 false);
+    }
+
+    private void loadFaultItem(Node node) {
+        Node item = node.faultItem();
+        if (item == null) {
+            code.push(ItemState.WORK_ITEM);
+        } else {
+            values.load(item);
+        }
     }
 
     private void callItem(String name, String descriptor, int lastArgument) {

@@ -104,13 +104,15 @@ final class StatementWriter {
     }
 
     private Statement fail(Node node) {
-        String details = node.inputs().size() == 2
+        Node item = node.faultItem();
+        String details = node.inputs().size() == (item == null ? 2 : 3)
                 ? expressions.use(node.input(0)) + ", " + expressions.use(node.input(1))
                 : "0, 0";
+        String usual = loop == null ? "dc_fail(" : "dc_fail_item(";
+        String call = item == null ? usual : "dc_fail_index(" + expressions.use(item) + ", ";
         return new Statement.Simple(
-                (loop == null ? "dc_fail(" : "dc_fail_item(") + symbols.status() + ", "
-                        + symbols.site(sites.numberOf(node)) + ", " + details
-                        + (loop == null ? "" : ", " + String.join(", ", itemIds)) + ")",
+                call + symbols.status() + ", " + symbols.site(sites.numberOf(node)) + ", " + details
+                        + (loop == null || item != null ? "" : ", " + String.join(", ", itemIds)) + ")",
                 node.position());
     }
 

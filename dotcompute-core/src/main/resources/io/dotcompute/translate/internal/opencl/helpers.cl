@@ -211,15 +211,23 @@ $T dc_$Patomic_max_$S(volatile $S $T *at, $T value) {
 }
 
 @ i
-// Records the site, index, length and ids of the first item that faults.
-void dc_fail(global int *status, int site, long index, long length) {
+// Records the site, index, length and ids of the first item that faults, and tells whether this is that item.
+int dc_fail(global int *status, int site, long index, long length) {
   if (atomic_cmpxchg(status, 0, site) == 0) {
     status[1] = (int) index;
     status[2] = (int) (index >> 32);
     status[3] = (int) length;
     status[4] = (int) (length >> 32);
     for (int d = 0; d < 3; d++) status[5 + d] = (int) get_global_id(d);
+    return 1;
   }
+  return 0;
+}
+
+@ i
+// Records a fault with the index that the work item had reached, in place of its id.
+void dc_fail_index(int item, global int *status, int site, long index, long length) {
+  if (dc_fail(status, site, index, length)) status[5] = item;
 }
 
 @ i
