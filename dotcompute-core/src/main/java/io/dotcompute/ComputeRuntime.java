@@ -248,7 +248,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
             return this;
         }
 
-        /** Whether concurrent calls of one Java kernel may share a launch while all queues are busy (true). */
+        /** Whether concurrent calls of one Java kernel may share a launch while the device is busy (true). */
         public Builder merging(boolean merging) {
             this.merging = merging;
             return this;

@@ -36,6 +36,7 @@ final class CallerRows {
         add(rows, "trees", Workloads::trees, counts, new Target(BY_HAND, 0.5), new Target(JAVA, 8));
         add(rows, "paths", Workloads::paths, counts);
         add(rows, "lookup", Workloads::lookUp, counts, new Target(ALONE, 5));
+        add(rows, "scopes", Workloads::scopedLookUp, new int[] {TARGET_CALLERS}, new Target(ALONE, 0.5));
         return rows;
     }
 
@@ -73,19 +74,34 @@ final class CallerRows {
         sides.put(Contest.OURS, new Load(calls(work, inputs, ours, checks), 1));
         sides.put(OFF, new Load(calls(work, inputs, alone, checks), 1));
         sides.put(BY_HAND, new Load(calls(work, List.of(joined.array()), alone, checks), callers));
-        sides.put(JAVA, new Load(calls(work, inputs, work.inJava(), new ArrayList<>()), 1));
+        sides.put(JAVA, new Load(calls(work, inputs, onAllCores(work.inJava(), callers, work.heavy()), checks), 1));
+        if (callers == TARGET_CALLERS) {
+            work.alsoInJava()
+                    .forEach((name, loop) -> sides.put(
+                            name, new Load(calls(work, inputs, onAllCores(loop, callers, work.heavy()), checks), 1)));
+        }
         if (targets.stream().anyMatch(target -> target.side.equals(ALONE))) {
             sides.put(ALONE, new Load(calls(work, inputs.subList(0, 1), ours, checks), 1));
         }
 
         boolean cold = bench.isFirstTime(work.description() + (callers > 16));
-        sides.forEach((name, side) ->
-                side.run(cold && name.equals(Contest.OURS) ? bench.pace.jitMillis : bench.pace.iterationMillis, false));
+        sides.forEach((name, side) -> side.run(
+                cold && name.equals(Contest.OURS) ? 2 * bench.pace.jitMillis : bench.pace.iterationMillis, false));
         for (int round = 0; round < ROUNDS && bench.pace != Pace.UNTIMED; round++) {
-            sides.values().forEach(side -> side.run(2 * bench.pace.iterationMillis, true));
+            sides.values()
+                    .forEach(side -> side.run((callers < TARGET_CALLERS ? 2 : 5) * bench.pace.iterationMillis, true));
         }
         checks.forEach(Runnable::run);
         return outcome(work.description(), sides, targets);
+    }
+
+    /** Where callers are fewer than cores, each shares its request out, unless that takes longer than the request. */
+    private static BiConsumer<float[], float[]> onAllCores(Workloads.InJava loop, int callers, boolean heavy) {
+        int parts = heavy ? Runtime.getRuntime().availableProcessors() / callers : 1;
+        return parts <= 1
+                ? (in, out) -> loop.run(in, out, 0, out.length)
+                : (in, out) -> Loops.forEach(
+                        parts, part -> loop.run(in, out, part * out.length / parts, (part + 1) * out.length / parts));
     }
 
     /** A call for each input, on an output of its own, which a check compares with plain Java's. */
@@ -99,11 +115,16 @@ final class CallerRows {
                 .toList();
         checks.add(() -> Loops.forEach(inputs.size(), id -> {
             float[] expected = new float[outputs.get(id).length];
-            work.inJava().accept(inputs.get(id), expected);
+            work.inJava().run(inputs.get(id), expected, 0, expected.length);
             WrongResult.unlessClose(expected, outputs.get(id), 0);
         }));
         return IntStream.range(0, inputs.size())
-                .<Runnable>mapToObj(id -> () -> request.accept(inputs.get(id), outputs.get(id)))
+                .<Runnable>mapToObj(id -> () -> {
+                    float[] output = outputs.get(id);
+                    output[0] = Float.NaN;
+                    request.accept(inputs.get(id), output);
+                    WrongResult.unless(!Float.isNaN(output[0]), "a call returned without its result");
+                })
                 .toList();
     }
 

@@ -8,6 +8,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import org.HdrHistogram.Histogram;
 
 /** Callers that each make one request after another for a while, on threads of their own. */
@@ -24,15 +25,16 @@ final class Load {
         this.requestsPerCall = requestsPerCall;
     }
 
-    /** Counts the calls that end within the time, which starts when every caller has finished one. */
+    /** The time starts when every caller has finished a call. The rate counts those that end within it, and the latency all. */
     void run(int millis, boolean counts) {
         CountDownLatch warm = new CountDownLatch(callers.size());
         CountDownLatch go = new CountDownLatch(1);
         AtomicInteger phase = new AtomicInteger();
         ExecutorService threads = Executors.newFixedThreadPool(callers.size());
         try {
+            LongAdder ended = new LongAdder();
             List<Future<Histogram>> results = callers.stream()
-                    .map(caller -> threads.submit(() -> call(caller, go, warm, phase)))
+                    .map(caller -> threads.submit(() -> call(caller, go, warm, phase, ended)))
                     .toList();
             go.countDown();
             warm.await();
@@ -41,15 +43,14 @@ final class Load {
             Thread.sleep(millis);
             phase.set(2);
             long nanos = System.nanoTime() - start;
-            long calls = 0;
             for (Future<Histogram> result : results) {
-                calls += result.get().getTotalCount();
+                Histogram own = result.get();
                 if (counts) {
-                    latencies.add(result.get());
+                    latencies.add(own);
                 }
             }
             if (counts) {
-                rates.add(1e9 * calls * requestsPerCall / nanos);
+                rates.add(1e9 * ended.sum() * requestsPerCall / nanos);
             }
         } catch (InterruptedException | ExecutionException e) {
             throw new IllegalStateException("A timed call failed", e);
@@ -59,7 +60,8 @@ final class Load {
         }
     }
 
-    private static Histogram call(Runnable caller, CountDownLatch go, CountDownLatch warm, AtomicInteger phase)
+    private static Histogram call(
+            Runnable caller, CountDownLatch go, CountDownLatch warm, AtomicInteger phase, LongAdder ended)
             throws InterruptedException {
         Histogram own = new Histogram(DIGITS);
         go.await();
@@ -70,13 +72,14 @@ final class Load {
         }
         // Until all have started, the early ones must not keep the cores from the late ones.
         warm.await();
+        long calls = 0;
         while (phase.get() < 2) {
             long start = System.nanoTime();
             caller.run();
-            if (phase.get() == 1) {
-                own.recordValue(System.nanoTime() - start);
-            }
+            own.recordValue(System.nanoTime() - start);
+            calls += phase.get() == 1 ? 1 : 0;
         }
+        ended.add(calls);
         return own;
     }
 

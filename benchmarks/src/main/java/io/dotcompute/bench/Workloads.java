@@ -3,7 +3,8 @@ package io.dotcompute.bench;
 import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.launch.KernelLauncher;
-import java.util.function.BiConsumer;
+import java.util.Arrays;
+import java.util.Map;
 import java.util.function.IntUnaryOperator;
 
 /** The requests of the {@code callers} rows. Each has so many floats of input for each item, and one of output. */
@@ -16,10 +17,16 @@ final class Workloads {
     /** @param items the size of a caller's requests, by its number */
     record Workload(
             String description,
+            boolean heavy,
             int inputsPerItem,
             IntUnaryOperator items,
             OnDevice onDevice,
-            BiConsumer<float[], float[]> inJava) {}
+            InJava inJava,
+            Map<String, InJava> alsoInJava) {}
+
+    interface InJava {
+        void run(float[] in, float[] out, int from, int to);
+    }
 
     interface OnDevice {
         void run(KernelLauncher compute, float[] in, float[] out);
@@ -38,6 +45,7 @@ final class Workloads {
         FloatArray leaves = bench.upload(hostLeaves);
         return new Workload(
                 "32 rows on " + trees + " trees",
+                true,
                 FEATURES,
                 caller -> 32,
                 (compute, rows, scores) -> compute.forEach(scores.length, row -> {
@@ -54,22 +62,31 @@ final class Workloads {
                     }
                     scores[row] = score;
                 }),
-                (rows, scores) -> {
-                    for (int row = 0; row < scores.length; row++) {
+                (rows, scores, from, to) -> {
+                    for (int row = from; row < to; row++) {
                         float score = 0;
                         for (int root = 0; root < trees * LEAVES; root += LEAVES) {
-                            int node = 1;
-                            for (int level = 0; level < DEPTH; level++) {
-                                node = 2 * node
-                                        + (rows[row * FEATURES + hostFeatures[root + node]] > hostSplits[root + node]
-                                                ? 1
-                                                : 0);
-                            }
-                            score += hostLeaves[root + node - LEAVES];
+                            score += hostLeaves[leaf(hostFeatures, hostSplits, root, rows, row)];
                         }
                         scores[row] = score;
                     }
-                });
+                },
+                Map.of("Java, tree by tree", (rows, scores, from, to) -> {
+                    Arrays.fill(scores, from, to, 0);
+                    for (int root = 0; root < trees * LEAVES; root += LEAVES) {
+                        for (int row = from; row < to; row++) {
+                            scores[row] += hostLeaves[leaf(hostFeatures, hostSplits, root, rows, row)];
+                        }
+                    }
+                }));
+    }
+
+    private static int leaf(int[] features, float[] splits, int root, float[] rows, int row) {
+        int node = 1;
+        for (int level = 0; level < DEPTH; level++) {
+            node = 2 * node + (rows[row * FEATURES + features[root + node]] > splits[root + node] ? 1 : 0);
+        }
+        return root + node - LEAVES;
     }
 
     /** Simulates one price path for each item, in requests of 8 to 1,024 items. */
@@ -77,14 +94,16 @@ final class Workloads {
         int steps = bench.size(2000, 200, 4);
         return new Workload(
                 "8 to 1,024 paths of " + Figures.count(steps) + " steps",
+                true,
                 1,
                 caller -> 8 << ((caller + 4) % 8),
                 (compute, starts, means) -> compute.forEach(means.length, i -> means[i] = meanOfPath(starts[i], steps)),
-                (starts, means) -> {
-                    for (int i = 0; i < means.length; i++) {
+                (starts, means, from, to) -> {
+                    for (int i = from; i < to; i++) {
                         means[i] = meanOfPath(starts[i], steps);
                     }
-                });
+                },
+                Map.of());
     }
 
     private static float meanOfPath(float start, int steps) {
@@ -106,14 +125,29 @@ final class Workloads {
         FloatArray table = bench.upload(hostTable);
         return new Workload(
                 "1,024 look-ups",
+                false,
                 1,
                 caller -> 1024,
                 (compute, keys, values) ->
                         compute.forEach(values.length, i -> values[i] = table.get((int) (keys[i] * TABLE))),
-                (keys, values) -> {
-                    for (int i = 0; i < values.length; i++) {
+                (keys, values, from, to) -> {
+                    for (int i = from; i < to; i++) {
                         values[i] = hostTable[(int) (keys[i] * TABLE)];
                     }
-                });
+                },
+                Map.of());
+    }
+
+    /** The same in a scope, which is never merged. */
+    static Workload scopedLookUp(Bench bench) {
+        Workload plain = lookUp(bench);
+        return new Workload(
+                plain.description + " in a scope",
+                false,
+                1,
+                plain.items,
+                (compute, keys, values) -> compute.inScope(scope -> plain.onDevice.run(scope, keys, values)),
+                plain.inJava,
+                Map.of());
     }
 }

@@ -149,4 +149,21 @@ class BatcherTest {
         assertThatNullPointerException().isThrownBy(() -> squares.call(null)).withMessageContaining("request");
         assertThat(squares.call(3)).isEqualTo(9);
     }
+
+    @Test
+    void aBatchThatOverrunsFailsItsRequests() {
+        try (ComputeRuntime brief = Runtimes.JVM
+                .builder()
+                .kernelTimeout(Duration.ofMillis(50))
+                .acquireTimeout(Duration.ofHours(1))
+                .build()) {
+            Batcher<Integer, Integer> stuck =
+                    brief.batcher("stuck", 1, requests -> catchThrowable(gate::await) == null ? requests : List.of());
+
+            assertThat(stuck.submit(1))
+                    .failsWithin(PATIENCE)
+                    .withThrowableThat()
+                    .withCauseInstanceOf(ComputeTimeoutException.class);
+        }
+    }
 }

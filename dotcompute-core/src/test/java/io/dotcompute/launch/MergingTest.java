@@ -2,6 +2,7 @@ package io.dotcompute.launch;
 
 import static io.dotcompute.Runtimes.indices;
 import static io.dotcompute.launch.ExecutionConfiguration.create2D;
+import static io.dotcompute.rig.Rig.PATIENCE;
 import static io.dotcompute.rig.Rig.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
@@ -24,9 +25,11 @@ import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadInfo;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -116,6 +119,26 @@ class MergingTest {
 
     /** Takes the only slot until the driver is healed. The run before fills the pools, which a stall would stop. */
     private CompletableFuture<Void> block(Runnable call) {
+        // Until the merged variant is built, a second call runs alone instead of queueing.
+        eventually(() -> {
+            List<CompletableFuture<Void>> calls = List.of(stall(call), inBackground(call));
+            catchThrowable(() -> calls.get(1).get(50, TimeUnit.MILLISECONDS));
+            long merging = waiting();
+            rig.driver.heal();
+            calls.forEach(CompletableFuture::join);
+            assertThat(merging).isOne();
+        });
+
+        return stall(call);
+    }
+
+    private long waiting() {
+        return compute.batchStatistics().stream()
+                .mapToLong(BatchStatistics::waiting)
+                .sum();
+    }
+
+    private CompletableFuture<Void> stall(Runnable call) {
         call.run();
         long launches = rig.driver.calls("launch");
         rig.driver.stall();
@@ -129,10 +152,7 @@ class MergingTest {
     }
 
     private void awaitWaiting(int count) {
-        eventually(() -> assertThat(compute.batchStatistics().stream()
-                        .mapToLong(BatchStatistics::waiting)
-                        .sum())
-                .isEqualTo(count));
+        eventually(() -> assertThat(waiting()).isEqualTo(count));
     }
 
     private BatchStatistics statistics() {
@@ -224,16 +244,17 @@ class MergingTest {
 
         assertMerged(20, id -> lookUp(compute, 1 + 31 * id));
 
-        assertThat(heard).containsExactly(1, 1, 20);
-        assertThat(onCaller).hasSize(22).containsOnly(true);
+        long calls = onCaller.size();
+        assertThat(heard).endsWith(1, 1, 20);
+        assertThat(onCaller).containsOnly(true);
         assertThat(statistics())
                 .extracting("name", "batches", "requests", "waiting")
-                .containsExactly(LOOK_UP, 3L, 22L, 0L);
+                .containsExactly(LOOK_UP, (long) heard.size(), heard.size() + 19L, 0L);
         assertThat(statistics().waitNanos()).isPositive();
         assertThat(compute.kernelStatistics())
                 .filteredOn(kernel -> kernel.name().equals(LOOK_UP))
                 .extracting("launches")
-                .containsExactly(22L);
+                .containsExactly(calls);
         assertThat(Profiler.of(rig.context).records())
                 .filteredOn(command -> command.requests() > 1)
                 .singleElement()
@@ -419,8 +440,11 @@ class MergingTest {
         start();
         int[] values = new int[4];
         Runnable other = () -> compute.forEach(4, i -> values[i]++);
-        other.run();
+        CompletableFuture<Void> warmUp = block(other);
+        rig.driver.heal();
+        warmUp.join();
         CompletableFuture<Void> blocker = blockLookUps();
+        Arrays.fill(values, 1);
         List<String> order = new CopyOnWriteArrayList<>();
         compute.addLaunchListener(new LaunchListener() {
             @Override
@@ -512,5 +536,46 @@ class MergingTest {
         rig.driver.heal();
         blocker.join();
         waiter.join();
+    }
+
+    @Test
+    void callsRunAloneWhileTheMergedVariantIsBeingBuilt() {
+        start();
+        CountDownLatch built = new CountDownLatch(1);
+        AtomicBoolean building = new AtomicBoolean();
+        CompletableFuture<Void> blocker = stall(() -> lookUp(compute, 10));
+        rig.driver.failWhen(call -> {
+            if (call.equals("buildProgram")) {
+                building.set(true);
+                catchThrowable(built::await);
+            }
+            return null;
+        });
+        CompletableFuture<Void> second = inBackground(() -> lookUp(compute, 5));
+        eventually(() -> assertThat(building).isTrue());
+
+        rig.driver.heal();
+
+        assertThat(CompletableFuture.allOf(blocker, second)).succeedsWithin(PATIENCE);
+        built.countDown();
+    }
+
+    @Test
+    void whenAMergedLaunchOverrunsItsCallsRunAgainEachOnItsOwn() {
+        start(settings -> settings.kernelTimeout(Duration.ofSeconds(6)));
+        CompletableFuture<Void> blocker = blockLookUps();
+        int[] out = new int[1];
+        List<CompletableFuture<Void>> calls = List.of(
+                inBackground(() -> lookUp(compute, 3)), compute.forEachAsync(1, lookUp(table, new int[] {3}, 1, out)));
+        awaitWaiting(2);
+        rig.driver.stallFrom("launch", new AtomicBoolean());
+        blocker.join();
+
+        eventually(() ->
+                assertThat(compute.streamPool().statistics().pendingAcquires()).isEqualTo(2));
+        rig.driver.heal();
+
+        calls.forEach(CompletableFuture::join);
+        assertThat(out).containsExactly(10);
     }
 }

@@ -32,6 +32,9 @@ public class BatchRequest<R extends @Nullable Object> {
     /** Changed under the scheduler's lock. */
     volatile boolean queued;
 
+    /** When its batch was formed. Set before {@link #queued} is cleared. */
+    long startedAt = queuedAt;
+
     long queuedNanos;
     private volatile @Nullable Future<?> timer;
 
@@ -65,11 +68,11 @@ public class BatchRequest<R extends @Nullable Object> {
 
     /** Parks until the request has its outcome, its deadline or a time-out has passed, or the thread is interrupted. */
     public final R await() {
-        for (boolean first = true; ; first = false) {
+        while (true) {
             try {
-                return outcome.get(patience(first), TimeUnit.NANOSECONDS);
+                return outcome.get(patience(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException e) {
-                expire(first);
+                expire();
             } catch (InterruptedException e) {
                 RuntimeException failure = Waits.interrupted(token.name());
                 fail(failure);
@@ -82,7 +85,7 @@ public class BatchRequest<R extends @Nullable Object> {
 
     /** In place of {@link #await()}: runs a short action on the thread that ends the request, with the same time-outs. */
     public final void whenDone(BiConsumer<@Nullable R, @Nullable Throwable> action) {
-        setTimer(true);
+        setTimer();
         Future<?> unused = outcome.handle((result, failure) -> {
             cancelTimer();
             action.accept(result, failure);
@@ -90,15 +93,15 @@ public class BatchRequest<R extends @Nullable Object> {
         });
     }
 
-    private void setTimer(boolean first) {
+    private void setTimer() {
         timer = scheduler.registry.context.schedule(
                 () -> {
-                    expire(first);
+                    expire();
                     if (!isDone()) {
-                        setTimer(false);
+                        setTimer();
                     }
                 },
-                patience(first));
+                patience());
         if (isDone()) {
             cancelTimer();
         }
@@ -111,19 +114,24 @@ public class BatchRequest<R extends @Nullable Object> {
         }
     }
 
-    /** First the time that it may be queued, and then the time that its batch may run. */
-    private long patience(boolean first) {
-        return token.remaining(first ? scheduler.registry.queueTimeoutNanos : scheduler.registry.runTimeoutNanos);
+    /** The time until it may have to be given up. A queued request may start at any moment, and then has the other limit. */
+    private long patience() {
+        long now = System.nanoTime();
+        long left = queued
+                ? Math.min(scheduler.registry.queueTimeoutNanos - (now - queuedAt), scheduler.runTimeoutNanos)
+                : scheduler.runTimeoutNanos - (now - startedAt);
+        return token.remaining(Math.max(0, left));
     }
 
-    private void expire(boolean first) {
-        BatchRegistry limits = scheduler.registry;
-        if (token.hasEnded() || !first) {
+    private void expire() {
+        long now = System.nanoTime();
+        long queueTimeoutNanos = scheduler.registry.queueTimeoutNanos;
+        if (token.hasEnded() || (!queued && now - startedAt >= scheduler.runTimeoutNanos)) {
             fail(token.translate(new ComputeTimeoutException(token.name()
-                    + " did not end within the kernel time-out of " + Waits.describe(limits.runTimeoutNanos))));
-        } else if (scheduler.withdraw(this)) {
+                    + " did not end within the kernel time-out of " + Waits.describe(scheduler.runTimeoutNanos))));
+        } else if (now - queuedAt >= queueTimeoutNanos && scheduler.withdraw(this)) {
             counters.refused.increment();
-            fail(new ComputeOverloadException(token.name() + " waited " + Waits.describe(limits.queueTimeoutNanos)
+            fail(new ComputeOverloadException(token.name() + " waited " + Waits.describe(queueTimeoutNanos)
                     + " for a batch" + scheduler.describe()));
         }
     }

@@ -17,13 +17,14 @@ import java.util.function.Consumer;
 
 /**
  * Runs requests in a few slots. A request that finds a free slot runs at once. The others queue by key, and a slot that
- * comes free takes as many as fit from the next key in rotation.  So no key starves another.
+ * comes free takes as many as fit from the next key in rotation, so that no key starves.
  */
 public final class BatchScheduler<Q extends BatchRequest<?>> implements AutoCloseable {
 
     private static final int LOCK_SPINS = 500;
 
     final BatchRegistry registry;
+    final long runTimeoutNanos;
     private final int slots;
 
     private final long capacity;
@@ -42,11 +43,13 @@ public final class BatchScheduler<Q extends BatchRequest<?>> implements AutoClos
      * @param capacity the most weight in one batch
      * @param runner runs a batch and gives each request its outcome. What it throws fails those that have none yet
      */
-    public BatchScheduler(BatchRegistry registry, int slots, long capacity, Consumer<List<Q>> runner) {
+    public BatchScheduler(
+            BatchRegistry registry, int slots, long capacity, long runTimeoutNanos, Consumer<List<Q>> runner) {
         this.registry = registry;
         this.slots = slots;
 
         this.capacity = capacity;
+        this.runTimeoutNanos = runTimeoutNanos;
         this.runner = runner;
         this.threads = DaemonThreads.pool("dotcompute-batcher", slots, Integer.MAX_VALUE);
         registry.open.add(this);
@@ -140,8 +143,10 @@ public final class BatchScheduler<Q extends BatchRequest<?>> implements AutoClos
         Object key = queues.keySet().iterator().next();
         Deque<Q> queue = requireNonNull(queues.remove(key));
         List<Q> batch = new ArrayList<>();
+        long now = System.nanoTime();
         for (long room = capacity; !queue.isEmpty() && (batch.isEmpty() || queue.element().weight <= room); ) {
             Q request = queue.remove();
+            request.startedAt = now;
             setQueued(request, false);
             room -= request.weight;
             batch.add(request);

@@ -39,7 +39,7 @@ public final class FunctionBatcher<T, R extends @Nullable Object> implements Bat
         this.function = requireNonNull(function, "The function is null");
         Settings.atLeast("maxBatchSize", 1, maxBatchSize);
         this.counters = registry.counters(name);
-        this.scheduler = new BatchScheduler<>(registry, SLOTS, maxBatchSize, this::run);
+        this.scheduler = new BatchScheduler<>(registry, SLOTS, maxBatchSize, registry.runTimeoutNanos, this::run);
     }
 
     @Override

@@ -240,6 +240,9 @@ public final class Engine implements LaunchTarget, AutoCloseable {
         }
         async.close();
         batches.close();
+        if (merger != null) {
+            merger.close();
+        }
         resources.close();
         statusBuffers.close();
     }

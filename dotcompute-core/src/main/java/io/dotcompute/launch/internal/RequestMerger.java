@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.batch.internal.BatchCounters;
 import io.dotcompute.batch.internal.BatchRegistry;
 import io.dotcompute.batch.internal.BatchScheduler;
+import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.launch.internal.device.MergedLaunch;
 import io.dotcompute.launch.internal.device.MergedRequest;
 import io.dotcompute.launch.internal.kernel.JavaCall;
@@ -20,7 +21,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which calls may share a launch, and sends them through a scheduler that has a slot for each queue. */
-final class RequestMerger {
+final class RequestMerger implements AutoCloseable {
     private static final int MOST_SLOTS = 64;
 
     /** No call takes more than this share of a launch. A larger one gains little, and runs alone. */
@@ -40,6 +41,7 @@ final class RequestMerger {
 
     private final DeviceResources resources;
     private final BatchRegistry registry;
+    private final MergeReadiness readiness;
     private final int slots;
     private final long capacity;
     private final BatchScheduler<MergedRequest> scheduler;
@@ -48,11 +50,23 @@ final class RequestMerger {
         this.resources = resources;
         this.registry = registry;
         this.slots = Math.min(MOST_SLOTS, resources.queues().statistics().maxQueues());
-        long bytes = Math.min(
+        this.capacity = Math.min(
                 Staging.largestPack(resources), resources.memory().device().maxBytes() / (2L * slots));
-        this.capacity = bytes;
+        this.readiness = new MergeReadiness(resources.context());
+        // Each wait of a merged launch has its own time-out.
         this.scheduler =
-                new BatchScheduler<>(registry, slots, bytes, batch -> MergedLaunch.run(resources, bytes, batch));
+                new BatchScheduler<>(registry, slots, capacity, CancellationToken.NO_DEADLINE, this::runMerged);
+    }
+
+    private void runMerged(List<MergedRequest> batch) {
+        PlannedLaunch first = batch.get(0).planned;
+        boolean ended = MergedLaunch.run(resources, capacity, batch);
+        readiness.launched(((JavaCall) first.call()).kernel(), first.fastMath(), !ended);
+    }
+
+    @Override
+    public void close() {
+        readiness.close();
     }
 
     /**
@@ -80,7 +94,11 @@ final class RequestMerger {
             }
             return null;
         }
-        MergedRequest request = new MergedRequest(scheduler, key, weight, counters, launch, planned);
+        if (!readiness.isReady(key.kernel, key.fastMath)) {
+            alone.run();
+            return null;
+        }
+        MergedRequest request = new MergedRequest(scheduler, key, weight, counters, launch, planned, alone);
         scheduler.submit(request);
         return request;
     }

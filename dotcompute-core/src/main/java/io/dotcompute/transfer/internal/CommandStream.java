@@ -250,6 +250,11 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
         }
     }
 
+    /** Submits the commands, and says whether they have ended, either way, within this time. */
+    public final boolean endsWithin(long nanos) {
+        return submit(true).awaitEnd(nanos);
+    }
+
     /** Waits for deferred launches that may fault, before commands that must not run after a fault. */
     public void awaitChecks() {}
 

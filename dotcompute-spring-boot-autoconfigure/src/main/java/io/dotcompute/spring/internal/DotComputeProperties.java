@@ -105,7 +105,7 @@ public record DotComputeProperties(
     /**
      * Concurrent requests that share a launch.
      *
-     * @param enabled Whether concurrent calls of one Java kernel may share a launch while all queues are busy.
+     * @param enabled Whether concurrent calls of one Java kernel may share a launch while the device is busy.
      * @param maxWaiters Most requests that may be queued for merging, and in each batcher.
      */
     public record Merging(

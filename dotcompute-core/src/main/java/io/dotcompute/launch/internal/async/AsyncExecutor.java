@@ -73,7 +73,8 @@ public final class AsyncExecutor implements AutoCloseable {
 
     private LaunchFuture admit(
             CancellationToken token, Supplier<@Nullable MergedRequest> body, Consumer<@Nullable Throwable> end) {
-        LaunchFuture work = new LaunchFuture(token, resources.context().completer(), body, end, pending::remove);
+        LaunchFuture work =
+                new LaunchFuture(token, resources.context().completer(), launchers, body, end, pending::remove);
         pending.add(work);
         if (pending.size() > MOST_PENDING) {
             work.refuse(full(token));

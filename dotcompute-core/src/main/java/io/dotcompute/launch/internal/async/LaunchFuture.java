@@ -24,6 +24,7 @@ final class LaunchFuture extends CompletableFuture<Void> {
 
     private final CancellationToken token;
     private final Executor completer;
+    private final Executor launchers;
     private final ReentrantLock lock = new ReentrantLock();
     private State state = State.WAITING;
     /** These two are dropped at the end, so that a kept future keeps no arrays. */
@@ -39,11 +40,13 @@ final class LaunchFuture extends CompletableFuture<Void> {
     LaunchFuture(
             CancellationToken token,
             Executor completer,
+            Executor launchers,
             Supplier<@Nullable MergedRequest> body,
             Consumer<@Nullable Throwable> end,
             Consumer<LaunchFuture> forget) {
         this.token = token;
         this.completer = completer;
+        this.launchers = launchers;
         this.body = body;
         this.end = failure -> {
             forget.accept(this);
@@ -130,7 +133,9 @@ final class LaunchFuture extends CompletableFuture<Void> {
         } finally {
             lock.unlock();
         }
-        queued.whenDone((status, failure) -> run());
+        // Listeners must not run on a thread that has a slot.
+        queued.whenDone(
+                (status, failure) -> (MergedRequest.isOverrun(status) ? launchers : completer).execute(this::run));
         return true;
     }
 

@@ -21,7 +21,9 @@ import io.dotcompute.transfer.internal.Staging;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.opencl.StatusLayout;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,12 @@ public final class MergedLaunch {
     private static final int SIZE_STEP = 4;
 
     private static final long SMALLEST_BUFFER = 64 << 10;
+
+    /** A launch that takes longer may have a slow call in it, so its calls run again, each on its own. */
+    private static final long GPU_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+    /** A CPU driver also compiles at a kernel's first launch. */
+    private static final long CPU_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(10);
 
     private final DeviceResources resources;
     private final List<MergedRequest> requests;
@@ -84,24 +92,32 @@ public final class MergedLaunch {
         return Math.max(bytes + items / SMALL_GROUP * Integer.BYTES, items * Integer.BYTES);
     }
 
-    public static void run(DeviceResources resources, long capacity, List<MergedRequest> batch) {
+    /** Gives each call its outcome. Returns false if the launch overran. */
+    public static boolean run(DeviceResources resources, long capacity, List<MergedRequest> batch) {
+        List<MergedRequest> live = new ArrayList<>(batch);
+        live.removeIf(MergedRequest::isDone);
         // Any one call's lock on the shared arrays serves the launch, and must outlast a caller who gives up.
-        for (int i = 0; i < batch.size(); i++) {
-            ArrayAccess access = batch.get(i).access;
+        for (MergedRequest request : live) {
+            ArrayAccess access = request.access;
             if (access == null || access.tryRetain()) {
                 try {
-                    new MergedLaunch(resources, batch.subList(i, batch.size())).run(capacity, access);
+                    return new MergedLaunch(resources, live).run(capacity, access);
                 } finally {
                     if (access != null) {
                         access.release();
                     }
                 }
-                return;
             }
         }
+        return true;
     }
 
-    private void run(long capacity, @Nullable ArrayAccess access) {
+    private long patience() {
+        boolean gpu = resources.context().device().type() == DeviceType.GPU;
+        return Math.min(gpu ? GPU_PATIENCE_NANOS : CPU_PATIENCE_NANOS, resources.timeoutNanos() / 2);
+    }
+
+    private boolean run(long capacity, @Nullable ArrayAccess access) {
         for (MergedRequest request : requests) {
             request.firstGroup = groups;
             groups += (int) ((request.planned.grid().items() - 1) / groupSize + 1);
@@ -170,8 +186,13 @@ public final class MergedLaunch {
                     .enqueue(stream.commands().carrying(requests.size(), queuedNanos), name);
             stream.commands().last();
             staging.downloadPack(pack, downloadStart, downloadStart, bytes - downloadStart, downloaded);
+            if (requests.size() > 1 && !stream.endsWithin(patience())) {
+                requests.forEach(MergedRequest::overrun);
+                return false;
+            }
             stream.drain();
             requests.forEach(request -> request.deliver(staging, groupSize));
+            return true;
         }
     }
 

@@ -14,10 +14,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One call's part in a {@link MergedLaunch}. Its result is its status, which is all zeros unless an item faulted. */
 public final class MergedRequest extends BatchRequest<int[]> {
-    final PlannedLaunch planned;
+    /** In place of a status: the merged launch took too long, and the call is to run on its own. */
+    private static final int[] OVERRUN = {0};
+
+    public final PlannedLaunch planned;
     final ArrayBindings bindings;
     final BufferRegion[] regions;
     final @Nullable ArrayAccess access;
+    private final Runnable alone;
     long statusAt;
     int firstGroup;
 
@@ -28,8 +32,10 @@ public final class MergedRequest extends BatchRequest<int[]> {
             long weight,
             BatchCounters counters,
             Launch launch,
-            PlannedLaunch planned) {
+            PlannedLaunch planned,
+            Runnable alone) {
         super(scheduler, key, weight, counters, launch.token());
+        this.alone = alone;
         this.planned = planned;
         this.access = launch.access();
         this.bindings = new ArrayBindings(planned, null, false);
@@ -74,10 +80,21 @@ public final class MergedRequest extends BatchRequest<int[]> {
         }
     }
 
+    void overrun() {
+        complete(OVERRUN);
+    }
+
+    /** Whether {@link #finish()} will run the call on its own, given this result. */
+    public static boolean isOverrun(int @Nullable [] status) {
+        return status != null && status.length == OVERRUN.length;
+    }
+
     /** Waits for the merged launch, and throws this call's own fault on this thread. */
     public void finish() {
         int[] status = await();
-        if (status.length > 0) {
+        if (isOverrun(status)) {
+            alone.run();
+        } else if (status.length > 0) {
             planned.plan().nextStage(status);
         }
     }
