@@ -156,6 +156,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
         private Duration closeTimeout = EngineSettings.DEFAULTS.closeTimeout();
         private Placement placement = Placement.DEVICE;
         private boolean merging = EngineSettings.DEFAULTS.merging();
+        private boolean raceCheck = EngineSettings.DEFAULTS.raceCheck();
         private int maxBatchWaiters = EngineSettings.DEFAULTS.maxWaiters();
 
         private Builder() {}
@@ -254,6 +255,12 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
             return this;
         }
 
+        /** Whether every launch is checked as by {@link io.dotcompute.launch.LaunchOptions#withRaceCheck} (false). */
+        public Builder raceCheck(boolean raceCheck) {
+            this.raceCheck = raceCheck;
+            return this;
+        }
+
         /** The most requests that may be queued for merging, and in each batcher (65,536). */
         public Builder maxBatchWaiters(int count) {
             this.maxBatchWaiters = (int) Settings.atLeast("maxBatchWaiters", 0, count);
@@ -297,7 +304,8 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
                         new Engine(
                                 resources.queues(),
                                 resources.memory(),
-                                new EngineSettings(kernelTimeout, closeTimeout, placement, merging, maxBatchWaiters)),
+                                new EngineSettings(
+                                        kernelTimeout, closeTimeout, placement, merging, maxBatchWaiters, raceCheck)),
                         Engine::close);
                 engine.listeners().addAll(listeners);
                 return new DefaultRuntime(engine, used, List.of(), parts);

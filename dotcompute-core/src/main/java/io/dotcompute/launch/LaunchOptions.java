@@ -11,25 +11,28 @@ import org.jspecify.annotations.Nullable;
  * deadline that is not positive, throws {@link IllegalArgumentException}.
  */
 public final class LaunchOptions {
-    private static final LaunchOptions DEFAULTS = new LaunchOptions(null, null, false, false, true);
+    private static final LaunchOptions DEFAULTS = new LaunchOptions(null, null, false, false, true, false);
 
     private final @Nullable String name;
     private final @Nullable Duration deadline;
     private final boolean fastMath;
     private final boolean deferredFaults;
     private final boolean merging;
+    private final boolean raceCheck;
 
     private LaunchOptions(
             @Nullable String name,
             @Nullable Duration deadline,
             boolean fastMath,
             boolean deferredFaults,
-            boolean merging) {
+            boolean merging,
+            boolean raceCheck) {
         this.name = name;
         this.deadline = deadline;
         this.fastMath = fastMath;
         this.deferredFaults = deferredFaults;
         this.merging = merging;
+        this.raceCheck = raceCheck;
     }
 
     /** The kernel's own name, no deadline and Java's arithmetic. */
@@ -39,12 +42,14 @@ public final class LaunchOptions {
 
     /** The name in statistics, meters, profiles and time-outs, of at most 200 characters. */
     public LaunchOptions withName(String name) {
-        return new LaunchOptions(Settings.name("a launch", name), deadline, fastMath, deferredFaults, merging);
+        return new LaunchOptions(
+                Settings.name("a launch", name), deadline, fastMath, deferredFaults, merging, raceCheck);
     }
 
     /** The most time that each launch, or each whole scope, may take from its call, waiting included. */
     public LaunchOptions withDeadline(Duration deadline) {
-        return new LaunchOptions(name, Settings.positive("The deadline", deadline), fastMath, deferredFaults, merging);
+        return new LaunchOptions(
+                name, Settings.positive("The deadline", deadline), fastMath, deferredFaults, merging, raceCheck);
     }
 
     /**
@@ -52,7 +57,7 @@ public final class LaunchOptions {
      * kernels, so that results may differ from the JVM's. OpenCL C takes build options instead.
      */
     public LaunchOptions withFastMath(boolean fastMath) {
-        return new LaunchOptions(name, deadline, fastMath, deferredFaults, merging);
+        return new LaunchOptions(name, deadline, fastMath, deferredFaults, merging, raceCheck);
     }
 
     /**
@@ -61,12 +66,21 @@ public final class LaunchOptions {
      * run. Outside a scope this has no effect.
      */
     public LaunchOptions withDeferredFaults(boolean deferredFaults) {
-        return new LaunchOptions(name, deadline, fastMath, deferredFaults, merging);
+        return new LaunchOptions(name, deadline, fastMath, deferredFaults, merging, raceCheck);
     }
 
     /** False keeps these launches from sharing a launch with concurrent calls of the same kernel. */
     public LaunchOptions withMerging(boolean merging) {
-        return new LaunchOptions(name, deadline, fastMath, deferredFaults, merging);
+        return new LaunchOptions(name, deadline, fastMath, deferredFaults, merging, raceCheck);
+    }
+
+    /**
+     * Runs each Java kernel first on one thread of the JVM, on copies of its arrays, and throws
+     * {@link io.dotcompute.error.DataRaceException} if two items conflict. This is slow, and meant for tests. False does not
+     * turn off a runtime's own check.
+     */
+    public LaunchOptions withRaceCheck(boolean raceCheck) {
+        return new LaunchOptions(name, deadline, fastMath, deferredFaults, merging, raceCheck);
     }
 
     public Optional<String> name() {
@@ -89,6 +103,10 @@ public final class LaunchOptions {
         return merging;
     }
 
+    public boolean raceCheck() {
+        return raceCheck;
+    }
+
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof LaunchOptions that
@@ -96,17 +114,18 @@ public final class LaunchOptions {
                 && Objects.equals(deadline, that.deadline)
                 && fastMath == that.fastMath
                 && deferredFaults == that.deferredFaults
-                && merging == that.merging;
+                && merging == that.merging
+                && raceCheck == that.raceCheck;
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(name, deadline, fastMath, deferredFaults, merging);
+        return Objects.hash(name, deadline, fastMath, deferredFaults, merging, raceCheck);
     }
 
     @Override
     public String toString() {
         return "LaunchOptions[name=" + name + ", deadline=" + deadline + ", fastMath=" + fastMath + ", deferredFaults="
-                + deferredFaults + ", merging=" + merging + "]";
+                + deferredFaults + ", merging=" + merging + ", raceCheck=" + raceCheck + "]";
     }
 }

@@ -17,6 +17,7 @@ class LaunchOptionsTest {
                 .hasSameHashCodeAs(options())
                 .isNotEqualTo(options().withName("sharpen"))
                 .isNotEqualTo(options().withDeadline(Duration.ofSeconds(3)))
+                .isNotEqualTo(options().withRaceCheck(true))
                 .isNotEqualTo(options().withFastMath(true));
     }
 
@@ -24,6 +25,6 @@ class LaunchOptionsTest {
     void theTextShowsEachSetting() {
         assertThat(options())
                 .hasToString(
-                        "LaunchOptions[name=blur, deadline=PT2S, fastMath=false, deferredFaults=false, merging=true]");
+                        "LaunchOptions[name=blur, deadline=PT2S, fastMath=false, deferredFaults=false, merging=true, raceCheck=false]");
     }
 }

@@ -43,6 +43,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
     private final DeviceResources resources;
     private final KernelStatsRegistry stats;
     private final Placement placement;
+    private final boolean raceCheck;
     private final long closeTimeoutNanos;
     private final AsyncExecutor async;
     private final HealthProbe probe;
@@ -62,6 +63,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
         this.resources = new DeviceResources(queues, memory, settings.kernelTimeout());
         this.stats = KernelStatsRegistry.of(resources.context());
         this.placement = settings.placement();
+        this.raceCheck = settings.raceCheck();
         this.closeTimeoutNanos = Waits.nanos(settings.closeTimeout());
         this.async = new AsyncExecutor(resources);
         this.statusBuffers = new StatusBuffers(resources.context());
@@ -87,6 +89,10 @@ public final class Engine implements LaunchTarget, AutoCloseable {
 
     public BatchRegistry batches() {
         return batches;
+    }
+
+    boolean checksRaces() {
+        return raceCheck;
     }
 
     /** Null if merging is off. */

@@ -160,6 +160,9 @@ public final class Launch implements CommandStream.Completion {
         if (items == 0) {
             return;
         }
+        if ((options.raceCheck() || engine.checksRaces()) && call instanceof JavaCall java) {
+            checkRaces(java);
+        }
         if (call instanceof JavaCall java && onJvm) {
             runOnJvm(java);
         } else if (call instanceof JavaCall java
@@ -179,6 +182,22 @@ public final class Launch implements CommandStream.Completion {
         } else {
             runOnDevice(false);
         }
+    }
+
+    private void checkRaces(JavaCall java) {
+        if (queue() != null) {
+            stream.open(queue());
+        }
+        // Earlier commands may still write the arrays, or fault.
+        stream.drain();
+        java.checkRaces(
+                resources(),
+                configuration,
+                options.fastMath(),
+                stats,
+                token,
+                stream,
+                scope == null || onJvm ? null : scope.buffers());
     }
 
     private long runOnDevice(boolean timed) {

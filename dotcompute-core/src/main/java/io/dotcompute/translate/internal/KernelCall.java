@@ -27,4 +27,12 @@ public interface KernelCall {
      * declares. It refuses what {@link #plan} refuses.
      */
     JvmWork onJvm(Grid grid);
+
+    /**
+     * Runs every item on this thread, and throws the first conflict between two of them, or the first fault.
+     *
+     * @param copies for each of {@link #arrays()}, a device array that wraps a flat Java array, or a {@code boolean[]}
+     * @throws io.dotcompute.error.DataRaceException if two items conflict
+     */
+    void checkRaces(Grid grid, List<Object> copies, CheckBudget budget);
 }

@@ -117,6 +117,7 @@ final class RuntimeParts {
                 .memoryPool(memory)
                 .compiler(compiler)
                 .kernelTimeout(settings.kernels().timeout())
+                .raceCheck(settings.kernels().raceCheck())
                 .placement(settings.placement())
                 .merging(settings.merging().enabled())
                 .maxBatchWaiters(settings.merging().maxWaiters());

@@ -125,11 +125,13 @@ public record DotComputeProperties(
      * @param locations Folders whose .cl files, at any depth, are built at start-up.
      * @param buildOptions Options for the driver's compiler when it builds those files.
      * @param timeout Time after which a kernel or transfer fails its caller.
+     * @param raceCheck Whether to check every launch of a Java kernel for data races first. Slow, and meant for tests.
      */
     public record Kernels(
             @DefaultValue(Kernels.DEFAULT_LOCATION) List<String> locations,
             @DefaultValue("") String buildOptions,
-            @DefaultValue("10m") Duration timeout) {
+            @DefaultValue("10m") Duration timeout,
+            @DefaultValue("false") Boolean raceCheck) {
         public static final String DEFAULT_LOCATION = "classpath*:kernels/";
     }
 

@@ -6,9 +6,13 @@ import io.dotcompute.device.Device;
 import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.launch.internal.device.ScopeUploads;
 import io.dotcompute.launch.internal.jvm.ArgumentAdapters;
 import io.dotcompute.launch.internal.jvm.JvmLaunch;
+import io.dotcompute.launch.internal.jvm.RaceCheck;
+import io.dotcompute.launch.internal.scope.ScopeBufferCache;
 import io.dotcompute.launch.internal.stats.KernelStats;
+import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
@@ -112,6 +116,23 @@ public final class JavaCall extends Call {
         if (adapters != null) {
             adapters.copyBack();
         }
+    }
+
+    /** Checks in the groups that the launch will have. In a scope on an OpenCL device, {@code buffers} are the scope's. */
+    public void checkRaces(
+            DeviceResources resources,
+            ExecutionConfiguration configuration,
+            boolean fastMath,
+            KernelStats stats,
+            CancellationToken token,
+            CommandStream stream,
+            @Nullable ScopeBufferCache buffers) {
+        DeviceContext context = resources.context();
+        Grid grid = grid(context.device(), builds(context).variant(kernel(), fastMath), configuration, stats);
+        if (buffers != null) {
+            ScopeUploads.run(onDevice(context, configuration, fastMath, stats), buffers);
+        }
+        new RaceCheck(token, resources.timeoutNanos()).run(call, grid, stream, buffers);
     }
 
     private boolean ignoresGroups() {

@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.call;
 
 import io.dotcompute.kernel.internal.ArrayStorage;
 import io.dotcompute.translate.internal.ArrayArgument;
+import io.dotcompute.translate.internal.CheckBudget;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JvmWork;
@@ -60,6 +61,11 @@ final class BoundCall implements KernelCall {
         CompiledKernel version = versionFor(grid, overlapping);
         version.launchChecks.evaluate(values, grid, overlapping);
         return version.onJvm(subject, values, grid, overlapping);
+    }
+
+    @Override
+    public void checkRaces(Grid grid, List<Object> copies, CheckBudget budget) {
+        versionFor(grid, overlapping()).raceChecker().check(values.inputs(), values.arrays(), copies, grid, budget);
     }
 
     private CompiledKernel versionFor(Grid grid, boolean overlapping) {

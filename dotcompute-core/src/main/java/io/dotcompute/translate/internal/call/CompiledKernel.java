@@ -28,6 +28,7 @@ import io.dotcompute.translate.internal.opencl.OpenClSource;
 import io.dotcompute.translate.internal.passes.AtomicAccumulation;
 import io.dotcompute.translate.internal.passes.DryRun;
 import io.dotcompute.translate.internal.passes.Pipeline;
+import io.dotcompute.translate.internal.race.RaceChecker;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +71,7 @@ public final class CompiledKernel implements JavaKernel {
     private volatile @Nullable DirectJvmKernel directCode;
     private volatile @Nullable GeneratedJvmKernel generatedCode;
     private volatile @Nullable GeneratedJvmKernel dryRun;
+    private volatile @Nullable RaceChecker raceChecker;
 
     /** @param method null for a lambda */
     static CompiledKernel translate(KernelSource origin, @Nullable Method method, Frontend.Result translated) {
@@ -260,6 +262,15 @@ public final class CompiledKernel implements JavaKernel {
                 replay(item, values, grid);
             }
         });
+    }
+
+    RaceChecker raceChecker() {
+        RaceChecker checker = raceChecker;
+        if (checker == null) {
+            checker = LargeStack.call(() -> new RaceChecker(name, graph, parameters.inputs, parameters.arrays, sites));
+            raceChecker = checker;
+        }
+        return checker;
     }
 
     private void replay(long item, Parameters.Values values, Grid grid) {

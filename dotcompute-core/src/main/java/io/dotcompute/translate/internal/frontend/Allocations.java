@@ -142,6 +142,7 @@ final class Allocations {
             }
         }
         Memory memory = Memory.allocated(UNNAMED, space, element, (int) length);
+        memory.setStride(ElementAccess.stride(type));
         made.add(memory);
         return new Value.ArrayRef(translation.graph.array(memory), translation.graph.constant(0), lengths, type);
     }

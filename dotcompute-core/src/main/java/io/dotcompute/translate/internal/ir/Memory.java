@@ -29,6 +29,7 @@ public final class Memory {
     private final @Nullable HostPath path;
     private final boolean deviceArray;
     private String name;
+    private int stride = 1;
 
     private Memory(
             String name, Space space, ElementType element, int length, @Nullable HostPath path, boolean deviceArray) {
@@ -59,6 +60,15 @@ public final class Memory {
 
     public void rename(String variable) {
         name = variable;
+    }
+
+    /** For an array that the kernel makes, the primitives in each of its Java elements, which may be records. */
+    public int stride() {
+        return stride;
+    }
+
+    public void setStride(int primitives) {
+        stride = primitives;
     }
 
     public Space space() {

@@ -79,6 +79,11 @@ public enum Op {
     /** Detail: the stage that follows this one, as an Integer, or -1 if none does. */
     NEXT_STAGE(Kind.EFFECT),
     GRID_BARRIER(Kind.EFFECT),
+    /**
+     * Reports the next access to the race checker, on the JVM only. Inputs: the array's number, index, whether it changes
+     * the element. Detail: the site, as an Integer. With neither, it reports an iteration of a loop.
+     */
+    TRACE(Kind.EFFECT),
     /** A point that the whole group passes, where only a CPU driver needs a barrier. It orders no memory accesses. */
     REGROUP(Kind.EFFECT),
 

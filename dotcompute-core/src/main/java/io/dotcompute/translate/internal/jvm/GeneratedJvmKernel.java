@@ -24,6 +24,8 @@ public final class GeneratedJvmKernel {
     /** @param barriers element {@code n} comes just before phase {@code n + 1} */
     record Stage(List<Phase> phases, List<Node> barriers, int exchangeSlot) {}
 
+    private static final int ROW_OVERHEAD_BYTES = 24;
+
     final List<Stage> stages = new ArrayList<>();
     /** The arguments come first. */
     final List<Memory> arrays;
@@ -67,5 +69,21 @@ public final class GeneratedJvmKernel {
      */
     public JvmWork work(long[] inputs, List<ArrayArgument> arguments, Grid grid, boolean overlapping) {
         return new GeneratedJvmWork(this, inputs, arguments, grid, overlapping);
+    }
+
+    /** Prepares a launch of a graph that has traces. It keeps no partial results, and must run on one thread. */
+    public JvmWork traced(long[] inputs, List<ArrayArgument> arguments, Grid grid, AccessListener listener) {
+        return new GeneratedJvmWork(this, inputs, arguments, grid, true).tracedBy(listener);
+    }
+
+    /** About the memory that a launch allocates for what lives across grid barriers. Each row is an array of its own. */
+    public long scratchBytes(Grid grid) {
+        return arrays.stream()
+                .filter(Memory::isScratch)
+                .mapToLong(
+                        memory -> memory.scratchLength(grid) * memory.element().bytes()
+                                + ROW_OVERHEAD_BYTES
+                                        * (memory.space() == Memory.Space.ITEM_SCRATCH ? grid.items() : grid.groups()))
+                .sum();
     }
 }

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** One launch of {@link GeneratedJvmKernel}. */
 final class GeneratedJvmWork implements JvmWork {
@@ -27,6 +28,7 @@ final class GeneratedJvmWork implements JvmWork {
     private final Object[] launchArrays;
     private final AtomicLong requestedStages = new AtomicLong();
     private volatile int stage;
+    private @Nullable AccessListener listener;
 
     GeneratedJvmWork(
             GeneratedJvmKernel code, long[] inputs, List<ArrayArgument> arguments, Grid grid, boolean overlapping) {
@@ -52,6 +54,11 @@ final class GeneratedJvmWork implements JvmWork {
         }
     }
 
+    JvmWork tracedBy(AccessListener accesses) {
+        listener = accesses;
+        return this;
+    }
+
     @Override
     public long units() {
         return code.wholeGroups ? grid.groups() : grid.items();
@@ -68,6 +75,7 @@ final class GeneratedJvmWork implements JvmWork {
         // An item could miss its own update if it read the array under another name.
         Accumulator accumulator = new Accumulator(code.partialResults, accumulated, overlapping ? 0 : items);
         ItemState item = new ItemState(inputs, withOwnArrays(), grid, code.sites, accumulator);
+        item.listener = listener;
         if (code.wholeGroups) {
             for (long group = from; group < to; group++) {
                 runGroup(current, item, group);
@@ -118,6 +126,9 @@ final class GeneratedJvmWork implements JvmWork {
         item.moveToGroup(group);
         for (int phase = 0; (phase = runPhase(current, phase, item)) != Phase.END; ) {
             Node barrier = current.barriers().get(phase - 1);
+            if (listener != null) {
+                listener.barrier(barrier.op());
+            }
             if (barrier.type() != Type.VOID) {
                 exchange(barrier.op(), (int[][]) item.arrays[current.exchangeSlot()]);
             }

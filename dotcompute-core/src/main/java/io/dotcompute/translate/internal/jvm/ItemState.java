@@ -1,10 +1,13 @@
 package io.dotcompute.translate.internal.jvm;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The ids and arrays of the item that generated code is running. One thread moves it from item to item. */
 final class ItemState {
@@ -23,6 +26,9 @@ final class ItemState {
     int group;
     /** Bit {@code n + 1} is set if an item requested stage {@code n}. */
     long requestedStages;
+
+    @Nullable
+    AccessListener listener;
 
     private final Grid grid;
     private final FaultSites sites;
@@ -82,6 +88,14 @@ final class ItemState {
         queryValues[slotOf(ItemQuery.Kind.LOCAL_ID, dimension)] = localId;
         queryValues[slotOf(ItemQuery.Kind.GLOBAL_ID, dimension)] =
                 queryValues[slotOf(ItemQuery.Kind.GROUP_ID, dimension)] * grid.local(dimension) + localId;
+    }
+
+    void traceAccess(int array, long index, boolean changes, int site) {
+        requireNonNull(listener).access(array, index, changes, site, indexInGrid);
+    }
+
+    void traceIteration() {
+        requireNonNull(listener).iteration();
     }
 
     void requestStage(int stage) {

@@ -171,6 +171,7 @@ final class PhaseWriter {
                 code.loadArg(0);
                 callItem("requestStage", "(I)V", node.detail(Integer.class));
             }
+            case TRACE -> trace(node);
             case STORE -> values.compute(node);
             case ACCUMULATE -> accumulate(node);
             default -> {
@@ -210,6 +211,16 @@ final class PhaseWriter {
             code.push(ItemState.WORK_ITEM);
         } else {
             values.load(item);
+        }
+    }
+
+    private void trace(Node trace) {
+        code.loadArg(0);
+        trace.inputs().forEach(values::load);
+        if (trace.detail() instanceof Integer site) {
+            callItem("traceAccess", "(IJZI)V", site);
+        } else {
+            code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, ITEM.getInternalName(), "traceIteration", "()V", false);
         }
     }
 
