@@ -29,7 +29,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -122,7 +121,7 @@ class MergingTest {
         // Until the merged variant is built, a second call runs alone instead of queueing.
         eventually(() -> {
             List<CompletableFuture<Void>> calls = List.of(stall(call), inBackground(call));
-            catchThrowable(() -> calls.get(1).get(50, TimeUnit.MILLISECONDS));
+            assertThat(calls.get(1)).failsWithin(Duration.ofMillis(50));
             long merging = waiting();
             rig.driver.heal();
             calls.forEach(CompletableFuture::join);
@@ -541,13 +540,13 @@ class MergingTest {
     @Test
     void callsRunAloneWhileTheMergedVariantIsBeingBuilt() {
         start();
-        CountDownLatch built = new CountDownLatch(1);
+        CompletableFuture<Void> built = new CompletableFuture<>();
         AtomicBoolean building = new AtomicBoolean();
         CompletableFuture<Void> blocker = stall(() -> lookUp(compute, 10));
         rig.driver.failWhen(call -> {
             if (call.equals("buildProgram")) {
                 building.set(true);
-                catchThrowable(built::await);
+                built.join();
             }
             return null;
         });
@@ -557,7 +556,7 @@ class MergingTest {
         rig.driver.heal();
 
         assertThat(CompletableFuture.allOf(blocker, second)).succeedsWithin(PATIENCE);
-        built.countDown();
+        built.complete(null);
     }
 
     @Test
