@@ -322,6 +322,8 @@
               <parameter>
                 <excludes>
                   <exclude>*.internal</exclude>
+                  <!-- japicmp takes a new annotation attribute for an abstract method, though it has a default. -->
+                  <exclude>io.dotcompute.spring.test.ComputeTest#raceCheck()</exclude>
                 </excludes>
                 <!-- A released class may extend an internal type that has since been renamed. -->
                 <ignoreMissingClassesByRegularExpressions>

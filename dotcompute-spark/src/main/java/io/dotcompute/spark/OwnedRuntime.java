@@ -43,6 +43,9 @@ final class OwnedRuntime {
                                         .build(),
                                 StreamPool::close))
                         .placement(settings.placement())
+                        .merging(settings.merging())
+                        .maxBatchWaiters(settings.maxMergeWaiters())
+                        .raceCheck(settings.raceCheck())
                         .kernelTimeout(settings.kernelTimeout())
                         .closeTimeout(CLOSE_TIMEOUT)
                         .build(),

@@ -17,6 +17,9 @@ record RuntimeSettings(
         Queues queues,
         Memory memory,
         Placement placement,
+        boolean merging,
+        int maxMergeWaiters,
+        boolean raceCheck,
         Duration kernelTimeout,
         Duration rebuildInitialDelay,
         Duration rebuildMaxDelay)
@@ -32,6 +35,9 @@ record RuntimeSettings(
                 Memory.of(values),
                 values.choice("placement", Map.of("device", Placement.DEVICE, "adaptive", Placement.ADAPTIVE))
                         .orElse(Placement.DEVICE),
+                values.flag("merging.enabled").orElse(true),
+                values.count("merging.max-waiters", 0).orElse(65_536),
+                values.flag("kernels.race-check").orElse(false),
                 values.positiveDuration("kernels.timeout").orElse(Duration.ofMinutes(10)),
                 values.positiveDuration("rebuild.initial-delay").orElse(Duration.ofMillis(100)),
                 values.positiveDuration("rebuild.max-delay").orElse(Duration.ofSeconds(30)));

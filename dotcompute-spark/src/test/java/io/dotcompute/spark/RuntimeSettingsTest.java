@@ -49,6 +49,9 @@ class RuntimeSettingsTest {
         "dotcompute.kernels.timeout, 2m, dotcompute.kernels.timeout, 120S",
         "dotcompute.kernels.timeout, 5000ns, dotcompute.kernels.timeout, 5us",
         "dotcompute.profiling.enabled, On, dotcompute.profiling.enabled, true",
+        "dotcompute.merging.enabled, off, dotcompute.merging.enabled, false",
+        "dotcompute.merging.maxWaiters, 8, dotcompute.merging.max-waiters, 8",
+        "dotcompute.kernels.raceCheck, yes, dotcompute.kernels.race-check, true",
         "dotcompute.device.type, GPU, dotcompute.device.type, gpu"
     })
     void bootsSpellingsMeanTheSame(String key, String value, String plainKey, String plainValue) {
