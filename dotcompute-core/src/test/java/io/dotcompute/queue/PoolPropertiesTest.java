@@ -98,8 +98,7 @@ class PoolPropertiesTest {
             } else if (choice < 22) {
                 PooledBufferHandle handle = pool.acquire(size);
                 long charge = pool.statistics().liveBytes() - live;
-                long words = (size + Integer.BYTES - 1) & -Integer.BYTES;
-                assertThat(charge).isBetween(words, words + words / 8);
+                assertThat(charge).isBetween(size, size + size / 8);
                 held.add(handle);
                 charges.put(handle, charge);
                 live += charge;

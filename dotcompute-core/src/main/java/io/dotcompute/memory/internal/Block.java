@@ -36,8 +36,10 @@ final class Block {
 
     static Block create(Session session, long capacity, boolean pinned, long timeoutNanos) {
         Driver driver = session.driver();
+        // An atomic update of a byte swaps the word around it, so the driver's buffer ends on a whole word.
+        long wholeWords = (capacity + Integer.BYTES - 1) & -Integer.BYTES;
         Block block = new Block(
-                session, session.create(() -> driver.createBuffer(session.handle(), capacity, pinned)), capacity);
+                session, session.create(() -> driver.createBuffer(session.handle(), wholeWords, pinned)), capacity);
         try {
             if (session.context().device().type() == DeviceType.JVM) {
                 block.host = new HostMemory(driver.map(session.serviceQueue(), block.handle, capacity), capacity);

@@ -258,9 +258,8 @@ public final class BlockPool extends Pool<MemoryRequest, Buffer[], Buffer> {
         return buffer;
     }
 
-    /** Whole words, since an atomic update of a byte swaps the word around it. */
     private long capacity(long size) {
-        return Math.min(SizeClasses.roundUp((Math.max(1, size) + Integer.BYTES - 1) & -Integer.BYTES), largestBlock);
+        return Math.min(SizeClasses.roundUp(Math.max(1, size)), largestBlock);
     }
 
     @Override
