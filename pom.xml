@@ -19,12 +19,11 @@
   </licenses>
 
   <modules>
+    <module>dotcompute-bom</module>
     <module>dotcompute-core</module>
     <module>dotcompute-spring-boot-autoconfigure</module>
     <module>dotcompute-spring-boot-starter</module>
     <module>dotcompute-spark</module>
-    <module>sample-app</module>
-    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -255,6 +254,46 @@
       <properties>
         <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
       </properties>
+    </profile>
+
+    <!-- The applications are written for Spring Boot 4, and their POMs cannot be read under 3.5. -->
+    <profile>
+      <id>boot4</id>
+      <activation>
+        <property>
+          <name>!boot3</name>
+        </property>
+      </activation>
+      <modules>
+        <module>sample-app</module>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+
+    <!-- For running tests that are already compiled on a spring-boot.version of 3.5, which does not manage these. -->
+    <profile>
+      <id>boot3</id>
+      <activation>
+        <property>
+          <name>boot3</name>
+        </property>
+      </activation>
+      <dependencyManagement>
+        <dependencies>
+          <dependency>
+            <groupId>tools.jackson</groupId>
+            <artifactId>jackson-bom</artifactId>
+            <version>3.1.8</version>
+            <type>pom</type>
+            <scope>import</scope>
+          </dependency>
+          <dependency>
+            <groupId>org.jspecify</groupId>
+            <artifactId>jspecify</artifactId>
+            <version>1.0.1</version>
+          </dependency>
+        </dependencies>
+      </dependencyManagement>
     </profile>
 
     <!-- Adds the sources and Javadoc jars. -->

@@ -23,6 +23,11 @@
       <artifactId>jna</artifactId>
     </dependency>
     <dependency>
+      <!-- Named here, or Maven may prefer the older one that spring-boot-starter-test brings. -->
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-tree</artifactId>
     </dependency>

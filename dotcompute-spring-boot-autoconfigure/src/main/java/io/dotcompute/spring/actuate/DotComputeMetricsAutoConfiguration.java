@@ -12,7 +12,10 @@ import org.springframework.context.annotation.Bean;
 /** Auto-configures the meters of pools and transfers. */
 @AutoConfiguration(
         after = DotComputeAutoConfiguration.class,
-        afterName = "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration")
+        afterName = {
+            "org.springframework.boot.micrometer.metrics.autoconfigure.CompositeMeterRegistryAutoConfiguration",
+            "org.springframework.boot.actuate.autoconfigure.metrics.CompositeMeterRegistryAutoConfiguration"
+        })
 @ConditionalOnClass(MeterRegistry.class)
 @ConditionalOnBean({Runtimes.class, MeterRegistry.class})
 public final class DotComputeMetricsAutoConfiguration {

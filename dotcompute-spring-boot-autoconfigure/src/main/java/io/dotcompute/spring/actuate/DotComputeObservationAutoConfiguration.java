@@ -12,7 +12,10 @@ import org.springframework.context.annotation.Bean;
 /** Auto-configures an observation of each launch, which gives a span and the {@code dotcompute.kernel} timer. */
 @AutoConfiguration(
         after = DotComputeAutoConfiguration.class,
-        afterName = "org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration")
+        afterName = {
+            "org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration",
+            "org.springframework.boot.actuate.autoconfigure.observation.ObservationAutoConfiguration"
+        })
 @ConditionalOnClass(ObservationRegistry.class)
 @ConditionalOnBean({Runtimes.class, ObservationRegistry.class})
 public final class DotComputeObservationAutoConfiguration {

@@ -8,6 +8,7 @@ import io.micrometer.observation.ObservationPredicate;
 import io.micrometer.observation.ObservationRegistry;
 import java.lang.reflect.Field;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +17,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class MetricsOnlyConfig {
     // Names, since micrometer-core is optional and Boot's class is not public.
-    private static final String METER_HANDLER =
-            "io.micrometer.core.instrument.observation.DefaultMeterObservationHandler";
-    private static final String BOOT_PROPERTIES =
-            "org.springframework.boot.micrometer.observation.autoconfigure.PropertiesObservationFilterPredicate";
+    private static final Set<String> METER_HANDLER =
+            Set.of("io.micrometer.core.instrument.observation.DefaultMeterObservationHandler");
+    private static final Set<String> BOOT_PROPERTIES = Set.of(
+            "org.springframework.boot.micrometer.observation.autoconfigure.PropertiesObservationFilterPredicate",
+            "org.springframework.boot.actuate.autoconfigure.observation.PropertiesObservationFilterPredicate");
 
     private final ObservationHandler<?> handler;
     private final List<ObservationPredicate> predicates;
@@ -102,8 +104,9 @@ final class MetricsOnlyConfig {
     }
 
     /** A subclass does not count, since it may do more. */
-    private static boolean allAre(String className, List<?> objects) {
-        return objects.stream().allMatch(object -> object.getClass().getName().equals(className));
+    private static boolean allAre(Set<String> classNames, List<?> objects) {
+        return objects.stream()
+                .allMatch(object -> classNames.contains(object.getClass().getName()));
     }
 
     @SuppressWarnings("unchecked")

@@ -21,6 +21,7 @@ import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 
 /** What the devices, pools and kernels are doing. Its one write operation is off until access is granted. */
 @Endpoint(id = "opencl", defaultAccess = Access.READ_ONLY)
+@SuppressWarnings("deprecation") // Boot 3 takes a parameter as optional only with Spring's own @Nullable.
 final class OpenClEndpoint {
     private final Runtimes runtimes;
 
@@ -57,7 +58,7 @@ final class OpenClEndpoint {
     /** {@code kernels/{name}}. A name may leave out its class if that is unambiguous. */
     @ReadOperation
     public KernelDescriptor.@Nullable Detail kernel(
-            @Selector String section, @Selector String name, @Nullable String device) {
+            @Selector String section, @Selector String name, @org.springframework.lang.Nullable String device) {
         if (!section.equals("kernels")) {
             return null;
         }
@@ -73,7 +74,7 @@ final class OpenClEndpoint {
 
     /** {@code trim}: releases the idle memory of one runtime, or of all. */
     @WriteOperation
-    public Trimmed trim(@Selector String action, @Nullable String device) {
+    public Trimmed trim(@Selector String action, @org.springframework.lang.Nullable String device) {
         if (!action.equals("trim")) {
             throw invalid("The only write operation is trim");
         }

@@ -4,7 +4,6 @@ import io.dotcompute.event.Profiler;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 import org.springframework.boot.actuate.endpoint.OperationResponseBody;
 import org.springframework.boot.actuate.endpoint.annotation.ReadOperation;
 import org.springframework.boot.actuate.endpoint.annotation.Selector;
@@ -16,6 +15,7 @@ import org.springframework.util.MimeTypeUtils;
 
 /** Adds the profiler's summary and its two exports: {@code profile}, {@code trace} and {@code timeline}. */
 @EndpointWebExtension(endpoint = OpenClEndpoint.class)
+@SuppressWarnings("deprecation") // Boot 3 takes a parameter as optional only with Spring's own @Nullable.
 final class OpenClEndpointWebExtension {
     private static final Set<String> VIEWS = Set.of("profile", "trace", "timeline");
     private static final MimeType TAB_SEPARATED = new MimeType("text", "tab-separated-values", StandardCharsets.UTF_8);
@@ -29,7 +29,8 @@ final class OpenClEndpointWebExtension {
     }
 
     @ReadOperation
-    public WebEndpointResponse<Object> profiler(@Selector String view, @Nullable String device) throws IOException {
+    public WebEndpointResponse<Object> profiler(@Selector String view, @org.springframework.lang.Nullable String device)
+            throws IOException {
         if (!VIEWS.contains(view)) {
             return new WebEndpointResponse<>(WebEndpointResponse.STATUS_NOT_FOUND);
         }

@@ -9,8 +9,6 @@ import java.lang.annotation.Target;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.test.autoconfigure.OverrideAutoConfiguration;
-import org.springframework.boot.test.context.PropertyMapping;
-import org.springframework.boot.test.context.filter.annotation.TypeExcludeFilters;
 import org.springframework.context.annotation.ComponentScan.Filter;
 import org.springframework.core.annotation.AliasFor;
 import org.springframework.test.context.BootstrapWith;
@@ -28,14 +26,12 @@ import org.springframework.test.context.junit.jupiter.SpringExtension;
 @BootstrapWith(ComputeTestContextBootstrapper.class)
 @ExtendWith(SpringExtension.class)
 @OverrideAutoConfiguration(enabled = false)
-@TypeExcludeFilters(ComputeTypeExcludeFilter.class)
 @ImportAutoConfiguration
 public @interface ComputeTest {
     /** Properties in the form {@code key=value}. */
     String[] properties() default {};
 
     /** Whether every launch of a Java kernel is checked for data races. False leaves that to the properties. */
-    @PropertyMapping(value = "dotcompute.kernels.race-check", skip = PropertyMapping.Skip.ON_DEFAULT_VALUE)
     boolean raceCheck() default false;
 
     /** Whether the components named above are included. */

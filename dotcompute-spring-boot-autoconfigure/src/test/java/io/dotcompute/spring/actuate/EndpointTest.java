@@ -9,6 +9,7 @@ import io.dotcompute.ComputeRuntime;
 import io.dotcompute.device.Device;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.LaunchOptions;
+import io.dotcompute.spring.Boot;
 import io.dotcompute.spring.Runners;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +37,8 @@ class EndpointTest {
     private ComputeRuntime start(WebApplicationType stack, String... properties) {
         application = new SpringApplicationBuilder(Bare.class)
                 .web(stack)
+                // WebFlux's usual server. Boot 3 would take Tomcat, which is here for the other stack.
+                .sources(stack == WebApplicationType.REACTIVE ? new Class<?>[] {Boot.NETTY} : new Class<?>[0])
                 .properties(
                         "server.port=0",
                         "server.shutdown=immediate",
@@ -43,7 +46,9 @@ class EndpointTest {
                         "dotcompute.fallback=fail")
                 .properties(
                         "management.endpoints.web.exposure.include=health,opencl",
-                        "management.endpoint.health.show-details=always")
+                        "management.endpoint.health.show-details=always",
+                        "management.endpoint.health.probes.enabled=true",
+                        "management.endpoint.health.group.readiness.include=readinessState,opencl")
                 .properties(properties)
                 .run();
         http = RestClient.builder()
@@ -100,6 +105,8 @@ class EndpointTest {
         assertThat(timeline.getHeaders().getContentType()).hasToString("text/tab-separated-values;charset=UTF-8");
         assertThat(timeline.getBody().lines()).isNotEmpty().allMatch(row -> row.matches("[^\t]+\t\\d+\t\\d+\t[^\t]+"));
         assertThat(json("/health").<String>read("components.opencl.status")).isEqualTo("UP");
+        assertThat(json("/health/readiness").<String>read("components.opencl.details.device"))
+                .isEqualTo(compute.device().name());
 
         for (String absent : List.of("/opencl/kernels/absent", "/opencl/absent", "/opencl/absent/negate")) {
             assertThat(get(absent).getStatusCode().value()).as(absent).isEqualTo(404);

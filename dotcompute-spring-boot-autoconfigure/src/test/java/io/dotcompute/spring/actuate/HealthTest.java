@@ -6,6 +6,7 @@ import static org.mockito.Mockito.RETURNS_DEEP_STUBS;
 import static org.mockito.Mockito.mock;
 import static org.mockito.Mockito.verify;
 import static org.mockito.Mockito.when;
+import static org.springframework.test.util.ReflectionTestUtils.invokeMethod;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.device.Context;
@@ -15,7 +16,9 @@ import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.launch.ProbeResult;
 import io.dotcompute.queue.QueueHandle;
 import io.dotcompute.queue.StreamPool;
+import io.dotcompute.spring.Boot;
 import io.dotcompute.spring.Runners;
+import io.dotcompute.spring.actuate.RuntimeHealth.Report;
 import io.dotcompute.spring.internal.DeclaredRuntimes;
 import io.dotcompute.spring.internal.NamedRuntime;
 import io.dotcompute.spring.internal.RuntimeSettings;
@@ -25,13 +28,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.springframework.boot.health.autoconfigure.contributor.ConditionalOnEnabledHealthIndicator;
-import org.springframework.boot.health.contributor.Health;
-import org.springframework.boot.health.contributor.HealthContributor;
-import org.springframework.boot.health.contributor.HealthIndicator;
-import org.springframework.boot.health.contributor.Status;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.context.ApplicationContext;
 import org.springframework.mock.env.MockEnvironment;
 
 class HealthTest {
@@ -42,15 +41,14 @@ class HealthTest {
     void upAfterAKernelRanAndTheResultIsReused() {
         runner.withPropertyValues("dotcompute.health.time-to-live=1h", "dotcompute.health.timeout=1m")
                 .run(context -> {
-                    HealthIndicator indicator = context.getBean(HealthIndicator.class);
                     StreamPool queues = context.getBean(StreamPool.class);
 
-                    Health health = indicator.health();
+                    Report health = health(context);
                     long lent = queues.statistics().poolHits();
-                    indicator.health();
+                    health(context);
 
-                    assertThat(health.getStatus()).isEqualTo(Status.UP);
-                    assertThat(health.getDetails()).containsEntry("busy", false).containsEntry("fallback", false);
+                    assertThat(health.status()).isEqualTo("UP");
+                    assertThat(health.details()).containsEntry("busy", false).containsEntry("fallback", false);
                     assertThat(queues.statistics().poolHits()).isPositive().isEqualTo(lent);
                 });
     }
@@ -64,10 +62,10 @@ class HealthTest {
                         "dotcompute.health.timeout=1h")
                 .run(context -> {
                     try (QueueHandle only = context.getBean(StreamPool.class).acquire()) {
-                        Health health = context.getBean(HealthIndicator.class).health();
+                        Report health = health(context);
 
-                        assertThat(health.getStatus()).isEqualTo(Status.UP);
-                        assertThat(health.getDetails()).containsEntry("busy", true);
+                        assertThat(health.status()).isEqualTo("UP");
+                        assertThat(health.details()).containsEntry("busy", true);
                     }
                 });
     }
@@ -77,17 +75,17 @@ class HealthTest {
         when(runtime.probe(any()))
                 .thenThrow(new ComputeException("wrong result"))
                 .thenReturn(ProbeResult.UP);
-        HealthIndicator indicator = indicatorOfFaultyRuntime();
+        RuntimeHealth indicator = indicatorOfFaultyRuntime();
         Context context = runtime.context();
 
-        assertThat(indicator.health().getStatus()).isEqualTo(Status.DOWN);
-        assertThat(indicator.health().getDetails().get("error")).asString().contains("wrong result");
+        assertThat(indicator.check().status()).isEqualTo("DOWN");
+        assertThat(indicator.check().details().get("error")).asString().contains("wrong result");
 
         when(context.losses()).thenReturn(1L);
-        assertThat(indicator.health().getStatus()).isEqualTo(Status.UP);
+        assertThat(indicator.check().status()).isEqualTo("UP");
 
         when(context.state()).thenReturn(Context.State.LOST);
-        assertThat(indicator.health().getStatus()).isEqualTo(Status.DOWN);
+        assertThat(indicator.check().status()).isEqualTo("DOWN");
     }
 
     @ParameterizedTest
@@ -96,29 +94,42 @@ class HealthTest {
         when(runtime.streamPool().statistics().activeQueues()).thenReturn(activeQueues);
         when(runtime.probe(any())).thenThrow(new ComputeTimeoutException("late"));
 
-        assertThat(indicatorOfFaultyRuntime().health().getStatus()).hasToString(status);
+        assertThat(indicatorOfFaultyRuntime().check().status()).isEqualTo(status);
         verify(runtime).probe(Duration.ofMillis(waitMillis));
     }
 
-    private HealthIndicator indicatorOfFaultyRuntime() {
+    private RuntimeHealth indicatorOfFaultyRuntime() {
         when(runtime.context().device()).thenReturn(Device.jvm());
         when(runtime.context().state()).thenReturn(Context.State.READY);
         MockEnvironment environment = new MockEnvironment().withProperty("dotcompute.health.time-to-live", "1h");
         RuntimeSettings settings = new DeclaredRuntimes(environment).settings("default");
-        return new OpenClHealthIndicator(new NamedRuntime("default", runtime, settings, "", false));
+        return new RuntimeHealth(new NamedRuntime("default", runtime, settings, "", false));
     }
 
     @Test
     void backsOffWhenDisabledReplacedOrAbsent() {
-        HealthIndicator own = () -> Health.unknown().build();
-        runner.withBean("openclHealthIndicator", HealthIndicator.class, () -> own)
-                .run(context ->
-                        assertThat(context).getBean(HealthContributor.class).isSameAs(own));
         for (ApplicationContextRunner without : List.of(
+                runner.withBean("openclHealthIndicator", Object.class),
                 runner.withPropertyValues("management.health.opencl.enabled=false"),
+                runner.withPropertyValues("management.health.defaults.enabled=off"),
                 runner.withPropertyValues("dotcompute.enabled=false"),
-                runner.withClassLoader(new FilteredClassLoader(ConditionalOnEnabledHealthIndicator.class)))) {
-            without.run(context -> assertThat(context).doesNotHaveBean(HealthContributor.class));
+                runner.withClassLoader(new FilteredClassLoader(Boot.HEALTH_CONTRIBUTOR)))) {
+            without.run(context -> assertThat(context).doesNotHaveBean(Boot.HEALTH_CONTRIBUTOR));
         }
+    }
+
+    @Test
+    void ownPropertyOverrulesTheDefaults() {
+        runner.withPropertyValues("management.health.defaults.enabled=false", "management.health.opencl.enabled=true")
+                .run(context -> assertThat(context).hasSingleBean(Boot.HEALTH_CONTRIBUTOR));
+    }
+
+    /** Asks the bean, as the health endpoint does. */
+    private static Report health(ApplicationContext context) {
+        Object indicator = context.getBean(Boot.HEALTH_CONTRIBUTOR);
+        assertThat(indicator).isInstanceOf(Boot.HEALTH_INDICATOR).isEqualTo(indicator);
+        Object health = invokeMethod(indicator, "health");
+        Object status = invokeMethod(health, "getStatus");
+        return new Report(status.toString(), invokeMethod(health, "getDetails"));
     }
 }

@@ -6,6 +6,7 @@ import io.dotcompute.ComputeRuntime;
 import io.dotcompute.device.Device;
 import io.dotcompute.launch.LaunchListener;
 import io.dotcompute.launch.LaunchListener.Ending;
+import io.dotcompute.spring.Boot;
 import io.dotcompute.spring.Runners;
 import io.dotcompute.spring.internal.ListenerFactory;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -15,7 +16,6 @@ import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.composite.CompositeMeterRegistry;
 import io.micrometer.core.instrument.config.MeterFilter;
 import io.micrometer.core.instrument.observation.DefaultMeterObservationHandler;
-import io.micrometer.core.instrument.observation.MeterObservationHandler;
 import io.micrometer.core.instrument.simple.SimpleConfig;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import io.micrometer.observation.GlobalObservationConvention;
@@ -38,24 +38,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
-import org.springframework.boot.micrometer.metrics.autoconfigure.MetricsAutoConfiguration;
-import org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration;
-import org.springframework.boot.micrometer.observation.autoconfigure.ObservationHandlerGroup;
-import org.springframework.boot.micrometer.observation.autoconfigure.ObservationRegistryCustomizer;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
 
 class LaunchObserverTest {
-    // Each version of Boot reads one property of the pair.
+    // Each version of Boot reads one of these three properties.
     private static final String ACTIVE_ON = "management.metrics.observations.include-active-long-task-timer=true";
-    private static final String ACTIVE_OFF = "management.metrics.observations.ignored-meters=long_task_timer";
+    private static final String[] ACTIVE_OFF = {
+        "management.metrics.observations.ignored-meters=long_task_timer",
+        "management.observations.long-task-timer.enabled=false"
+    };
 
     private final ApplicationContextRunner runner = Runners.with(DotComputeObservationAutoConfiguration.class)
-            .withConfiguration(
-                    AutoConfigurations.of(MetricsAutoConfiguration.class, ObservationAutoConfiguration.class));
+            .withConfiguration(AutoConfigurations.of(Boot.METRICS, Boot.OBSERVATIONS));
     private final WatchedRegistry meters = new WatchedRegistry();
     private final ApplicationContextRunner metered = runner.withBean(MeterRegistry.class, () -> meters);
     private final List<Observation.Context> seen = new CopyOnWriteArrayList<>();
@@ -163,9 +162,16 @@ class LaunchObserverTest {
     @ParameterizedTest
     @EnumSource
     void extensionAtStartUpSeesEveryLaunch(Extension extension) {
-        ObservationRegistryCustomizer<ObservationRegistry> customizer =
-                registry -> extension.add.accept(registry.observationConfig(), seen);
-        metered.withBean(ObservationRegistryCustomizer.class, () -> customizer)
+        BeanPostProcessor customizer = new BeanPostProcessor() {
+            @Override
+            public Object postProcessAfterInitialization(Object bean, String name) {
+                if (bean instanceof ObservationRegistry registry) {
+                    extension.add.accept(registry.observationConfig(), seen);
+                }
+                return bean;
+            }
+        };
+        metered.withInitializer(context -> context.getBeanFactory().addBeanPostProcessor(customizer))
                 .run(this::assertThatLaunchesAreObserved);
     }
 
@@ -183,24 +189,19 @@ class LaunchObserverTest {
 
     @Test
     void handlerThatWrapsTheMeterHandlerAsTracingDoesSeesEveryLaunch() {
-        ObservationHandlerGroup wrapping = new ObservationHandlerGroup() {
+        ObservationRegistry registry = ObservationRegistry.create();
+        @SuppressWarnings("deprecation") // The only constructor in every supported version.
+        ObservationHandler<?> wrapped = new DefaultMeterObservationHandler(meters);
+        registry.observationConfig().observationHandler(new FirstMatchingCompositeObservationHandler(wrapped) {
             @Override
-            public Class<?> handlerType() {
-                return MeterObservationHandler.class;
+            public void onStart(Observation.Context context) {
+                seen.add(context);
+                super.onStart(context);
             }
-
-            @Override
-            public void registerMembers(ObservationConfig config, List<ObservationHandler<?>> members) {
-                config.observationHandler(new FirstMatchingCompositeObservationHandler(members) {
-                    @Override
-                    public void onStart(Observation.Context context) {
-                        seen.add(context);
-                        super.onStart(context);
-                    }
-                });
-            }
-        };
-        metered.withBean(ObservationHandlerGroup.class, () -> wrapping).run(this::assertThatLaunchesAreObserved);
+        });
+        Runners.with(DotComputeObservationAutoConfiguration.class)
+                .withBean(ObservationRegistry.class, () -> registry)
+                .run(this::assertThatLaunchesAreObserved);
     }
 
     @Test
@@ -213,7 +214,7 @@ class LaunchObserverTest {
                 super.onStart(context);
             }
         };
-        Runners.with(DotComputeObservationAutoConfiguration.class, ObservationAutoConfiguration.class)
+        Runners.with(DotComputeObservationAutoConfiguration.class, Boot.OBSERVATIONS)
                 .withBean(ObservationHandler.class, () -> subclass)
                 .run(this::assertThatLaunchesAreObserved);
     }
@@ -241,12 +242,21 @@ class LaunchObserverTest {
 
     private void assertThatLaunchesAreObserved(ApplicationContext context) {
         Observation request = Observation.createNotStarted("request", context.getBean(ObservationRegistry.class));
+        long before = timedLaunches();
 
-        assertThat(request.observe(() -> lookUpsInThreeLaunches(context))).isEqualTo(3);
+        request.observe(() -> lookUpsInThreeLaunches(context));
+
+        assertThat(timedLaunches()).isEqualTo(before + 3);
         assertThat(seen)
                 .filteredOn(launch -> "Runners.squares".equals(launch.getContextualName()))
                 .hasSize(3)
                 .allSatisfy(launch -> assertThat(launch.getParentObservation()).isSameAs(request));
+    }
+
+    private long timedLaunches() {
+        return meters.find("dotcompute.kernel").timers().stream()
+                .mapToLong(Timer::count)
+                .sum();
     }
 
     private int lookUpsInThreeLaunches(ApplicationContext context) {

@@ -15,6 +15,7 @@ import io.dotcompute.memory.MemoryPoolManager;
 import io.dotcompute.memory.PooledBufferHandle;
 import io.dotcompute.queue.QueueHandle;
 import io.dotcompute.queue.StreamPool;
+import io.dotcompute.spring.Boot;
 import io.dotcompute.spring.Runners;
 import io.micrometer.core.instrument.FunctionTimer;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -29,8 +30,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.micrometer.metrics.autoconfigure.MetricsAutoConfiguration;
-import org.springframework.boot.micrometer.observation.autoconfigure.ObservationAutoConfiguration;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
@@ -39,8 +38,7 @@ class MetersTest {
             Runners.with(DotComputeMetricsAutoConfiguration.class, DotComputeObservationAutoConfiguration.class);
     private final MeterRegistry meters = new SimpleMeterRegistry();
     private final ApplicationContextRunner metered = runner.withBean(MeterRegistry.class, () -> meters)
-            .withConfiguration(
-                    AutoConfigurations.of(MetricsAutoConfiguration.class, ObservationAutoConfiguration.class));
+            .withConfiguration(AutoConfigurations.of(Boot.METRICS, Boot.OBSERVATIONS));
 
     @Test
     void poolMetersFollowEachRuntime() {

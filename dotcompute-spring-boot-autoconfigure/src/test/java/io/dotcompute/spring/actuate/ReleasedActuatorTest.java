@@ -121,7 +121,7 @@ class ReleasedActuatorTest {
         NamedRuntime real = application.getBean(Runtimes.class).all().get(0);
         NamedRuntime fallback = new NamedRuntime(real.name(), real.runtime(), real.settings(), "no driver", true);
 
-        assertThat(new OpenClHealthIndicator(fallback).health().getDetails())
+        assertThat(new RuntimeHealth(fallback).check().details())
                 .containsEntry("fallback", true)
                 .containsEntry("reason", "no driver");
     }

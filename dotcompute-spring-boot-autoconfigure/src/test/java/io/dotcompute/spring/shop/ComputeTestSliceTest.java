@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.spring.Boot;
 import io.dotcompute.spring.test.ComputeTest;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.springframework.beans.factory.annotation.Autowired;
-import org.springframework.boot.health.contributor.HealthContributor;
 import org.springframework.context.ApplicationContext;
 
 @ComputeTest(properties = {"dotcompute.fallback=fail", "dotcompute.memory.max-size=8MB"})
@@ -23,7 +23,7 @@ class ComputeTestSliceTest {
 
         assertThat(y).containsExactly(7, 13);
         assertThat(context.getBeansOfType(Mailer.class)).isEmpty();
-        assertThat(context.getBeansOfType(HealthContributor.class)).isEmpty();
+        assertThat(context.getBeansOfType(Boot.HEALTH_CONTRIBUTOR)).isEmpty();
     }
 
     @Test
