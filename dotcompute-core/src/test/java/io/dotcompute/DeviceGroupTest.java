@@ -78,6 +78,20 @@ class DeviceGroupTest {
     }
 
     @Test
+    void everyMemberTakesAStructByValue() {
+        record Step(int by) {}
+        one.compiler()
+                .compileSource(
+                        "typedef struct { int by; } Step; kernel void advance(Step s, global int* x) { x[0] += s.by; }");
+        int[] value = new int[1];
+        for (int i = 0; i < 4; i++) {
+            group.execute("advance", create1D(1), new Step(3), value);
+        }
+        assertThat(value).containsExactly(12);
+        assertThat(launches(two)).isEqualTo(2);
+    }
+
+    @Test
     void idleDevicesTakeTurnsAndABusyOneIsPassedOver() {
         Runtimes.withKernels(one);
         launch(group, 4);

@@ -64,7 +64,7 @@ public interface CommandQueue extends AutoCloseable {
      *
      * @param localSize must divide the global size; null leaves it to the driver
      * @param arguments a {@link DeviceBuffer} for each global or constant pointer, a number of bytes for each local one,
-     *     and a boxed value of the same type for each scalar
+     *     a boxed value of the same type for each scalar, and for a vector or a struct what {@code execute} takes
      */
     Event launch(
             KernelHandle kernel,

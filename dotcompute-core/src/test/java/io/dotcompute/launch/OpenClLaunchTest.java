@@ -46,7 +46,7 @@ class OpenClLaunchTest {
                 __attribute__((reqd_work_group_size(4, 1, 1)))
                 kernel void fours(global int* out) { out[get_global_id(0)] = get_local_size(0); }
                 kernel void lookup(constant int* table, global uchar* flags) { flags[get_global_id(0)] = table[get_global_id(0)] > 0; }
-                kernel void vector(float4 v, global float4* out) { out[0] = v; }
+                kernel void sampled(sampler_t s, global float* out) { out[0] = 1; }
                 """);
     }
 
@@ -197,7 +197,7 @@ class OpenClLaunchTest {
         assertRefused("axpy", new Object[] {1f, x, new float[][] {{1, 2}, {3}}}, "float* y", "jagged");
         assertRefused("axpy", new Object[] {1f, x, new float[][] {{1, 2}, null}}, "float* y", "y[1] is null");
         assertRefused("increment", null, "values", "is null");
-        assertRefused("vector", new Object[] {1f, x}, "float4 v", "cannot be passed");
+        assertRefused("sampled", new Object[] {1L, x}, "sampler_t s", "cannot be passed");
     }
 
     private static void assertRefused(String kernel, Object[] arguments, String... phrases) {

@@ -213,8 +213,8 @@ public final class DeviceCompiler implements OpenCLCompiler {
     @Override
     public void execute(String kernel, Object... arguments) {
         Launcher target = launcher();
-        target.execute(
-                catalog.find(kernel), Signature.overFirstArray(kernel, Signature.arguments(arguments)), arguments);
+        NamedKernel found = catalog.find(kernel);
+        target.execute(found, Signature.overFirstArray(found, Signature.arguments(arguments)), arguments);
     }
 
     @Override

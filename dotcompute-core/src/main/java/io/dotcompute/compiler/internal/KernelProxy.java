@@ -138,9 +138,8 @@ final class KernelProxy implements InvocationHandler {
             arguments = Arrays.copyOf(given, given.length - 1);
             System.arraycopy(given, at + 1, arguments, at, arguments.length - at);
         }
-        ExecutionConfiguration configuration = at >= 0
-                ? (ExecutionConfiguration) given[at]
-                : Signature.overFirstArray(target.kernel.name(), arguments);
+        ExecutionConfiguration configuration =
+                at >= 0 ? (ExecutionConfiguration) given[at] : Signature.overFirstArray(target.kernel, arguments);
         if (target.async) {
             return launcher.get().executeAsync(target.kernel, configuration, arguments);
         }

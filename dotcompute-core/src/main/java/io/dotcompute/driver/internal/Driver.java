@@ -56,6 +56,9 @@ public interface Driver {
     /** Sets a value of up to 8 bytes, or a buffer's handle. */
     void setArgument(long kernel, int index, int bytes, long bits);
 
+    /** Sets a vector or a struct. */
+    void setValueArgument(long kernel, int index, byte[] value);
+
     void setLocalArgument(long kernel, int index, long bytes);
 
     long write(long queue, long buffer, long offset, long bytes, long address, long @Nullable [] waits, boolean signal);

@@ -117,6 +117,11 @@ public final class JvmDriver implements Driver {
     }
 
     @Override
+    public void setValueArgument(long kernel, int index, byte[] value) {
+        throw needsOpenCl();
+    }
+
+    @Override
     public void setLocalArgument(long kernel, int index, long bytes) {
         throw needsOpenCl();
     }

@@ -2,6 +2,8 @@ package io.dotcompute.driver.internal;
 
 import static io.dotcompute.driver.internal.DriverException.check;
 
+import com.sun.jna.Memory;
+import com.sun.jna.Pointer;
 import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jocl.CL;
@@ -187,6 +189,16 @@ public final class OpenClDriver implements Driver {
     public void setArgument(long kernel, int index, int bytes, long bits) {
         try (NativeArguments memory = NativeArguments.take()) {
             check("clSetKernelArg", NativeCommands.clSetKernelArg(kernel, index, bytes, memory.word(bits)));
+        }
+    }
+
+    @Override
+    public void setValueArgument(long kernel, int index, byte[] value) {
+        try (Memory copy = new Memory(value.length)) {
+            copy.write(0, value, 0, value.length);
+            check(
+                    "clSetKernelArg",
+                    NativeCommands.clSetKernelArg(kernel, index, value.length, Pointer.nativeValue(copy)));
         }
     }
 

@@ -9,15 +9,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The pool's own commands, most of them on the session's service queue. */
-final class ServiceCommands {
+/** The runtime's own commands, most of them on the session's service queue. */
+public final class ServiceCommands {
     /** Their time-out. It is separate from the acquire time-out, which may be zero. */
-    static final long TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(30);
+    public static final long TIMEOUT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
     private ServiceCommands() {}
 
     /** Enqueues one command, given the queue, and flushes. The caller awaits or watches the event. */
-    static DeviceEvent run(Session session, String name, @Nullable Retainable held, LongUnaryOperator command) {
+    public static DeviceEvent run(Session session, String name, @Nullable Retainable held, LongUnaryOperator command) {
         return run(session, session.serviceQueue(), name, held, command);
     }
 

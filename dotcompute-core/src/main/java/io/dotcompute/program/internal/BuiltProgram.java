@@ -1,5 +1,6 @@
 package io.dotcompute.program.internal;
 
+import io.dotcompute.device.internal.DeviceContext;
 import java.util.List;
 
 /** OpenCL C that has been built. It needs no closing, and outlives the native program: see {@link BuiltKernel#borrow()}. */
@@ -22,6 +23,14 @@ public final class BuiltProgram {
 
     public String source() {
         return key.source();
+    }
+
+    String options() {
+        return key.options();
+    }
+
+    DeviceContext context() {
+        return cache.context();
     }
 
     public String buildLog() {

@@ -13,12 +13,18 @@ public final class KernelArguments {
     static final int UNSET = 0;
     static final int BUFFER = -1;
     static final int LOCAL = -2;
+    static final int VALUE = -3;
+
+    private static final byte[][] NONE = {};
 
     /** Each argument has a kind, which for a scalar is its size, and a value. */
     final int[] kinds;
 
     final long[] values;
     final @Nullable Buffer[] buffers;
+
+    /** The vectors and structs by index. It stays empty until there is one. */
+    byte[][] encoded = NONE;
 
     public KernelArguments(BuiltKernel kernel) {
         int count = kernel.info().arguments().size();
@@ -31,6 +37,15 @@ public final class KernelArguments {
     public void setScalar(int index, int bytes, long bits) {
         kinds[index] = bytes;
         values[index] = bits;
+    }
+
+    /** What {@link ValueType#encode} gave. */
+    public void setValue(int index, byte[] value) {
+        if (encoded.length == 0) {
+            encoded = new byte[kinds.length][];
+        }
+        kinds[index] = VALUE;
+        encoded[index] = value;
     }
 
     public void setBuffer(int index, Buffer buffer) {

@@ -35,8 +35,11 @@ public final class KernelInstance implements AutoCloseable {
             if (kind == KernelArguments.UNSET) {
                 throw new IllegalStateException("Argument " + i + " of a kernel was not set");
             }
+            if (kind == KernelArguments.VALUE) {
+                session().driver().setValueArgument(handle, i, arguments.encoded[i]);
+                continue;
+            }
             if (buffer != null) {
-
                 value = buffer.serial();
             }
             if (kind == sentKinds[i] && value == sentValues[i]) {

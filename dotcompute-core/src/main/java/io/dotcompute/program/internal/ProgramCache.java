@@ -35,6 +35,10 @@ public final class ProgramCache implements DeviceContext.Closing {
         return DeviceContext.of(context).part(ProgramCache.class, owner -> new ProgramCache(owner, MAX_PROGRAMS));
     }
 
+    DeviceContext context() {
+        return context;
+    }
+
     /** Builds the source unless it is in the cache. A failure is a {@code KernelBuildException} with the driver's log. */
     public BuiltProgram get(String source, String options) {
         Key key = new Key(source, options);

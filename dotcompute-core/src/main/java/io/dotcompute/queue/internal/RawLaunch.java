@@ -6,6 +6,8 @@ import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.program.Dimensions3D;
 import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.KernelArguments;
+import io.dotcompute.program.internal.ValueType;
+import io.dotcompute.translate.internal.host.BadArgumentException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -103,10 +105,23 @@ final class RawLaunch {
             }
             throw wrong(parameter, "a DeviceBuffer", value);
         }
+        ValueType valueType = ValueType.of(kernel.program(), parameter);
+        if (valueType != null) {
+            if (value == null) {
+                throw wrong(parameter, "a value", null);
+            }
+            try {
+                byte[] encoded = valueType.encode(value);
+                return target -> target.setValue(index, encoded);
+            } catch (BadArgumentException e) {
+                throw refuse(
+                        "cannot take its argument " + parameter.name() + " (" + type + "), which " + e.getMessage());
+            }
+        }
         Class<?> expected = SCALARS.get(type.replaceFirst("^(u|unsigned )(?=char|short|int|long)", ""));
         if (expected == null) {
             throw refuse("has the parameter " + parameter.name() + " of type " + type
-                    + ", but only pointers and built-in scalars can be passed");
+                    + ", which cannot be passed from Java");
         }
         if (!expected.isInstance(value) || !(value instanceof Number number)) {
             throw wrong(parameter, "a value of type " + expected.getSimpleName(), value);

@@ -104,6 +104,9 @@ public interface LaunchPlan {
         /** A value of 4 or 8 bytes, as raw bits. */
         void scalar(int bytes, long bits);
 
+        /** A vector or a struct of OpenCL C. */
+        void value(byte[] bytes);
+
         void array(int slot);
 
         /** A buffer of {@link #STATUS_INTS} ints. */

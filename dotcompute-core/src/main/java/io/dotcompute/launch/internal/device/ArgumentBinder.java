@@ -102,6 +102,11 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
     }
 
     @Override
+    public void value(byte[] bytes) {
+        requireNonNull(arguments).setValue(next++, bytes);
+    }
+
+    @Override
     public void array(int slot) {
         buffer(buffers[slot], origins[slot]);
     }

@@ -6,6 +6,7 @@ import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.memory.DeviceBuffer;
 import io.dotcompute.memory.PooledBufferHandle;
+import io.dotcompute.program.internal.ValueType;
 import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.Map;
@@ -16,9 +17,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param declared the type as the kernel's source spells it
  * @param type the Java type, which for a pointer of OpenCL C is an array; null if that kind does not say
+ * @param valueType set for the kind {@link Kind#VALUE} alone
  */
 public record Parameter(
-        String name, String declared, Kind kind, @Nullable Class<?> type) {
+        String name,
+        String declared,
+        Kind kind,
+        @Nullable Class<?> type,
+        @Nullable ValueType valueType) {
     private static final List<Class<?>> WIDENING =
             List.of(byte.class, short.class, int.class, long.class, float.class, double.class);
     private static final Map<Class<?>, Class<?>> UNBOXED = Map.of(
@@ -46,8 +52,14 @@ public record Parameter(
         SCALAR,
         /** A global or constant pointer of OpenCL C. */
         POINTER,
-        /** An image, a sampler or a vector passed by value. */
+        /** A vector, a struct or a typedef of OpenCL C, which its {@link ValueType} checks. */
+        VALUE,
+        /** An image or a sampler. */
         UNSUPPORTED
+    }
+
+    Parameter(String name, String declared, Kind kind, @Nullable Class<?> type) {
+        this(name, declared, kind, type, null);
     }
 
     public static Class<?> unboxed(Class<?> type) {
@@ -58,15 +70,20 @@ public record Parameter(
         return kind == Kind.JAVA && requireNonNull(type).isArray();
     }
 
-    public boolean accepts(Class<?> given) {
+    /** For a {@link Kind#VALUE} it throws the reason, as a {@code BadArgumentException}, in place of false. */
+    boolean accepts(Class<?> given) {
         Class<?> plain = unboxed(given);
         return switch (kind) {
             case JAVA -> acceptsInJava(requireNonNull(type), given);
-            case SCALAR -> plain.isPrimitive() && (type == null || widens(plain, type) || sameBits(plain, type));
+            case SCALAR -> widens(plain, requireNonNull(type)) || sameBits(plain, type);
             case POINTER ->
                 pointsTo(elementOf(given))
                         || DeviceBuffer.class.isAssignableFrom(given)
                         || PooledBufferHandle.class.isAssignableFrom(given);
+            case VALUE -> {
+                requireNonNull(valueType).check(given);
+                yield true;
+            }
             case UNSUPPORTED -> false;
         };
     }

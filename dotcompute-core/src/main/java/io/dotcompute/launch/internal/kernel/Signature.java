@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.translate.internal.host.BadArgumentException;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -66,11 +67,15 @@ public record Signature(String kernel, List<Parameter> parameters) {
 
     private void checkType(int index, Class<?> given) {
         Parameter parameter = parameters.get(index);
-        if (parameter.accepts(given)) {
-            return;
+        try {
+            if (parameter.accepts(given)) {
+                return;
+            }
+        } catch (BadArgumentException e) {
+            throw refusal(index, requireNonNull(e.getMessage()));
         }
         if (parameter.kind() == Parameter.Kind.UNSUPPORTED) {
-            throw refusal(index, "cannot be passed from Java: use numbers and global pointers");
+            throw refusal(index, "cannot be passed from Java: use numbers, vectors, structs and global pointers");
         }
         ElementType element = ElementType.ofDeviceArray(given);
         Class<?> shown = element == null ? Parameter.unboxed(given) : requireNonNull(element.deviceArray());
@@ -82,9 +87,15 @@ public record Signature(String kernel, List<Parameter> parameters) {
                 "Argument " + (index + 1) + " of kernel " + kernel + " (" + parameters.get(index) + ") " + problem);
     }
 
-    /** One item for each element of the first array. */
-    public static ExecutionConfiguration overFirstArray(String kernel, @Nullable Object[] arguments) {
-        for (Object argument : arguments) {
+    /** One item for each element of the first array that is not passed by value. */
+    public static ExecutionConfiguration overFirstArray(NamedKernel kernel, @Nullable Object[] arguments) {
+        Signature signature = kernel.signature();
+        List<Parameter> parameters = signature == null ? List.of() : signature.parameters;
+        for (int i = 0; i < arguments.length; i++) {
+            Object argument = arguments[i];
+            if (i < parameters.size() && parameters.get(i).kind() == Parameter.Kind.VALUE) {
+                continue;
+            }
             if (argument instanceof DeviceArray array) {
                 return ExecutionConfiguration.create1D(array.length());
             }
@@ -92,7 +103,7 @@ public record Signature(String kernel, List<Parameter> parameters) {
                 return ExecutionConfiguration.create1D(Array.getLength(argument));
             }
         }
-        throw new IllegalArgumentException("Kernel " + kernel
+        throw new IllegalArgumentException("Kernel " + kernel.name()
                 + " got no array whose length could be the number of items: pass an ExecutionConfiguration");
     }
 

@@ -13,6 +13,7 @@ import io.dotcompute.memory.DeviceBuffer;
 import io.dotcompute.memory.PooledBufferHandle;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.program.internal.BuiltProgram;
+import io.dotcompute.program.internal.ValueType;
 import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
@@ -29,7 +30,12 @@ import org.jocl.CL;
 public final class SourceCall extends Call {
     private final SourceKernel kernel;
     private final List<KernelInfo.Argument> declared;
+    private final Signature signature;
     private final Object[] arguments;
+
+    /** For each argument that is a vector or a struct, its bytes at the time of the call. */
+    private final byte[][] encoded;
+
     private final List<ArrayArgument> arrays = new ArrayList<>(4);
     private int localPointers;
     private long largestConstant;
@@ -37,7 +43,9 @@ public final class SourceCall extends Call {
     SourceCall(SourceKernel kernel, Signature signature, List<KernelInfo.Argument> declared, Object[] arguments) {
         this.kernel = kernel;
         this.declared = declared;
+        this.signature = signature;
         this.arguments = arguments;
+        this.encoded = new byte[arguments.length][];
         int next = 0;
         for (int i = 0; i < declared.size(); i++) {
             KernelInfo.Argument parameter = declared.get(i);
@@ -45,10 +53,10 @@ public final class SourceCall extends Call {
             if (space == CL.CL_KERNEL_ARG_ADDRESS_LOCAL) {
                 localPointers++;
             } else if (space == CL.CL_KERNEL_ARG_ADDRESS_PRIVATE) {
-                next++;
+                encode(next++);
             } else {
                 boolean constant = space == CL.CL_KERNEL_ARG_ADDRESS_CONSTANT;
-                ArrayArgument array = array(signature, next++, !constant && !parameter.constant());
+                ArrayArgument array = array(next++, !constant && !parameter.constant());
                 arrays.add(array);
                 largestConstant = Math.max(
                         largestConstant,
@@ -57,7 +65,32 @@ public final class SourceCall extends Call {
         }
     }
 
-    private ArrayArgument array(Signature signature, int index, boolean written) {
+    private void encode(int index) {
+        ValueType type = signature.parameters().get(index).valueType();
+        if (type != null) {
+            try {
+                encoded[index] = type.encode(arguments[index]);
+            } catch (BadArgumentException e) {
+                throw signature.refusal(index, requireNonNull(e.getMessage()));
+            }
+        }
+    }
+
+    /** Another member of a group has its own build of the program. */
+    private void checkLayoutsIn(BuiltProgram program) {
+        for (int i = 0; i < arguments.length; i++) {
+            ValueType type = signature.parameters().get(i).valueType();
+            if (type != null && !type.program().equals(program)) {
+                try {
+                    type.checkSameIn(program, arguments[i].getClass());
+                } catch (BadArgumentException e) {
+                    throw signature.refusal(i, requireNonNull(e.getMessage()));
+                }
+            }
+        }
+    }
+
+    private ArrayArgument array(int index, boolean written) {
         String name = signature.parameters().get(index).name();
         Object argument = arguments[index] instanceof PooledBufferHandle lease ? lease.buffer() : arguments[index];
         if (argument instanceof DeviceBuffer raw) {
@@ -101,6 +134,7 @@ public final class SourceCall extends Call {
             DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelStats record) {
         Device device = context.device();
         BuiltProgram program = kernel.programOn(context);
+        checkLayoutsIn(program);
         record.use(kernel.report());
         int sharedBytes = configuration.sharedMemoryBytes();
         if (localPointers > 0 && sharedBytes == 0) {
@@ -142,7 +176,7 @@ public final class SourceCall extends Call {
                 if (space == CL.CL_KERNEL_ARG_ADDRESS_LOCAL) {
                     sink.localMemory(sharedBytes);
                 } else if (space == CL.CL_KERNEL_ARG_ADDRESS_PRIVATE) {
-                    scalar(sink, arguments[next++]);
+                    byValue(sink, next++);
                 } else {
                     sink.array(slot++);
                     next++;
@@ -150,7 +184,12 @@ public final class SourceCall extends Call {
             }
         }
 
-        private static void scalar(ArgumentSink sink, Object value) {
+        private void byValue(ArgumentSink sink, int index) {
+            if (encoded[index] != null) {
+                sink.value(encoded[index]);
+                return;
+            }
+            Object value = arguments[index];
             ElementType type = requireNonNull(ElementType.ofPrimitive(Parameter.unboxed(value.getClass())));
             sink.scalar(type.bytes(), RawBits.of(value));
         }

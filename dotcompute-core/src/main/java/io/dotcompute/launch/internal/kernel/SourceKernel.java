@@ -12,34 +12,14 @@ import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.BuiltProgram;
 import io.dotcompute.program.internal.NativeKernel;
 import io.dotcompute.program.internal.ProgramCache;
+import io.dotcompute.program.internal.TypeInfo;
+import io.dotcompute.program.internal.ValueType;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel in OpenCL C. */
 public final class SourceKernel extends NamedKernel implements NativeKernel {
-    private static final Pattern BUILT_IN =
-            Pattern.compile("(?:unsigned |u)?(char|short|int|long|half|float|double)(2|3|4|8|16)?");
-    private static final Pattern OPAQUE = Pattern.compile("image\\w+_t|sampler_t|queue_t|(struct|union) .*");
-    private static final Map<String, Class<?>> NUMBERS = Map.of(
-            "char",
-            byte.class,
-            "short",
-            short.class,
-            "half",
-            short.class,
-            "int",
-            int.class,
-            "long",
-            long.class,
-            "float",
-            float.class,
-            "double",
-            double.class);
-
     private final DeviceContext context;
     private final String options;
     private final KernelStats.Build report;
@@ -59,30 +39,32 @@ public final class SourceKernel extends NamedKernel implements NativeKernel {
         this.options = options;
         this.report = build == null ? new KernelStats.Build(source, "", 0) : KernelStats.Build.of(build);
         this.built = build == null ? null : build.kernel(name);
-        this.signature = built == null
+        this.signature = build == null
                 ? null
                 : new Signature(
                         name,
-                        built.info().arguments().stream()
+                        build.kernel(name).info().arguments().stream()
                                 .filter(argument -> argument.addressQualifier() != CL.CL_KERNEL_ARG_ADDRESS_LOCAL)
-                                .map(SourceKernel::parameter)
+                                .map(argument -> parameter(build, argument))
                                 .toList());
         KernelStatsRegistry.of(context).record(name).use(report);
     }
 
-    private static Parameter parameter(KernelInfo.Argument argument) {
+    private static Parameter parameter(BuiltProgram program, KernelInfo.Argument argument) {
         String declared = argument.typeName().strip();
-        Matcher builtIn = BUILT_IN.matcher(declared.replace("*", "").strip());
-        Class<?> number = builtIn.matches() ? NUMBERS.get(builtIn.group(1)) : null;
+        ValueType valueType = ValueType.of(program, argument);
+        if (valueType != null) {
+            return new Parameter(argument.name(), declared, Parameter.Kind.VALUE, null, valueType);
+        }
+        TypeInfo builtIn = TypeInfo.ofName(declared.replace("*", "").strip());
+        Class<?> number =
+                builtIn == null ? null : requireNonNull(builtIn.number()).primitive();
         if (declared.endsWith("*")) {
             return new Parameter(
                     argument.name(), declared, Parameter.Kind.POINTER, number == null ? null : number.arrayType());
         }
-        boolean supported = argument.addressQualifier() == CL.CL_KERNEL_ARG_ADDRESS_PRIVATE
-                && !OPAQUE.matcher(declared).matches()
-                && (number == null || builtIn.group(2) == null);
         return new Parameter(
-                argument.name(), declared, supported ? Parameter.Kind.SCALAR : Parameter.Kind.UNSUPPORTED, number);
+                argument.name(), declared, number == null ? Parameter.Kind.UNSUPPORTED : Parameter.Kind.SCALAR, number);
     }
 
     @Override

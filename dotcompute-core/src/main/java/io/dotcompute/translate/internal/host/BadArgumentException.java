@@ -1,8 +1,8 @@
 package io.dotcompute.translate.internal.host;
 
 /**
- * An argument cannot be passed: it is null, jagged or too long, or shares a written row. The code that catches this
- * adds the kernel's name.
+ * An argument cannot be passed: it is null, jagged or too long, shares a written row, or does not fit its type. The code
+ * that catches this adds the kernel's name.
  */
 public final class BadArgumentException extends RuntimeException {
     private static final long serialVersionUID = 1L;
