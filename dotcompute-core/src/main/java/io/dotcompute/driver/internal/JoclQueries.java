@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /** OpenCL's {@code clGet...} calls. */
 public final class JoclQueries {
+    /** The header's value of {@code CL_DEVICE_TYPE_ALL}. JOCL's has all 64 bits set, which Mesa rejects. */
+    private static final long ALL_DEVICES = 0xFFFFFFFFL;
+
     private JoclQueries() {}
 
     /** The last three parameters of every info call. */
@@ -37,9 +40,9 @@ public final class JoclQueries {
     static List<Long> devices(long platform) {
         cl_platform_id id = Jocl.wrap(new cl_platform_id(), platform);
         int[] count = new int[1];
-        Jocl.call("clGetDeviceIDs", () -> CL.clGetDeviceIDs(id, CL.CL_DEVICE_TYPE_ALL, 0, null, count));
+        Jocl.call("clGetDeviceIDs", () -> CL.clGetDeviceIDs(id, ALL_DEVICES, 0, null, count));
         cl_device_id[] ids = new cl_device_id[count[0]];
-        Jocl.call("clGetDeviceIDs", () -> CL.clGetDeviceIDs(id, CL.CL_DEVICE_TYPE_ALL, ids.length, ids, null));
+        Jocl.call("clGetDeviceIDs", () -> CL.clGetDeviceIDs(id, ALL_DEVICES, ids.length, ids, null));
         return handles(ids);
     }
 
