@@ -1,7 +1,7 @@
 package io.dotcompute;
 
 import io.dotcompute.device.Device;
-import io.dotcompute.device.DeviceSelector;
+import io.dotcompute.rig.Rig;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
@@ -23,12 +23,7 @@ public enum Runtimes {
     private static final Map<Runtimes, ComputeRuntime> SHARED = new ConcurrentHashMap<>();
 
     public Device device() {
-        return this == JVM
-                ? Device.jvm()
-                : DeviceSelector.auto()
-                        .fallback(DeviceSelector.Fallback.FAIL)
-                        .select()
-                        .device();
+        return this == JVM ? Device.jvm() : Rig.openCl();
     }
 
     /** Nobody closes it. It knows the kernels of {@link #SOURCE}. */

@@ -1,8 +1,12 @@
 package io.dotcompute.device;
 
 import io.dotcompute.device.internal.Discovery;
+import io.dotcompute.device.internal.DriverDevice;
+import io.dotcompute.device.internal.selftest.Part;
+import io.dotcompute.device.internal.selftest.PartResult;
+import io.dotcompute.driver.internal.OpenClLibrary;
 import io.dotcompute.error.DeviceNotFoundException;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -17,7 +21,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Chooses a device. Immutable: each setting gives a new selector, and null clears a setting. Of several devices that
  * fit, a GPU wins over an accelerator and that over a CPU; then one with its own memory; then the one with more compute
- * units times clock rate; then the first.
+ * units times clock rate; then the first. One that fails its {@link Device#selfTest() self-test} of arithmetic or of long
+ * loops is passed over. If it failed only the latter, it can still be asked for by type, name or index.
  */
 public final class DeviceSelector {
     private static final Logger LOG = LoggerFactory.getLogger(DeviceSelector.class);
@@ -97,19 +102,46 @@ public final class DeviceSelector {
         if (fitting.isEmpty() || (index != null && (index < 0 || index >= fitting.size()))) {
             throw notFound(devices, loadFailure);
         }
-        Device device = index == null ? Collections.min(fitting, BEST_FIRST) : fitting.get(index);
+        List<Device> candidates =
+                index == null ? fitting.stream().sorted(BEST_FIRST).toList() : List.of(fitting.get(index));
         boolean automatic = criteria().isEmpty();
-        if (automatic && device.type() == DeviceType.JVM) {
-            if (fallback == Fallback.FAIL) {
-                throw notFound(devices, loadFailure);
+        List<String> passedOver = new ArrayList<>();
+        Device limited = null;
+        for (Device device : candidates) {
+            PartResult failure = DriverDevice.of(device).tests().disqualification();
+            if (failure == null) {
+                return automatic && device.type() == DeviceType.JVM
+                        ? fallBack(device, devices, passedOver, loadFailure)
+                        : chosen(device, passedOver);
             }
-            LOG.warn("Kernels run on the JVM, since {}. {}.", noDriver(loadFailure), REMEDY);
-            return new DeviceSelection(device, noDriver(loadFailure), true);
+            passedOver.add(device + " " + failure.describeFailure());
+            if (limited == null && !automatic && failure.tested() != Part.ARITHMETIC) {
+                limited = device;
+            }
         }
+        if (limited == null) {
+            throw disqualified(devices, passedOver);
+        }
+        return chosen(limited, List.of());
+    }
+
+    private DeviceSelection chosen(Device device, List<String> passedOver) {
         if (!device.arithmeticGaps().isEmpty()) {
             LOG.warn("{} cannot keep Java's arithmetic: {}.", device, String.join("; ", device.arithmeticGaps()));
         }
-        return new DeviceSelection(device, automatic ? "the best device found" : "asked for by " + criteria(), false);
+        String reason = criteria().isEmpty() ? "the best device found" : "asked for by " + criteria();
+        return new DeviceSelection(
+                device, passedOver.isEmpty() ? reason : reason + ", since " + String.join(", and ", passedOver), false);
+    }
+
+    private DeviceSelection fallBack(
+            Device jvm, List<Device> devices, List<String> passedOver, @Nullable Throwable loadFailure) {
+        if (fallback == Fallback.FAIL) {
+            throw passedOver.isEmpty() ? notFound(devices, loadFailure) : disqualified(devices, passedOver);
+        }
+        String reason = passedOver.isEmpty() ? noDriver(loadFailure) : String.join(", and ", passedOver);
+        LOG.warn("Kernels run on the JVM, since {}. {}.", reason, REMEDY);
+        return new DeviceSelection(jvm, reason, true);
     }
 
     private boolean fits(Device device) {
@@ -145,10 +177,22 @@ public final class DeviceSelector {
                 .collect(Collectors.joining(" and "));
     }
 
-    private DeviceNotFoundException notFound(List<Device> devices, @Nullable Throwable loadFailure) {
-        List<String> found = IntStream.range(0, devices.size())
+    private static List<String> numbered(List<Device> devices) {
+        return IntStream.range(0, devices.size())
                 .mapToObj(i -> "[" + i + "] " + devices.get(i))
                 .toList();
+    }
+
+    private static DeviceNotFoundException disqualified(List<Device> devices, List<String> failures) {
+        return new DeviceNotFoundException(
+                "No device that fits can be trusted: " + String.join(", and ", failures),
+                numbered(devices),
+                false,
+                null);
+    }
+
+    private DeviceNotFoundException notFound(List<Device> devices, @Nullable Throwable loadFailure) {
+        List<String> found = numbered(devices);
         boolean noDriver = devices.stream().allMatch(device -> device.type() == DeviceType.JVM);
         String none = hasOnlyIndex() ? "No OpenCL device has " : "No device has ";
         String message = (criteria().isEmpty() ? "An OpenCL device is required" : none + criteria())
@@ -158,11 +202,7 @@ public final class DeviceSelector {
     }
 
     private static String noDriver(@Nullable Throwable loadFailure) {
-        return "no OpenCL device was found" + (loadFailure == null ? "" : " (" + summary(loadFailure) + ")");
-    }
-
-    /** JNA names the library on one line and the cause on the next, and then lists the class path. */
-    private static String summary(Throwable loadFailure) {
-        return String.valueOf(loadFailure.getMessage()).lines().limit(2).collect(Collectors.joining(" "));
+        return "no OpenCL device was found"
+                + (loadFailure == null ? "" : " (" + OpenClLibrary.summary(loadFailure) + ")");
     }
 }

@@ -25,8 +25,8 @@ class DeviceSelectorTest {
 
     private static Device device(
             String name, String platform, DeviceType type, int units, boolean unified, long floatConfig) {
-        Limits limits =
-                new Limits(units, 1000, 1L << 30, 1L << 28, 1 << 15, 1 << 16, 256, List.of(256, 256, 64), unified);
+        Limits limits = new Limits(
+                units, 1000, 1L << 30, 1L << 28, 1 << 15, 1 << 16, 1024, 256, List.of(256, 256, 64), unified);
         DeviceFacts facts = new DeviceFacts(
                 name, "Vendor of " + name, "OpenCL 3.0", "1", type, limits, Set.of("cl_khr_fp64"), floatConfig, 0);
         return new DriverDevice(JvmDriver.INSTANCE, name.hashCode(), new DriverPlatform(0, platform, "", ""), facts);

@@ -98,6 +98,27 @@ class DiscoveryProcessTest {
         }
     }
 
+    /** Intel's runtime installs its handlers with its first context, unless it is told not to. */
+    public static final class AfterContext {
+        public static void main(String[] arguments) {
+            Context.create(Rig.openCl()).close();
+            try {
+                System.out.println("quotient " + 7 / UnderLoad.zero);
+            } catch (ArithmeticException e) {
+                System.out.println("division threw");
+            }
+        }
+    }
+
+    @Test
+    void handlersThatComeWithTheFirstContextAreTakenOutAgain() throws Exception {
+        try (ChildJvm child =
+                new ChildJvm(folder, Map.of("CL_DISABLE_STACK_TRACE", "0"), List.of(), AfterContext.class)) {
+            assertThat(child.exitCode()).as(child::output).isZero();
+            assertThat(child.output()).contains("division threw");
+        }
+    }
+
     @Test
     void theJvmKeepsItsSignalHandlersThroughDiscoveryAndBuilds() throws Exception {
         try (ChildJvm child = new ChildJvm(

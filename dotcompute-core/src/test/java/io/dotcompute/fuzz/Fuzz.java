@@ -2,7 +2,7 @@ package io.dotcompute.fuzz;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.device.Device;
-import io.dotcompute.device.DeviceSelector;
+import io.dotcompute.rig.Rig;
 import io.dotcompute.translate.internal.JavaKernels;
 import java.io.IOException;
 import java.net.URL;
@@ -70,7 +70,7 @@ public final class Fuzz {
 
     private static ComputeRuntime bestDevice() {
         return ComputeRuntime.builder()
-                .device(DeviceSelector.auto().fallback(DeviceSelector.Fallback.FAIL))
+                .device(Rig.openCl())
                 .kernelTimeout(Duration.ofMinutes(2))
                 .build();
     }

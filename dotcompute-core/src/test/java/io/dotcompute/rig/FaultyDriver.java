@@ -4,6 +4,7 @@ import io.dotcompute.device.Device;
 import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.internal.DeviceFacts;
 import io.dotcompute.device.internal.DriverDevice;
+import io.dotcompute.device.internal.DriverPlatform;
 import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.driver.internal.DriverException;
 import java.lang.reflect.InvocationHandler;
@@ -18,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jocl.CL;
 
@@ -31,6 +33,8 @@ public final class FaultyDriver implements InvocationHandler {
     private final AtomicLong calls = new AtomicLong();
     private final Set<Long> stalledEvents = ConcurrentHashMap.newKeySet();
     private volatile Function<String, Integer> fault = call -> null;
+    private volatile BiConsumer<String, Object[]> alteration = (call, arguments) -> {};
+    private volatile Map<String, String> replacedCalls = Map.of();
     private volatile boolean stalling;
 
     public FaultyDriver(Device device) {
@@ -44,7 +48,32 @@ public final class FaultyDriver implements InvocationHandler {
     public Device device(DeviceFacts facts) {
         Driver proxy =
                 (Driver) Proxy.newProxyInstance(Driver.class.getClassLoader(), new Class<?>[] {Driver.class}, this);
-        return new DriverDevice(proxy, real.handle(), real.platform(), facts);
+        return new DriverDevice(proxy, real.handle(), real.platform(), facts, real.tests());
+    }
+
+    /** A device of an unknown platform, whose self-test goes through this driver. */
+    public DriverDevice untestedDevice() {
+        DriverPlatform unknown = new DriverPlatform(real.platform().handle(), "Unknown", "", "");
+        return new DriverDevice(DriverDevice.of(device()).driver(), real.handle(), unknown, real.facts());
+    }
+
+    /** Given a call's name, the rule may change its arguments. */
+    public void alter(BiConsumer<String, Object[]> rule) {
+        alteration = rule;
+    }
+
+    /** Builds every program as if it had other text. */
+    public void miscompile(String written, String built) {
+        alter((call, arguments) -> {
+            if (call.equals("createProgram")) {
+                arguments[1] = ((String) arguments[1]).replace(written, built);
+            }
+        });
+    }
+
+    /** Answers one call with another that has the same parameters. */
+    public void replaceCall(String name, String other) {
+        replacedCalls = Map.of(name, other);
     }
 
     /** Native objects by kind, without the kinds of which there are none. */
@@ -146,7 +175,10 @@ public final class FaultyDriver implements InvocationHandler {
     private Object forward(Method method, Object[] arguments) throws Throwable {
         Object result;
         try {
-            result = method.invoke(real.driver(), arguments);
+            alteration.accept(method.getName(), arguments);
+            String other = replacedCalls.get(method.getName());
+            Method called = other == null ? method : Driver.class.getMethod(other, method.getParameterTypes());
+            result = called.invoke(real.driver(), arguments);
         } catch (InvocationTargetException e) {
             throw e.getCause();
         }

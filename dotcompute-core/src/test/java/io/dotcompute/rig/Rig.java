@@ -50,9 +50,10 @@ public final class Rig implements AutoCloseable {
                 .build();
     }
 
-    /** The best OpenCL device. Without one, the test fails. */
+    /** The best OpenCL device, among those that {@code DOTCOMPUTE_TEST_DEVICE} names if that is set. Without one, the test fails. */
     public static Device openCl() {
         return DeviceSelector.auto()
+                .name(System.getenv("DOTCOMPUTE_TEST_DEVICE"))
                 .fallback(DeviceSelector.Fallback.FAIL)
                 .select()
                 .device();

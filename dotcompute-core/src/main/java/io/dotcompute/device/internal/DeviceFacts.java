@@ -32,6 +32,7 @@ public record DeviceFacts(
                 number.apply(CL.CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                 number.apply(CL.CL_DEVICE_LOCAL_MEM_SIZE),
                 number.apply(CL.CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+                number.apply(CL.CL_DEVICE_MAX_PARAMETER_SIZE),
                 clamp(number.apply(CL.CL_DEVICE_MAX_WORK_GROUP_SIZE)),
                 JoclQueries.deviceSizes(device, CL.CL_DEVICE_MAX_WORK_ITEM_SIZES).stream()
                         .map(DeviceFacts::clamp)

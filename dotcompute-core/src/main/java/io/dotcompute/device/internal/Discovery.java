@@ -19,6 +19,7 @@ public final class Discovery {
     private static final Discovery FOUND = new Discovery();
 
     private final List<Platform> platforms = new ArrayList<>();
+    private final List<String> omissions = new ArrayList<>();
     private @Nullable Throwable failure;
 
     private Discovery() {
@@ -29,27 +30,32 @@ public final class Discovery {
                 platforms.add(describe(listing));
             } catch (DriverException e) {
                 LOG.warn("An OpenCL platform cannot be queried and is left out", e);
+                omissions.add("A platform cannot be queried: " + e.getMessage());
                 failure = failure == null ? e : failure;
             }
         }
         platforms.add(JvmDevice.DEVICE.platform());
     }
 
-    private static Platform describe(OpenClLibrary.Listing listing) {
+    private Platform describe(OpenClLibrary.Listing listing) {
         long handle = listing.platform();
         DriverPlatform platform = new DriverPlatform(
                 handle,
                 JoclQueries.platformText(handle, CL.CL_PLATFORM_NAME),
                 JoclQueries.platformText(handle, CL.CL_PLATFORM_VENDOR),
                 JoclQueries.platformText(handle, CL.CL_PLATFORM_VERSION));
+        if (listing.failure() != null) {
+            omissions.add(platform + " lists no device: " + listing.failure().getMessage());
+        }
         for (long device : listing.devices()) {
             DeviceFacts facts = DeviceFacts.query(device);
             if (facts.version().matches("OpenCL 1\\.[01]\\b.*")
                     || JoclQueries.deviceNumber(device, CL.CL_DEVICE_AVAILABLE) == 0
                     || JoclQueries.deviceNumber(device, CL.CL_DEVICE_COMPILER_AVAILABLE) == 0) {
-                LOG.warn(
-                        "{} is left out: it is unavailable, has no compiler, or is older than OpenCL 1.2",
-                        facts.name());
+                String omission =
+                        facts.name() + " is left out: it is unavailable, has no compiler, or is older than OpenCL 1.2";
+                LOG.warn("{}", omission);
+                omissions.add(omission);
             } else {
                 platform.add(OpenClDriver.INSTANCE, device, facts);
             }
@@ -65,6 +71,11 @@ public final class Discovery {
         return FOUND.platforms.stream()
                 .flatMap(platform -> platform.devices().stream())
                 .toList();
+    }
+
+    /** A sentence for each platform or device that the loader knows, but that is not listed. */
+    public static List<String> omissions() {
+        return List.copyOf(FOUND.omissions);
     }
 
     /** The first thing that went wrong while OpenCL was loaded and its devices listed. */

@@ -3,6 +3,10 @@ package io.dotcompute.device.internal;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.DeviceLimits;
 import io.dotcompute.device.DeviceType;
+import io.dotcompute.device.SelfTestResult;
+import io.dotcompute.device.internal.selftest.Part;
+import io.dotcompute.device.internal.selftest.PartResult;
+import io.dotcompute.device.internal.selftest.SelfTest;
 import io.dotcompute.driver.internal.Driver;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +14,13 @@ import java.util.Set;
 import org.jocl.CL;
 
 /** A device with the driver that reaches it. */
-public record DriverDevice(Driver driver, long handle, DriverPlatform platform, DeviceFacts facts) implements Device {
+public record DriverDevice(Driver driver, long handle, DriverPlatform platform, DeviceFacts facts, SelfTest tests)
+        implements Device {
+    /** A device that has not been tested yet. */
+    public DriverDevice(Driver driver, long handle, DriverPlatform platform, DeviceFacts facts) {
+        this(driver, handle, platform, facts, new SelfTest(driver, handle, platform, facts));
+    }
+
     public static DriverDevice of(Device device) {
         return Internals.unwrap(device, DriverDevice.class, "Device");
     }
@@ -65,7 +75,8 @@ public record DriverDevice(Driver driver, long handle, DriverPlatform platform, 
 
     @Override
     public boolean supportsLongAtomics() {
-        return type() == DeviceType.JVM || extensions().contains("cl_khr_int64_base_atomics");
+        return type() == DeviceType.JVM
+                || extensions().containsAll(List.of("cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"));
     }
 
     @Override
@@ -91,7 +102,16 @@ public record DriverDevice(Driver driver, long handle, DriverPlatform platform, 
         if (!supportsDouble()) {
             gaps.add("kernels that use double are refused");
         }
+        PartResult edges = tests.known(Part.FLOAT_EDGES);
+        if (edges.failed()) {
+            gaps.add(edges.fault());
+        }
         return List.copyOf(gaps);
+    }
+
+    @Override
+    public List<SelfTestResult> selfTest() {
+        return List.copyOf(tests.results());
     }
 
     private boolean hasFloat(long capability) {

@@ -3,6 +3,7 @@ package io.dotcompute.device.internal;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.Platform;
 import io.dotcompute.driver.internal.Driver;
+import io.dotcompute.driver.internal.OpenClDriver;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -28,7 +29,12 @@ public final class DriverPlatform implements Platform {
         return added;
     }
 
-    long handle() {
+    /** For the faults of PoCL that cannot be tested for, since they hang or kill the process. */
+    public boolean isPocl() {
+        return name.equals(OpenClDriver.POCL);
+    }
+
+    public long handle() {
         return handle;
     }
 

@@ -30,6 +30,7 @@ public final class JvmDevice {
                 memory,
                 48 << 10,
                 64 << 10,
+                Long.MAX_VALUE,
                 1024,
                 List.of(1024, 1024, 64),
                 true);

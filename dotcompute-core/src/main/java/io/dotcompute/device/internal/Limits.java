@@ -11,6 +11,7 @@ public record Limits(
         long maxAllocationBytes,
         long localMemoryBytes,
         long constantMemoryBytes,
+        long maxParameterBytes,
         int maxWorkGroupSize,
         List<Integer> maxWorkItemSizes,
         boolean unifiedMemory)

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongConsumer;
 import java.util.function.LongSupplier;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public final class Session extends RefCounted {
     Session(DeviceContext context, DriverDevice device) {
         this.context = context;
         this.driver = device.driver();
-        this.handle = driver.createContext(device.platform().handle(), device.handle());
+        this.handle = device.tests().openContext(driver);
         try {
             this.serviceQueue = driver.createQueue(handle, device.handle(), new long[] {CL.CL_QUEUE_PROPERTIES, 0});
         } catch (RuntimeException e) {
@@ -74,6 +75,15 @@ public final class Session extends RefCounted {
             release();
             throw explained;
         }
+    }
+
+    /** Keeps the driver's context alive while some work uses its handle. */
+    public void borrow(LongConsumer work) {
+        create(() -> {
+            work.accept(handle);
+            return handle;
+        });
+        release();
     }
 
     public void destroy(Runnable release) {

@@ -4,8 +4,11 @@ import static io.dotcompute.driver.internal.DriverException.check;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jocl.CL;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
@@ -22,9 +25,13 @@ import org.jspecify.annotations.Nullable;
 public final class OpenClDriver implements Driver {
     public static final Driver INSTANCE = new OpenClDriver();
 
+    /** The name of PoCL's platform. */
+    public static final String POCL = "Portable Computing Language";
+
     /** JOCL keeps contexts in a native map that has no lock. */
     private final ReentrantLock contexts = new ReentrantLock();
 
+    private final Set<Long> usedDevices = new HashSet<>();
     private final PoclPrograms pocl = new PoclPrograms(this);
 
     private OpenClDriver() {}
@@ -35,9 +42,10 @@ public final class OpenClDriver implements Driver {
         properties.addProperty(CL.CL_CONTEXT_PLATFORM, Jocl.wrap(new cl_platform_id(), platform));
         contexts.lock();
         try {
-            return Jocl.create(
+            Supplier<Long> creation = () -> Jocl.create(
                     "clCreateContext",
                     error -> CL.clCreateContext(properties, 1, new cl_device_id[] {device(device)}, null, null, error));
+            return usedDevices.add(device) ? SignalGuard.around(creation) : creation.get();
         } finally {
             contexts.unlock();
         }

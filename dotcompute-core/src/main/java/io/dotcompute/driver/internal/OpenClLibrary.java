@@ -1,9 +1,8 @@
 package io.dotcompute.driver.internal;
 
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Platform;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -18,8 +17,9 @@ public final class OpenClLibrary {
 
     private OpenClLibrary() {}
 
-    /** A platform with its devices' handles. */
-    public record Listing(long platform, List<Long> devices) {}
+    /** A platform with its devices' handles, or with the reason that it lists none. */
+    public record Listing(
+            long platform, List<Long> devices, @Nullable Throwable failure) {}
 
     /** What was found, and the first thing that went wrong while looking. */
     public record Probe(List<Listing> platforms, @Nullable Throwable failure) {}
@@ -32,6 +32,11 @@ public final class OpenClLibrary {
         return Once.PROBE;
     }
 
+    /** JNA names the library on one line and the cause on the next, and then lists the class path. */
+    public static String summary(Throwable loadFailure) {
+        return String.valueOf(loadFailure.getMessage()).lines().limit(2).collect(Collectors.joining(" "));
+    }
+
     static boolean isLoaded() {
         return loaded;
     }
@@ -42,15 +47,13 @@ public final class OpenClLibrary {
         String drivers = System.getenv(DRIVER_LIST);
         try {
             NativeCommands.load();
-            return SignalGuard.around(OpenClLibrary::list);
+            return SignalGuard.aroundDiscovery(OpenClLibrary::list);
         } catch (RuntimeException | LinkageError e) {
             return new Probe(List.of(), e);
         } finally {
-            if (loaded && drivers != null && !Platform.isWindows()) {
+            if (loaded && drivers != null) {
                 // Khronos's loader cuts the list at its first colon, in place, and child processes would lose the rest.
-                NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
-                        .getFunction("setenv")
-                        .invokeInt(new Object[] {DRIVER_LIST, drivers, 1});
+                Environment.set(DRIVER_LIST, drivers);
             }
         }
     }
@@ -62,12 +65,12 @@ public final class OpenClLibrary {
         Throwable failure = null;
         for (long platform : JoclQueries.platforms()) {
             try {
-                found.add(new Listing(platform, JoclQueries.devices(platform)));
+                found.add(new Listing(platform, JoclQueries.devices(platform), null));
             } catch (DriverException e) {
                 // One broken driver must not hide the others.
                 LOG.debug("An OpenCL platform lists no device", e);
                 failure = failure == null ? e : failure;
-                found.add(new Listing(platform, List.of()));
+                found.add(new Listing(platform, List.of(), e));
             }
         }
         return new Probe(List.copyOf(found), failure);

@@ -29,7 +29,7 @@ final class PoclPrograms {
 
     static boolean isPocl(long device) {
         long platform = JoclQueries.deviceNumber(device, CL.CL_DEVICE_PLATFORM);
-        return JoclQueries.platformText(platform, CL.CL_PLATFORM_NAME).equals("Portable Computing Language");
+        return JoclQueries.platformText(platform, CL.CL_PLATFORM_NAME).equals(OpenClDriver.POCL);
     }
 
     /**

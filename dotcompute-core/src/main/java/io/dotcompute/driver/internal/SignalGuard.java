@@ -11,8 +11,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the JVM's signal handlers in place. PoCL's LLVM replaces them when devices are first listed, and the JVM needs
- * them for safepoints, null checks, division by zero and shutdown hooks.
+ * Keeps the JVM's signal handlers in place. PoCL's LLVM replaces them when devices are first listed, and Intel's when
+ * the first context is made. The JVM needs them for safepoints, null checks, division by zero and shutdown hooks.
  */
 final class SignalGuard {
     private static final int LAST_SIGNAL = 31;
@@ -22,43 +22,56 @@ final class SignalGuard {
 
     private static final int SIGSEGV = 11;
     private static final int MAX_ATTEMPTS = 20;
+    private static final Set<Long> FOREIGN_HANDLERS = ConcurrentHashMap.newKeySet();
+    /** Static, since the libraries stay loaded only while their functions are reachable. */
+    private static final List<Function> POCL_INSTALLERS =
+            Platform.isWindows() ? List.of() : InstalledDrivers.poclHandlerInstallers();
 
     private static volatile @Nullable SignalGuard installed;
 
     private final Function sigaction =
             NativeLibrary.getInstance(Platform.C_LIBRARY_NAME).getFunction("sigaction");
     private final long[][] saved = new long[LAST_SIGNAL + 1][];
-    private final Set<Long> foreignHandlers = ConcurrentHashMap.newKeySet();
-    private final List<Function> installers = PoclLibraries.handlerInstallers();
     private volatile boolean watching = true;
 
     private SignalGuard() {
         Arrays.setAll(saved, this::current);
     }
 
-    static <T> T around(Supplier<T> discovery) {
+    static <T> T aroundDiscovery(Supplier<T> discovery) {
         if (Platform.isWindows()) {
             return discovery.get();
         }
+        // Intel's runtime then installs no handlers at all.
+        Environment.setIfAbsent("CL_DISABLE_STACK_TRACE", "1");
         SignalGuard guard = new SignalGuard();
         guard.installPoclHandlersEarly();
-        // Another driver may replace handlers too, and other threads take signals while discovery goes on.
-        Thread watcher = new Thread(guard::watch, "dotcompute-signal-guard");
+        return guard.watchDuring(discovery);
+    }
+
+    /** For another call in which a driver may start its compiler. */
+    static <T> T around(Supplier<T> call) {
+        return Platform.isWindows() ? call.get() : new SignalGuard().watchDuring(call);
+    }
+
+    /** Other threads take signals while the call goes on. */
+    private <T> T watchDuring(Supplier<T> call) {
+        Thread watcher = new Thread(this::watch, "dotcompute-signal-guard");
         watcher.setDaemon(true);
         watcher.start();
         try {
-            return discovery.get();
+            return call.get();
         } finally {
-            guard.watching = false;
-            guard.restore(true);
-            installed = guard;
+            watching = false;
+            restore(true);
+            installed = this;
         }
     }
 
     /** If one of LLVM's handlers ran during discovery, LLVM installs them all again in its next build. */
     static void repair() {
         SignalGuard guard = installed;
-        if (guard != null && !guard.foreignHandlers.isEmpty()) {
+        if (guard != null && !FOREIGN_HANDLERS.isEmpty()) {
             guard.restore(false);
         }
     }
@@ -71,7 +84,7 @@ final class SignalGuard {
     private void installPoclHandlersEarly() {
         @Nullable Object[] none = {null};
         @Nullable Object[] safepoints = {SIGSEGV, saved[SIGSEGV].clone(), null};
-        for (Function installer : installers) {
+        for (Function installer : POCL_INSTALLERS) {
             // The first calls through JNA are slow, so they come before the handlers change.
             sigaction.invokeInt(safepoints);
             // If one of LLVM's handlers runs, it uninstalls them all, and LLVM would then install them again later.
@@ -82,12 +95,10 @@ final class SignalGuard {
                 wereInstalled = restore(true);
             }
         }
-        if (!installers.isEmpty()) {
+        if (!POCL_INSTALLERS.isEmpty()) {
             // PoCL's own handler would make a division by zero in any thread return a number instead of throwing, until
             // discovery ends.
-            NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
-                    .getFunction("setenv")
-                    .invokeInt(new Object[] {"POCL_SIGFPE_HANDLER", "0", 0});
+            Environment.setIfAbsent("POCL_SIGFPE_HANDLER", "0");
         }
     }
 
@@ -102,9 +113,9 @@ final class SignalGuard {
         boolean replaced = false;
         for (int signal = 1; signal <= LAST_SIGNAL; signal++) {
             long handler = current(signal)[0];
-            if (handler != saved[signal][0] && (anyChange || foreignHandlers.contains(handler))) {
+            if (handler != saved[signal][0] && (anyChange || FOREIGN_HANDLERS.contains(handler))) {
                 sigaction.invokeInt(new @Nullable Object[] {signal, saved[signal].clone(), null});
-                foreignHandlers.add(handler);
+                FOREIGN_HANDLERS.add(handler);
                 replaced = true;
             }
         }

@@ -1,31 +1,118 @@
 package io.dotcompute.program.internal;
 
-import io.dotcompute.device.Device;
 import io.dotcompute.device.DeviceType;
+import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.device.internal.DriverDevice;
+import io.dotcompute.device.internal.selftest.Part;
+import io.dotcompute.device.internal.selftest.PartResult;
+import io.dotcompute.device.internal.selftest.Workaround;
+import io.dotcompute.driver.internal.KernelInfo;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.LaunchPlan;
+import io.dotcompute.translate.internal.opencl.ParameterSizes;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** The build options that one device needs, for exact results and around its driver's faults. */
+/**
+ * What the layers above do differently for one context's driver. The self-test decides, and is run from here as far as it is
+ * needed. Only faults that would hang or kill the process, and so cannot be tested for, go by the driver's name.
+ */
 public final class DriverQuirks {
     private static final long WORTH_A_BUILD_ITEMS = 1 << 20;
     private static final int MAX_BRANCHES_TO_OPTIMIZE = 300;
-    private static final String UNOPTIMIZED = " -cl-opt-disable";
+    private static final String UNOPTIMIZED = Workaround.UNOPTIMIZED.options();
+    /** The least that OpenCL allows. PoCL states it, though it passes arguments in memory and takes any number. */
+    private static final long POCL_PARAMETER_BYTES = 1024;
 
-    private final Device device;
+    private static final Map<JavaKernel.Feature, Part> PARTS = new EnumMap<>(Map.of(
+            JavaKernel.Feature.LONG_LOOPS, Part.LONG_LOOPS,
+            JavaKernel.Feature.DOUBLE, Part.DOUBLE,
+            JavaKernel.Feature.ATOMICS, Part.ATOMICS,
+            JavaKernel.Feature.LONG_ATOMICS, Part.LONG_ATOMICS,
+            JavaKernel.Feature.WHOLE_GROUPS, Part.BARRIERS));
+
+    private final DeviceContext context;
+    private final DriverDevice device;
     private final boolean pocl;
 
-    public DriverQuirks(Device device) {
-        this.device = device;
-        this.pocl = device.platform().name().equals("Portable Computing Language");
+    public DriverQuirks(DeviceContext context) {
+        this.context = context;
+        this.device = context.device();
+        this.pocl = device.platform().isPocl();
+    }
+
+    private PartResult result(Part part) {
+        return device.tests().result(part, context);
+    }
+
+    /** Lazy, so that no part runs after one has failed. */
+    private Stream<PartResult> resultsFor(JavaKernel kernel) {
+        return Stream.concat(
+                        Stream.of(Part.ARITHMETIC),
+                        PARTS.keySet().stream().filter(kernel::needs).map(PARTS::get))
+                .map(this::result);
+    }
+
+    /** Why the device cannot run a kernel, as a phrase to follow the kernel's name. */
+    public Optional<String> refusal(JavaKernel kernel) {
+        if (kernel.needs(JavaKernel.Feature.DOUBLE) && !device.supportsDouble()) {
+            return Optional.of("computes in double, which " + device.name()
+                    + " cannot do. Use float, with literals such as 0.5f and FloatMath in place of Math");
+        }
+        if (kernel.needs(JavaKernel.Feature.LONG_ATOMICS) && !device.supportsLongAtomics()) {
+            return Optional.of(
+                    "updates a long or a double that items may share, which " + device.name()
+                            + " cannot do: it has no 64-bit atomics, or only the base ones. Use int or float, or give each item an element of its own");
+        }
+        long limit = device.facts().limits().maxParameterBytes();
+        long bytes = ParameterSizes.largest(kernel.source());
+        if (bytes > limit && !(pocl && limit == POCL_PARAMETER_BYTES)) {
+            return Optional.of("has " + bytes + " bytes of arguments, but " + device.name() + " takes at most " + limit
+                    + ". Put captured numbers in an array, and join arrays, each of which takes 24 bytes");
+        }
+        return resultsFor(kernel)
+                .filter(PartResult::failed)
+                .findFirst()
+                .map(failure -> "cannot run on " + device.name() + ", which " + failure.describeFailure());
+    }
+
+    /** OpenCL C is the user's own, so a failure is only logged. A workaround for the whole process must be in place first. */
+    public void beforeBuilding(String source) {
+        if (source.contains("barrier")) {
+            result(Part.BARRIERS);
+        }
     }
 
     public String options(JavaKernel kernel, boolean fastMath) {
         String arithmetic = fastMath
                 ? "-D DC_FAST_MATH -cl-mad-enable -cl-denorms-are-zero"
                 : device.exactDivideAndSqrt() ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
-        return arithmetic + (isTooLongToOptimize(kernel) ? UNOPTIMIZED : "");
+        boolean unoptimized = isTooLongToOptimize(kernel)
+                || resultsFor(kernel).anyMatch(result -> result.workaround() == Workaround.UNOPTIMIZED);
+        return arithmetic + (unoptimized ? UNOPTIMIZED : "");
+    }
+
+    /**
+     * A built kernel's local memory. The driver's figure includes padding and the array through which sub-groups are
+     * emulated. NVIDIA needs no such array, and checks the size itself.
+     */
+    public long localMemoryBytes(JavaKernel kernel, KernelInfo built) {
+        return device.extensions().contains("cl_nv_compiler_options")
+                ? kernel.localMemoryBytes()
+                : Math.max(kernel.localMemoryBytes(), built.localMemoryBytes());
+    }
+
+    public boolean canRunOutOfOrder() {
+        return !result(Part.QUEUE_ORDER).failed();
+    }
+
+    /** Whether markers on an out-of-order queue must name its last barrier. */
+    public boolean markersOvertakeBarriers() {
+        return result(Part.QUEUE_ORDER).workaround() == Workaround.WAIT_FOR_BARRIER;
     }
 
     /** Unoptimised, PoCL keeps every variable of every item of a group on one stack, which a long kernel overflows. */

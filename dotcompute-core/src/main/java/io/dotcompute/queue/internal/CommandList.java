@@ -210,8 +210,7 @@ public final class CommandList implements AutoCloseable {
     }
 
     PreparedCommand markerCommand(String name, boolean barrier) {
-        return new PreparedCommand(
-                name, null, 0, (on, waits, signal) -> barrier ? driver.barrier(on, waits) : driver.marker(on, waits));
+        return new PreparedCommand(name, null, 0, (on, waits, signal) -> queue.marker(barrier, waits));
     }
 
     CommandList marker(String name, boolean barrier) {

@@ -4,9 +4,11 @@ import io.dotcompute.device.internal.Session;
 import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.driver.internal.DriverException;
 import io.dotcompute.event.internal.ProfileRecorder;
+import io.dotcompute.program.internal.DriverQuirks;
 import io.dotcompute.queue.QueueProperties;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jocl.CL;
+import org.jspecify.annotations.Nullable;
 
 /** One reference to a driver's queue. */
 final class NativeQueue {
@@ -17,6 +19,7 @@ final class NativeQueue {
     final QueueProperties properties;
     final boolean outOfOrder;
     final boolean profiling;
+    private final @Nullable LastBarrier lastBarrier;
     long idleSince;
 
     private static final class NameCounter {
@@ -44,6 +47,9 @@ final class NativeQueue {
         this.properties = properties;
         this.outOfOrder = properties.isOutOfOrder();
         this.profiling = properties.isProfiling();
+        this.lastBarrier = outOfOrder && new DriverQuirks(session.context()).markersOvertakeBarriers()
+                ? new LastBarrier(session.driver())
+                : null;
         if (profiling) {
             ProfileRecorder.of(session.context()).enable();
         }
@@ -81,6 +87,10 @@ final class NativeQueue {
         }
         QueueProperties properties =
                 QueueProperties.of(CL.CL_QUEUE_PROPERTIES, driver.queueInfo(handle, CL.CL_QUEUE_PROPERTIES));
+        if (properties.isOutOfOrder()) {
+            // The self-test may throw, so it runs before the queue is retained.
+            new DriverQuirks(session.context()).canRunOutOfOrder();
+        }
         session.create(() -> {
             driver.retainQueue(handle);
             return handle;
@@ -93,7 +103,20 @@ final class NativeQueue {
         return new NativeQueue(session, open(session, properties), asked, properties, name);
     }
 
+    /** Enqueues a marker or a barrier, and gives its event. */
+    long marker(boolean barrier, long @Nullable [] waits) {
+        if (lastBarrier != null) {
+            return lastBarrier.enqueue(handle, barrier, waits);
+        }
+        return barrier
+                ? session.driver().barrier(handle, waits)
+                : session.driver().marker(handle, waits);
+    }
+
     void destroy() {
+        if (lastBarrier != null) {
+            lastBarrier.release();
+        }
         session.destroy(() -> session.driver().releaseQueue(handle));
     }
 }

@@ -7,6 +7,9 @@ import java.util.List;
  * class loader alive.
  */
 public interface JavaKernel {
+    /** See {@link Feature#LONG_LOOPS}. */
+    int SHORT_LOOP_ROUNDS = 256;
+
     /** Class and method, as in {@code Pricing.scale}. Several lambdas may share one. */
     String name();
 
@@ -60,7 +63,10 @@ public interface JavaKernel {
     /** What a device or a launch must provide. */
     enum Feature {
         DOUBLE,
+        ATOMICS,
         LONG_ATOMICS,
+        /** Constants do not bound its loops to {@link #SHORT_LOOP_ROUNDS} rounds in all. */
+        LONG_LOOPS,
         /** It accumulates into elements that items may share. */
         SHARED_UPDATES,
         /** It has barriers or local memory, so the local size must divide the global size. */

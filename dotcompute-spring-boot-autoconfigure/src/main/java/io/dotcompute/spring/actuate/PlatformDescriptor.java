@@ -4,6 +4,7 @@ import io.dotcompute.device.Device;
 import io.dotcompute.device.DeviceLimits;
 import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.Platform;
+import io.dotcompute.device.SelfTestResult;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -27,6 +28,7 @@ record PlatformDescriptor(String name, String vendor, String version, List<Found
             String driverVersion,
             boolean supportsDouble,
             List<String> arithmeticGaps,
+            List<SelfTestPart> selfTest,
             Limits limits,
             Set<String> extensions) {
         static Found of(Device device) {
@@ -38,8 +40,19 @@ record PlatformDescriptor(String name, String vendor, String version, List<Found
                     device.driverVersion(),
                     device.supportsDouble(),
                     device.arithmeticGaps(),
+                    device.selfTest().stream().map(SelfTestPart::of).toList(),
                     Limits.of(device.limits()),
                     new TreeSet<>(device.extensions()));
+        }
+    }
+
+    record SelfTestPart(String part, SelfTestResult.Outcome outcome, String detail, long millis) {
+        static SelfTestPart of(SelfTestResult result) {
+            return new SelfTestPart(
+                    result.part(),
+                    result.outcome(),
+                    result.detail(),
+                    result.duration().toMillis());
         }
     }
 

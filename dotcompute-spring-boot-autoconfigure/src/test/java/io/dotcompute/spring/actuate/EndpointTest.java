@@ -91,6 +91,8 @@ class EndpointTest {
                 .containsKey("idleBytes");
         assertThat(overview.<List<Integer>>read("platforms[*].devices[*].limits.computeUnits"))
                 .hasSameSizeAs(Device.all());
+        assertThat(overview.<List<String>>read("platforms[*].devices[*].selfTest[?(@.part == 'arithmetic')].outcome"))
+                .contains("PASSED");
         assertThat(overview.<List<Integer>>read("kernels[?(@.name == 'Runners.squares' && @.failures == 1)].launches"))
                 .containsExactly(2);
 

@@ -47,7 +47,7 @@ final class CoarseningPolicy {
         JavaKernel kernel = requireNonNull(coarsened.kernel());
         boolean fits = kernel.localMemoryBytes() <= device.limits().localMemoryBytes()
                 && groupSize <= device.limits().maxWorkItemSize(0)
-                && (device.supportsLongAtomics() || !kernel.needs(JavaKernel.Feature.LONG_ATOMICS))
+                && KernelBuilds.of(context, kernel).canRun(kernel)
                 && (groupSize == 1
                         || groupSize
                                 <= KernelBuilds.of(context, kernel)

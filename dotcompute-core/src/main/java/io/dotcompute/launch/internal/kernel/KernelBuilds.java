@@ -7,6 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.driver.internal.KernelInfo;
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.internal.device.ResidentLaunch;
@@ -54,7 +55,7 @@ public final class KernelBuilds {
     private KernelBuilds(DeviceContext context, JavaKernel kernel) {
         this.owner = new WeakReference<>(kernel);
         this.context = context;
-        this.quirks = new DriverQuirks(context.device());
+        this.quirks = new DriverQuirks(context);
     }
 
     public static KernelBuilds of(DeviceContext context, JavaKernel kernel) {
@@ -113,23 +114,23 @@ public final class KernelBuilds {
         if (device.type() == DeviceType.JVM) {
             return new Variant(null, most, kernel.localMemoryBytes(), new KernelStats.Build(kernel.source(), "", 0));
         }
-        if (kernel.needs(JavaKernel.Feature.DOUBLE) && !device.supportsDouble()) {
-            throw new KernelTranslationException(
-                    "Kernel " + kernel.name() + " computes in double, which " + device.name()
-                            + " cannot do. Use float, with literals such as 0.5f and FloatMath in place of Math");
-        }
-        if (kernel.needs(JavaKernel.Feature.LONG_ATOMICS) && !device.supportsLongAtomics()) {
-            throw new KernelTranslationException(
-                    "Kernel " + kernel.name() + " updates a long or a double that items may share, which "
-                            + device.name()
-                            + " cannot do: it has no 64-bit atomics. Use int or float, or give each item an element of its own");
-        }
+        quirks.refusal(kernel).ifPresent(why -> {
+            throw new KernelTranslationException("Kernel " + kernel.name() + " " + why);
+        });
         BuiltProgram program = ProgramCache.of(context)
                 .get(kernel.source(key.prologue), quirks.options(kernel, key.fastMath) + key.furtherOptions);
+        long localBytes = 0;
         for (String entryPoint : kernel.entryPoints()) {
-            most = (int) Math.min(most, program.kernel(entryPoint).info().maxWorkGroupSize());
+            KernelInfo info = program.kernel(entryPoint).info();
+            most = (int) Math.min(most, info.maxWorkGroupSize());
+            localBytes = Math.max(localBytes, quirks.localMemoryBytes(kernel, info));
         }
-        return new Variant(program, most, kernel.localMemoryBytes(), KernelStats.Build.of(program));
+        return new Variant(program, most, localBytes, KernelStats.Build.of(program));
+    }
+
+    /** Whether the device has what the kernel needs. */
+    boolean canRun(JavaKernel kernel) {
+        return usual != null || quirks.refusal(kernel).isEmpty();
     }
 
     /** The program that runs a plan. */

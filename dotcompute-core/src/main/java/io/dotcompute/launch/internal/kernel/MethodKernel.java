@@ -71,7 +71,7 @@ public final class MethodKernel extends NamedKernel {
 
     @Override
     public long localMemoryBytes() {
-        return JavaKernels.translate(method).map(JavaKernel::localMemoryBytes).orElse(0L);
+        return variant().map(KernelBuilds.Variant::localMemoryBytes).orElse(0L);
     }
 
     @Override

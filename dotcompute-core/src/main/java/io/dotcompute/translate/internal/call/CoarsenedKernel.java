@@ -36,6 +36,7 @@ final class CoarsenedKernel implements JavaKernel {
         this.distinct = distinct;
         this.loop = loop;
         features.addAll(kernel.requirements.features);
+        features.add(Feature.LONG_LOOPS);
         if (loop.groupSize() > 1) {
             features.add(Feature.WHOLE_GROUPS);
             if (loop.tables().stream()

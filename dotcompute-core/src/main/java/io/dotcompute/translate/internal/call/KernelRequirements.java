@@ -3,6 +3,7 @@ package io.dotcompute.translate.internal.call;
 import io.dotcompute.kernel.SubGroup;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
+import io.dotcompute.translate.internal.analysis.LoopRounds;
 import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.ItemQuery;
@@ -57,6 +58,10 @@ final class KernelRequirements {
                         JavaKernel.Feature.DOUBLE,
                         graph.has(node -> node.type() == Type.DOUBLE
                                 || node.inputs().stream().anyMatch(input -> input.type() == Type.DOUBLE)),
+                        JavaKernel.Feature.ATOMICS,
+                        graph.has(node -> node.op().isAtomic()),
+                        JavaKernel.Feature.LONG_LOOPS,
+                        LoopRounds.atMost(graph) > JavaKernel.SHORT_LOOP_ROUNDS,
                         JavaKernel.Feature.LONG_ATOMICS,
                         graph.has(node -> node.op().isAtomic()
                                 && node.input(0).target().element().bytes() == Long.BYTES),

@@ -71,7 +71,8 @@ public final class OpenClSource {
                 features);
     }
 
-    private static String program(String kernels, Set<JavaKernel.Feature> features) {
+    /** Kernel functions, after the pragmas and helpers that they need. */
+    public static String program(String kernels, Set<JavaKernel.Feature> features) {
         StringBuilder source = new StringBuilder("#ifndef DC_FAST_MATH\n#pragma OPENCL FP_CONTRACT OFF\n#endif\n");
         // PoCL prints its count of warnings, such as those of a comparison that is always true, to standard error.
         source.append("#ifdef __clang__\n#pragma clang diagnostic ignored \"-Weverything\"\n#endif\n");

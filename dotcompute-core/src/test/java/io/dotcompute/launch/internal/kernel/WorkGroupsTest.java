@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 
 class WorkGroupsTest {
     private static final Limits LIMITS =
-            new Limits(100, 1000, 1L << 30, 1L << 28, 1 << 15, 1 << 16, 1024, List.of(1024, 1024, 64), false);
+            new Limits(100, 1000, 1L << 30, 1L << 28, 1 << 15, 1 << 16, 1024, 1024, List.of(1024, 1024, 64), false);
     private static final Device GPU = new DriverDevice(
             JvmDriver.INSTANCE,
             1,

@@ -10,13 +10,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds the LLVM of each installed PoCL before the OpenCL loader starts it. */
-final class PoclLibraries {
-    private static final Logger LOG = LoggerFactory.getLogger(PoclLibraries.class);
+/** The driver libraries that are registered with the OpenCL loader, reached without it. */
+public final class InstalledDrivers {
+    private static final Logger LOG = LoggerFactory.getLogger(InstalledDrivers.class);
 
     /** {@code llvm::sys::SetInterruptFunction}. Given null, all that it does is to install LLVM's handlers, once. */
     private static final String INSTALLER = "_ZN4llvm3sys20SetInterruptFunctionEPFvvE";
@@ -24,16 +25,15 @@ final class PoclLibraries {
     /** Without {@code RTLD_GLOBAL}, as the loader opens it. */
     private static final int RTLD_LAZY = 1;
 
-    private PoclLibraries() {}
+    private InstalledDrivers() {}
 
-    /** The libraries stay loaded while the functions are reachable. */
-    static List<Function> handlerInstallers() {
+    /** The LLVM of each PoCL. The libraries stay loaded while the functions are reachable. */
+    static List<Function> poclHandlerInstallers() {
         List<Function> installers = new ArrayList<>();
-        for (String library : drivers()) {
+        for (String library : libraries()) {
             try {
                 if (library.contains("pocl")) {
-                    installers.add(NativeLibrary.getInstance(library, Map.of(Library.OPTION_OPEN_FLAGS, RTLD_LAZY))
-                            .getFunction(INSTALLER));
+                    installers.add(open(library).getFunction(INSTALLER));
                 }
             } catch (UnsatisfiedLinkError e) {
                 LOG.debug("The LLVM of {} cannot be reached", library, e);
@@ -42,7 +42,22 @@ final class PoclLibraries {
         return installers;
     }
 
-    private static List<String> drivers() {
+    /** What keeps the loader from using a library, which the loader itself does not tell. */
+    public static Optional<String> loadFailure(String library) {
+        try {
+            open(library).getFunction("clGetExtensionFunctionAddress");
+            return Optional.empty();
+        } catch (LinkageError e) {
+            return Optional.of(OpenClLibrary.summary(e));
+        }
+    }
+
+    private static NativeLibrary open(String library) {
+        return NativeLibrary.getInstance(library, Map.of(Library.OPTION_OPEN_FLAGS, RTLD_LAZY));
+    }
+
+    /** As named by the vendors folder and the environment. Windows and macOS register theirs elsewhere. */
+    public static List<String> libraries() {
         List<String> libraries = new ArrayList<>(
                 List.of(System.getenv().getOrDefault("OCL_ICD_FILENAMES", "").split(":", -1)));
         String vendors = System.getenv().getOrDefault("OCL_ICD_VENDORS", "");
@@ -58,6 +73,7 @@ final class PoclLibraries {
         } catch (IOException | InvalidPathException e) {
             LOG.debug("The list of OpenCL drivers cannot be read", e);
         }
+        libraries.removeIf(String::isBlank);
         return libraries;
     }
 }
