@@ -28,8 +28,10 @@ final class UnknownProperties {
             }
             unknown.getUnboundProperties()
                     .forEach(property -> LOG.warn(
-                            "{} is not a DotCompute property, and is ignored ({})",
+                            "{} {}, and is ignored ({})",
                             property.getName(),
+                            // Boot also leaves a known key unbound if nothing follows it.
+                            "".equals(property.getValue().toString()) ? "has no value" : "is not a DotCompute property",
                             property.getOrigin()));
         }
     }

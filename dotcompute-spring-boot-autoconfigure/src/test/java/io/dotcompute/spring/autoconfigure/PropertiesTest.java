@@ -124,6 +124,14 @@ class PropertiesTest {
     }
 
     @Test
+    void keyWithNoValueIsNotCalledUnknown(CapturedOutput log) {
+        runner.withPropertyValues("dotcompute.fallback=")
+                .run(context -> assertThat(log)
+                        .contains("dotcompute.fallback has no value")
+                        .doesNotContain("is not a DotCompute"));
+    }
+
+    @Test
     void kernelThatOverrunsTheTimeoutFailsItsCaller() {
         int[] state = {1};
         runner.withPropertyValues("dotcompute.kernels.timeout=1ms")
