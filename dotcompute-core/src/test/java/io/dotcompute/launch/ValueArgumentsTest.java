@@ -254,7 +254,7 @@ class ValueArgumentsTest {
         record Fresh(float[] centre, float radius, int steps) {}
         float[] out = new float[4];
         try (ComputeRuntime narrow = Runtimes.OPENCL.builder().maxQueues(1).build()) {
-            narrow.compiler().compileSource(SOURCE, "-D REAL=double");
+            narrow.compiler().compileSource(SOURCE, "-D REAL=int");
             narrow.inScope(scope -> {
                 scope.execute("offset", create1D(4), new float[] {1, 1}, out);
                 scope.execute("sphere", create1D(1), new Fresh(new float[] {1, 2, 3, 4}, 5, 6), out);
