@@ -21,7 +21,8 @@ final class Rows {
                         MemoryRows.rows(),
                         PlacementRows.rows(pace),
                         AlgorithmRows.rows(),
-                        AccumulationRows.rows())
+                        AccumulationRows.rows(),
+                        StopRows.rows())
                 .flatMap(List::stream)
                 .toList();
     }

@@ -6,6 +6,7 @@ import io.dotcompute.device.internal.Settings;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.DeviceLostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jocl.cl_context;
@@ -42,10 +43,16 @@ public interface Context extends AutoCloseable {
     /** How many attempts in a row to rebuild have failed; 0 when ready. */
     int failedRebuilds();
 
+    /**
+     * The names of the launches and scopes that have not ended on the device, a whole kernel time-out after their callers
+     * gave up. OpenCL C cannot be stopped, nor can any kernel on some devices.
+     */
+    List<String> stuckKernels();
+
     /** What caused the latest loss or failed rebuild. */
     Optional<Throwable> lastFailure();
 
-    /** Calls the listener after each loss and each attempt to rebuild, on the context's own thread, and at close. It must not block. */
+    /** Calls the listener after each loss, attempt to rebuild and change of {@link #stuckKernels()}, on the context's own thread, and at close. It must not block. */
     void addListener(Consumer<Context> listener);
 
     /**

@@ -1,6 +1,7 @@
 package io.dotcompute.fuzz;
 
 import io.dotcompute.ComputeRuntime;
+import io.dotcompute.translate.internal.call.Simulator;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.net.URL;
@@ -31,10 +32,11 @@ final class Campaign {
     Campaign(ComputeRuntime jvm, ComputeRuntime device, Consumer<String> onMismatch) {
         this.jvm = jvm;
         this.onMismatch = onMismatch;
-        targets.add(new Comparison.Target("the simulator", jvm, true));
-        targets.add(new Comparison.Target("the JVM device", jvm, false));
+        targets.add(new Comparison.Target("the simulator", jvm, Simulator::run));
+        targets.add(new Comparison.Target("the simulator, with polls", jvm, Simulator::runStoppable));
+        targets.add(new Comparison.Target("the JVM device", jvm, null));
         if (device != null) {
-            targets.add(new Comparison.Target(device.device().name(), device, false));
+            targets.add(new Comparison.Target(device.device().name(), device, null));
         }
     }
 

@@ -6,19 +6,20 @@ import io.dotcompute.launch.internal.kernel.PrivateKernel;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JavaKernels;
-import io.dotcompute.translate.internal.call.Simulator;
+import io.dotcompute.translate.internal.KernelCall;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs one kernel on several sets of data, and compares each target with the {@link Oracle}. */
 final class Comparison {
-    /** Somewhere to run kernels, with the runtime that holds their device arrays. */
-    record Target(String name, ComputeRuntime runtime, boolean simulated) {}
+    /** Somewhere to run kernels, with the runtime that holds their device arrays. A real device has no simulator. */
+    record Target(String name, ComputeRuntime runtime, BiConsumer<KernelCall, Grid> simulator) {}
 
     /** @param mismatch null if there was none */
     record Result(int launches, int faulting, String mismatch) {}
@@ -106,8 +107,8 @@ final class Comparison {
     }
 
     private void launch(Target target, Data data) {
-        if (target.simulated) {
-            Simulator.run(JavaKernels.call(kernel, new Object[] {data}), grid);
+        if (target.simulator != null) {
+            target.simulator.accept(JavaKernels.call(kernel, new Object[] {data}), grid);
             return;
         }
         ExecutionConfiguration sizes = grid.dimensions() == 1

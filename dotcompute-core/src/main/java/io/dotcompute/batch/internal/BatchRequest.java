@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.ComputeOverloadException;
-import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -127,8 +126,7 @@ public class BatchRequest<R extends @Nullable Object> {
         long now = System.nanoTime();
         long queueTimeoutNanos = scheduler.registry.queueTimeoutNanos;
         if (token.hasEnded() || (!queued && now - startedAt >= scheduler.runTimeoutNanos)) {
-            fail(token.translate(new ComputeTimeoutException(token.name()
-                    + " did not end within the kernel time-out of " + Waits.describe(scheduler.runTimeoutNanos))));
+            fail(token.translate(Waits.overran(token.name(), scheduler.runTimeoutNanos)));
         } else if (now - queuedAt >= queueTimeoutNanos && scheduler.withdraw(this)) {
             counters.refused.increment();
             fail(new ComputeOverloadException(token.name() + " waited " + Waits.describe(queueTimeoutNanos)

@@ -113,7 +113,7 @@ public final class CancellationToken {
 
     /**
      * Ends the operation, and says whether it is now sure to write nothing more to the user's arrays. It is not while an
-     * item on the JVM, which nothing can stop, outlasts a short wait.
+     * item that runs its own bytecode on the JVM, which nothing can stop, outlasts a short wait.
      */
     public boolean stop() {
         abort();

@@ -39,6 +39,7 @@ public final class DeviceContext implements Context {
     private final Map<Class<?>, Object> parts = new ConcurrentHashMap<>();
     private final AtomicLong losses = new AtomicLong();
     private final AtomicInteger failedRebuilds = new AtomicInteger();
+    private final StuckKernels stuck = new StuckKernels(this);
     private final ReentrantLock lock = new ReentrantLock();
     private volatile @Nullable Session session;
     private volatile @Nullable Throwable lastFailure;
@@ -160,6 +161,14 @@ public final class DeviceContext implements Context {
         return fresh;
     }
 
+    public StuckKernels stuck() {
+        return stuck;
+    }
+
+    void announceChange() {
+        Future<?> unused = schedule(this::notifyListeners, 0);
+    }
+
     private void notifyListeners() {
         for (Consumer<Context> listener : listeners) {
             try {
@@ -189,6 +198,11 @@ public final class DeviceContext implements Context {
     @Override
     public int failedRebuilds() {
         return failedRebuilds.get();
+    }
+
+    @Override
+    public List<String> stuckKernels() {
+        return stuck.names();
     }
 
     @Override

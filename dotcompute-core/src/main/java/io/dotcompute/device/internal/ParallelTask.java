@@ -15,6 +15,7 @@ public abstract class ParallelTask {
     private final AtomicInteger openSlots = new AtomicInteger();
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private boolean submitted;
+    private volatile boolean interrupted;
 
     protected ParallelTask(WorkerPool workers) {
         this.workers = workers;
@@ -25,6 +26,10 @@ public abstract class ParallelTask {
 
     protected final boolean hasFailed() {
         return failure.get() != null;
+    }
+
+    protected final boolean isCallerInterrupted() {
+        return interrupted || caller.isInterrupted();
     }
 
     /** Asks for so many workers. Only the caller does, at most once, and then it must reach {@link #run}. */
@@ -85,13 +90,14 @@ public abstract class ParallelTask {
         if (working.addAndGet(ENDED) == ENDED) {
             return;
         }
-        boolean interrupted = false;
         long start = System.nanoTime();
         while (working.get() != ENDED) {
             if (System.nanoTime() - start < WorkerPool.SPIN_NANOS) {
                 WorkerPool.yieldCore();
             } else {
-                interrupted |= Thread.interrupted();
+                if (Thread.interrupted()) {
+                    interrupted = true;
+                }
                 LockSupport.park(this);
             }
         }

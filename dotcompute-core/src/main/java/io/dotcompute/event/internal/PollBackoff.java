@@ -48,9 +48,9 @@ final class PollBackoff {
         WAITING.incrementAndGet();
     }
 
-    /** Whether as many threads are waiting as may spin. */
-    static boolean isFull() {
-        return WAITING.get() >= MAX_SPINNERS;
+    /** Whether as many threads are waiting as may spin, with so many more that are about to. */
+    static boolean isFull(int others) {
+        return WAITING.get() + others >= MAX_SPINNERS;
     }
 
     static void leave() {

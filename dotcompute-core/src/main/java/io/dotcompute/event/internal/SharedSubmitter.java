@@ -15,12 +15,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
 /**
  * One thread that talks to a GPU's driver for many. NVIDIA's driver takes a lock in every call, and threads that take
- * turns in it finish a third as many launches as one thread does. So while several wait for the device, further ones hand
+ * turns in it finish a third as many launches as one thread does. So while several use the device, further ones hand
  * their commands to this thread, and park until it has seen them end.
  */
 public final class SharedSubmitter {
@@ -29,6 +30,8 @@ public final class SharedSubmitter {
 
     /** Waking the thread costs as much as several launches, so it looks out for the next job this long. */
     private static final long LINGER_NANOS = TimeUnit.MICROSECONDS.toNanos(100);
+
+    private static final AtomicInteger ENQUEUING = new AtomicInteger();
 
     private final Queue<Job> jobs = new ConcurrentLinkedQueue<>();
     /** Callers to wake. That takes as long as a launch, so a busy submitter leaves it to callers that are about to park. */
@@ -64,7 +67,12 @@ public final class SharedSubmitter {
     private SharedSubmitter() {}
 
     public static boolean isWanted(DeviceContext context) {
-        return context.device().type() == DeviceType.GPU && PollBackoff.isFull();
+        return context.device().type() == DeviceType.GPU && PollBackoff.isFull(ENQUEUING.get());
+    }
+
+    /** Counts the callers that are in the driver themselves. Its lock may hold them up so long that none has to wait. */
+    public static void countEnqueuing(int change) {
+        ENQUEUING.addAndGet(change);
     }
 
     /** Gives the event of the commands that {@code submit} enqueues. It has ended, unless that takes long. */

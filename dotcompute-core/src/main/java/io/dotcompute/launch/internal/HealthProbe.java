@@ -17,6 +17,9 @@ import io.dotcompute.transfer.internal.Staging;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernels;
 import io.dotcompute.translate.internal.JvmWork;
+import java.util.List;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,9 @@ final class HealthProbe {
             "kernel void probe(global int* out, int seed) { out[get_global_id(0)] = seed ^ (int) get_global_id(0); }";
     private static final int ITEMS = 16;
     private static final int BYTES = ITEMS * Integer.BYTES;
+
+    /** A device that has no room for the probe is not just busy if it has worked for nobody this long. */
+    private static final long ABANDONED_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     private final DeviceResources resources;
     private final BooleanSupplier othersInFlight;
@@ -42,6 +48,29 @@ final class HealthProbe {
 
     ProbeResult run(long timeoutNanos) {
         resources.context().session();
+        refuseIfAny(resources.context().stuckKernels());
+        try {
+            if (tryKernel(timeoutNanos) == ProbeResult.UP) {
+                return ProbeResult.UP;
+            }
+        } catch (ComputeTimeoutException e) {
+            refuseIfAny(resources.context().stuck().abandonedFor(ABANDONED_NANOS));
+            throw e;
+        }
+        refuseIfAny(resources.context().stuck().abandonedFor(ABANDONED_NANOS));
+        return ProbeResult.BUSY;
+    }
+
+    private void refuseIfAny(List<String> abandoned) {
+        if (!abandoned.isEmpty()) {
+            throw new ComputeException(
+                    "Kernels on " + resources.context().device().name()
+                            + " could not be stopped, and go on though their callers have given up: "
+                            + String.join(", ", new TreeSet<>(abandoned)));
+        }
+    }
+
+    private ProbeResult tryKernel(long timeoutNanos) {
         if (!probing.tryLock()) {
             return ProbeResult.BUSY;
         }

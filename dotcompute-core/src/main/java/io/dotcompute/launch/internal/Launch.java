@@ -279,6 +279,7 @@ public final class Launch implements CommandStream.Completion {
                 merged.fail(failure);
                 // The merged launch goes on, but must not copy this call's results back any more.
                 token.stop();
+                merged.stop();
             }
             if (placed != null && failure == null) {
                 placed.ended(resources().context().device());

@@ -33,6 +33,16 @@ public final class KernelArguments {
         this.buffers = new Buffer[count];
     }
 
+    private KernelArguments(KernelArguments original) {
+        this.kinds = original.kinds.clone();
+        this.values = original.values.clone();
+        this.buffers = original.buffers.clone();
+    }
+
+    public KernelArguments copy() {
+        return new KernelArguments(this);
+    }
+
     /** A value of 1, 2, 4 or 8 bytes, as raw bits. */
     public void setScalar(int index, int bytes, long bits) {
         kinds[index] = bytes;

@@ -50,6 +50,8 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
     private @Nullable CommandQueue queue;
     private @Nullable CommandList commands;
     private @Nullable DeviceEvent latest;
+    private String latestName = "";
+    private StopWords.@Nullable Ticket ticket;
 
     public CommandStream(DeviceResources resources, CancellationToken token) {
         this.resources = resources;
@@ -167,6 +169,8 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
             commands = CommandList.on(requireNonNull(queue));
             if (lease != null && SharedSubmitter.isWanted(resources.context())) {
                 commands.record();
+            } else {
+                SharedSubmitter.countEnqueuing(1);
             }
             if (access != null) {
                 commands.hold(access);
@@ -183,6 +187,14 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
         return resources.context().device().type() == DeviceType.GPU
                 ? commands()
                 : commands().last();
+    }
+
+    /** For a stoppable kernel that this stream is about to enqueue. It is stopped if the stream does not wait for it. */
+    public final StopWords.Ticket stopTicket() {
+        if (ticket == null) {
+            ticket = StopWords.issue(resources);
+        }
+        return ticket;
     }
 
     /** Enqueues an upload from pinned memory. Of its bytes, {@code payload} count as transferred arrays. */
@@ -204,18 +216,26 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
 
     private DeviceEvent submit(boolean waitFollows) {
         try (CommandList submitted = commands()) {
-            commands = null;
+            forgetCommands();
             DeviceEvent event = waitFollows && submitted.isRecording()
                     ? SharedSubmitter.submitAndAwait(
                             resources.context(), submitted::submit, token.remaining(resources.timeoutNanos()))
                     : submitted.submit();
             unawaited.add(event);
             latest = event;
+            latestName = token.name();
             return event;
         } catch (RuntimeException | Error e) {
             endDeferred(e);
             throw e;
         }
+    }
+
+    private void forgetCommands() {
+        if (!requireNonNull(commands).isRecording()) {
+            SharedSubmitter.countEnqueuing(-1);
+        }
+        commands = null;
     }
 
     public final void flush() {
@@ -244,6 +264,7 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
         if (latest != null) {
             await(latest);
         }
+        ticket = null;
         Throwable first = endDeferred(null);
         if (first != null) {
             throw FaultSites.raise(first);
@@ -308,19 +329,30 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
 
     final void releaseQueue() {
         try {
+            if (ticket != null) {
+                ticket.stop();
+            }
             if (commands != null) {
-                commands.close();
+                CommandList open = commands;
+                forgetCommands();
+                open.close();
             }
             for (int i = 0; i < unawaited.size(); i++) {
                 if (!unawaited.get(i).isDone()) {
                     unawaited.get(i).watch();
                 }
             }
+            // The application's own queue may rightly wait for ever, on an event of the application's.
+            if (lease != null && latest != null && !latest.isDone()) {
+                Runnable ended = resources.context().stuck().follow(latestName, resources.timeoutNanos());
+                latest.whenEnded(failure -> ended.run());
+            }
         } finally {
             if (lease != null) {
                 lease.close();
             }
             unawaited.clear();
+            ticket = null;
             commands = null;
             latest = null;
             lease = null;

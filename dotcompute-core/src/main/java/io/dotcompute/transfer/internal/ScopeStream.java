@@ -225,7 +225,7 @@ public final class ScopeStream extends CommandStream {
             if (!recentlyUsed && !deferred.isEmpty()) {
                 requestStatus();
                 flush();
-                if (isIdle()) {
+                if (isIdle() || scopeToken.remaining(1) == 0) {
                     finish();
                 }
             }

@@ -11,6 +11,9 @@ public interface JvmWork {
     /** Runs units {@code from} (inclusive) to {@code to} (exclusive), or throws the exception that an item raised. */
     void run(long from, long to);
 
+    /** Sets what a long unit calls now and then, on its own thread. The check ends the unit by throwing. */
+    default void pollWith(Runnable check) {}
+
     /** Ends a stage. Returns true if another follows, for which all units must run again. */
     boolean nextStage();
 }

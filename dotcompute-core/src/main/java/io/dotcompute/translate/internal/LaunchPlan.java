@@ -12,9 +12,12 @@ public interface LaunchPlan {
     /** The size of the status buffer, which must be all zeros when a stage starts. */
     int STATUS_INTS = 64;
 
+    /** The longs in the table of {@link ArgumentSink#stopWord}. A power of two. */
+    int STOP_WORDS = 8192;
+
     /**
      * The kernel whose program has the entry points, or null for OpenCL C. It is a version of the call's kernel, and not
-     * that kernel itself, if the launch is coarsened or its items turn out to share elements that they update.
+     * that kernel itself, if the launch is coarsened or stoppable, or its items turn out to share elements that they update.
      */
     default @Nullable JavaKernel kernel() {
         return null;
@@ -68,6 +71,25 @@ public interface LaunchPlan {
         return null;
     }
 
+    /**
+     * The same launch with polls of a stop word, unless it is sure to be short, or has them already.
+     *
+     * @param shortWork the simple operations, over all items, that are not worth stopping
+     */
+    default LaunchPlan stoppableAbove(double shortWork) {
+        return this;
+    }
+
+    /** The same launch with the polls of another plan of the same call. */
+    default LaunchPlan pollingLike(LaunchPlan other) {
+        return this;
+    }
+
+    /** Whether its items return early once their {@link ArgumentSink#stopWord} is set. */
+    default boolean isStoppable() {
+        return false;
+    }
+
     /** Whether enough items accumulate into few enough elements that {@link #coarsened} may pay. */
     default boolean gainsFromCoarsening() {
         return false;
@@ -111,6 +133,12 @@ public interface LaunchPlan {
 
         /** A buffer of {@link #STATUS_INTS} ints. */
         void status();
+
+        /**
+         * A buffer of {@link #STOP_WORDS} longs, and in place of its offset a ticket, which is never 0. The launch stops once
+         * the word at the ticket's low bits holds the ticket.
+         */
+        void stopWord();
 
         /** A buffer that keeps its contents from stage to stage, and may start with any. */
         void scratch();

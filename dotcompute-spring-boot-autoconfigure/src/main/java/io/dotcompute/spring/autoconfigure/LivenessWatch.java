@@ -7,7 +7,7 @@ import org.springframework.boot.availability.AvailabilityChangeEvent;
 import org.springframework.boot.availability.LivenessState;
 import org.springframework.context.ApplicationEventPublisher;
 
-/** Reports the application as broken while some context keeps failing to rebuild, so that it gets restarted. */
+/** Reports the application as broken while some context keeps failing to rebuild or has a stuck kernel, so that it gets restarted. */
 final class LivenessWatch {
     private final ApplicationEventPublisher events;
     private final Set<Context> failing = new HashSet<>();
@@ -18,7 +18,10 @@ final class LivenessWatch {
 
     void watch(Context context, int threshold) {
         if (threshold > 0) {
-            context.addListener(changed -> update(changed, changed.failedRebuilds() >= threshold));
+            context.addListener(changed -> update(
+                    changed,
+                    changed.failedRebuilds() >= threshold
+                            || !changed.stuckKernels().isEmpty()));
         }
     }
 

@@ -140,7 +140,7 @@ public record DotComputeProperties(
      *
      * @param initialDelay Wait before the first attempt to rebuild a lost context. It doubles after each failure.
      * @param maxDelay Longest wait between attempts to rebuild.
-     * @param livenessThreshold Failed attempts in a row that set the liveness state to broken. 0 turns this off.
+     * @param livenessThreshold Failed attempts in a row that set the liveness state to broken, as a stuck kernel then does too. 0 turns this off.
      */
     public record Rebuild(
             @DefaultValue("100ms") Duration initialDelay,

@@ -39,6 +39,20 @@ class LivenessWatchTest {
     }
 
     @Test
+    void brokenWhileAKernelIsStuck() {
+        Context context = mock();
+        ArgumentCaptor<Consumer<Context>> listener = ArgumentCaptor.captor();
+        watch.watch(context, 3);
+        verify(context).addListener(listener.capture());
+        when(context.stuckKernels()).thenReturn(List.of("spin")).thenReturn(List.of());
+
+        listener.getValue().accept(context);
+        listener.getValue().accept(context);
+
+        assertThat(states).containsExactly(LivenessState.BROKEN, LivenessState.CORRECT);
+    }
+
+    @Test
     void thresholdOfZeroWatchesNothing() {
         Context context = mock();
 

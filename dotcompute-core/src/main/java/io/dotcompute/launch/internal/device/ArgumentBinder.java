@@ -8,8 +8,10 @@ import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.BuiltProgram;
 import io.dotcompute.program.internal.KernelArguments;
 import io.dotcompute.queue.internal.PreparedLaunch;
+import io.dotcompute.transfer.internal.StopWords;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.LaunchPlan;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a plan and the places of its arrays into a kernel's arguments. */
@@ -22,6 +24,7 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
 
     private @Nullable Buffer status;
     private long statusAt;
+    private StopWords.@Nullable Ticket ticket;
     private BuiltProgram program;
     private int siteBase = -1;
     private Buffer[] scratch = {};
@@ -29,6 +32,7 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
     private @Nullable KernelArguments arguments;
     private int next;
     private int nextScratch;
+    private int stopWordAt = -1;
 
     ArgumentBinder(PlannedLaunch planned) {
         this.planned = planned;
@@ -45,6 +49,11 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
     void useStatus(@Nullable Buffer buffer, long offset) {
         status = buffer;
         statusAt = offset;
+    }
+
+    /** Takes a ticket only if the kernel is stoppable. */
+    void useTicket(Supplier<StopWords.Ticket> source) {
+        ticket = planned.plan().isStoppable() ? source.get() : null;
     }
 
     void useScratch(Buffer[] leased, int first) {
@@ -114,6 +123,25 @@ final class ArgumentBinder implements LaunchPlan.ArgumentSink {
     @Override
     public void status() {
         buffer(requireNonNull(status), statusAt);
+    }
+
+    @Override
+    public void stopWord() {
+        stopWordAt = next;
+        next += 2;
+        if (ticket != null) {
+            setStopWord(requireNonNull(arguments), stopWordAt, ticket);
+        }
+    }
+
+    /** Where the prepared launch takes its stop word, which is left unset if there was no ticket, or -1. */
+    int stopWordAt() {
+        return stopWordAt;
+    }
+
+    static void setStopWord(KernelArguments arguments, int at, StopWords.Ticket ticket) {
+        arguments.setBuffer(at, ticket.words());
+        arguments.setScalar(at + 1, Long.BYTES, ticket.number());
     }
 
     @Override

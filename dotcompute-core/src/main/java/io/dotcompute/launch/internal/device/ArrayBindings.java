@@ -48,6 +48,8 @@ public final class ArrayBindings {
                             array.written(),
                             array.written()
                                     && !(mayBeSkipped && array.data() instanceof ArrayView)
+                                    // A stopped kernel leaves old bytes, which commands behind it would pass on.
+                                    && !(planned.plan().isStoppable() && distinct.get(index).route != Route.STAGED)
                                     && (call.vouchesToOverwrite(array)
                                             || planned.plan().overwrites(slot)),
                             planned.plan());

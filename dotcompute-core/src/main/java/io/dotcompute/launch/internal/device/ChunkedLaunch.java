@@ -112,6 +112,7 @@ final class ChunkedLaunch {
             }
             ArgumentBinder binder = bindings.binder(planned, regions);
             binder.useStatus(status, 0);
+            binder.useTicket(stream::stopTicket);
             binder.prepare(0, from, to).enqueue(stream.commands().last(), launch.name());
             latestKernel = stream.submit();
             if (checked) {

@@ -3,6 +3,7 @@ package io.dotcompute.launch.internal.device;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.internal.LeaseLifetime;
+import io.dotcompute.device.internal.Waits;
 import io.dotcompute.launch.internal.Launch;
 import io.dotcompute.launch.internal.device.ArrayBinding.Route;
 import io.dotcompute.launch.internal.kernel.PlannedLaunch;
@@ -195,7 +196,9 @@ public final class DeviceLaunch implements AutoCloseable {
 
     private void runStages(Staging staging, ArgumentBinder binder) {
         long statusAt = layout.statusAt;
+        long start = planned.hasStages() ? System.nanoTime() : 0;
         for (int stage = 0; stage != LaunchPlan.DONE; ) {
+            binder.useTicket(stream::stopTicket);
             binder.prepare(stage, 0, planned.extent())
                     .enqueue(deferred || layout.bytes() > 0 ? stream.commands() : stream.beforeWait(), launch.name());
             if (!planned.hasStages() || !hasStatus) {
@@ -206,6 +209,10 @@ public final class DeviceLaunch implements AutoCloseable {
             stream.finish();
             stage = planned.plan().nextStage(StatusBuffers.read(staging.pack(), statusAt));
             if (stage != LaunchPlan.DONE) {
+                // Each wait is short in a loop around a grid barrier that never ends.
+                if (System.nanoTime() - start > launch.resources().timeoutNanos()) {
+                    throw Waits.overran(launch.name(), launch.resources().timeoutNanos());
+                }
                 StatusBuffers.clear(staging.pack(), statusAt);
                 staging.uploadPack(requireNonNull(pack), statusAt, statusAt, StatusBuffers.BYTES, 0);
             }

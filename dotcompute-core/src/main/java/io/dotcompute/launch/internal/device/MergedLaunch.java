@@ -224,6 +224,7 @@ public final class MergedLaunch {
     private KernelArguments writeRow(MergedRequest request, Buffer pack, HostMemory table, long rowAt) {
         ArgumentBinder binder = request.bindings.binder(request.planned, request.regions);
         binder.useStatus(pack, request.statusAt);
+        binder.useTicket(request::ticket);
         KernelArguments own = binder.prepare(0, 0, request.planned.extent()).arguments();
         long items = request.planned.grid().items();
         for (long group = 0; group * groupSize < items; group++) {

@@ -1,5 +1,7 @@
 package io.dotcompute.launch.internal.device;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dotcompute.batch.internal.BatchCounters;
 import io.dotcompute.batch.internal.BatchRequest;
 import io.dotcompute.batch.internal.BatchScheduler;
@@ -8,6 +10,7 @@ import io.dotcompute.launch.internal.device.ArrayBinding.Route;
 import io.dotcompute.launch.internal.kernel.PlannedLaunch;
 import io.dotcompute.transfer.internal.ArrayAccess;
 import io.dotcompute.transfer.internal.Staging;
+import io.dotcompute.transfer.internal.StopWords;
 import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.opencl.StatusLayout;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +25,8 @@ public final class MergedRequest extends BatchRequest<int[]> {
     final BufferRegion[] regions;
     final @Nullable ArrayAccess access;
     private final Runnable alone;
+    private final StopWords.@Nullable Ticket ticket;
+    private volatile boolean hasRun;
     long statusAt;
     int firstGroup;
 
@@ -38,6 +43,7 @@ public final class MergedRequest extends BatchRequest<int[]> {
         this.alone = alone;
         this.planned = planned;
         this.access = launch.access();
+        this.ticket = planned.plan().isStoppable() ? StopWords.issue(launch.resources()) : null;
         this.bindings = new ArrayBindings(planned, null, false);
         this.regions = new BufferRegion[bindings.distinct().size()];
         for (int i = 0; i < regions.length; i++) {
@@ -54,8 +60,20 @@ public final class MergedRequest extends BatchRequest<int[]> {
         return token.name();
     }
 
+    StopWords.Ticket ticket() {
+        return requireNonNull(ticket);
+    }
+
+    /** Ends this call's items, and no other's. Its results must no longer be able to reach the caller. */
+    public void stop() {
+        if (ticket != null && !hasRun) {
+            ticket.stop();
+        }
+    }
+
     /** Copies the results back, unless an item faulted or the caller has given up. */
     void deliver(Staging staging, int groupSize) {
+        hasRun = true;
         int[] status = new int[planned.plan().needsStatus() ? LaunchPlan.STATUS_INTS : 0];
         try {
             if (status.length > 0 && staging.pack().getInt(statusAt) != 0) {
@@ -81,6 +99,7 @@ public final class MergedRequest extends BatchRequest<int[]> {
     }
 
     void overrun() {
+        stop();
         complete(OVERRUN);
     }
 

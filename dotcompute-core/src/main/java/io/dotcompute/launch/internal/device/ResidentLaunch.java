@@ -5,15 +5,19 @@ import io.dotcompute.launch.internal.Launch;
 import io.dotcompute.launch.internal.kernel.JavaCall;
 import io.dotcompute.launch.internal.kernel.PlannedLaunch;
 import io.dotcompute.launch.internal.stats.KernelStats;
+import io.dotcompute.program.internal.KernelArguments;
 import io.dotcompute.queue.internal.PreparedLaunch;
 import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.transfer.internal.CommandStream;
+import io.dotcompute.transfer.internal.StopWords;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A launch that cannot fault, on arrays that are ready on the device. It has nothing to lease, lay out or move, so it is
  * kept, and a call with the same values only enqueues it again.
+ *
+ * @param stopWordAt the argument to set for each launch, or -1 if it is not stoppable
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record ResidentLaunch(
@@ -22,7 +26,8 @@ public record ResidentLaunch(
         long[] inputs,
         ArrayView[] arrays,
         KernelStats.Build build,
-        PreparedLaunch prepared) {
+        PreparedLaunch prepared,
+        int stopWordAt) {
 
     /** Null if the launch is not of this kind. */
     public static @Nullable ResidentLaunch of(
@@ -47,7 +52,8 @@ public record ResidentLaunch(
                 call.inputs(),
                 arrays,
                 build,
-                binder.prepare(0, 0, planned.extent()));
+                binder.prepare(0, 0, planned.extent()),
+                binder.stopWordAt());
     }
 
     public boolean fits(JavaCall call, ExecutionConfiguration sizes, boolean fast) {
@@ -60,15 +66,22 @@ public record ResidentLaunch(
         return fastMath == fast && Arrays.equals(inputs, call.inputs()) && configuration.equals(sizes);
     }
 
+    private PreparedLaunch with(StopWords.Ticket ticket) {
+        KernelArguments arguments = prepared.arguments().copy();
+        ArgumentBinder.setStopWord(arguments, stopWordAt, ticket);
+        return new PreparedLaunch(prepared.kernel(), arguments, prepared.offset(), prepared.global(), prepared.local());
+    }
+
     public void run(Launch launch) {
         CommandStream stream = launch.stream();
         stream.open(launch.queue());
         launch.starting();
+        PreparedLaunch ready = stopWordAt < 0 ? prepared : with(stream.stopTicket());
         if (launch.mayDefer(false)) {
-            prepared.enqueue(stream.commands(), launch.name());
+            ready.enqueue(stream.commands(), launch.name());
             launch.defer(() -> {});
         } else {
-            prepared.enqueue(stream.beforeWait(), launch.name());
+            ready.enqueue(stream.beforeWait(), launch.name());
             stream.finish();
         }
     }

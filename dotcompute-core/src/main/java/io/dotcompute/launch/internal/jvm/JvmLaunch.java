@@ -5,9 +5,9 @@ import io.dotcompute.device.internal.KernelThreadMarker;
 import io.dotcompute.device.internal.ParallelTask;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.device.internal.WorkerPool;
-import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.translate.internal.JvmWork;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Runs the units of a launch on the caller's thread, with the other cores' help if there is enough to do. */
@@ -47,6 +47,7 @@ public final class JvmLaunch extends ParallelTask {
         double cost = nanosPerUnit;
         do {
             JvmLaunch stage = new JvmLaunch(resources, work, token, startedAt, cost);
+            work.pollWith(stage::poll);
             token.guardWrite(() -> KernelThreadMarker.runInside(stage::run));
             cost = stage.nanosPerUnit;
         } while (work.nextStage());
@@ -65,7 +66,7 @@ public final class JvmLaunch extends ParallelTask {
     protected void work(boolean isCaller) {
         long chunk = firstChunk;
         long before = System.nanoTime();
-        check(isCaller, before);
+        check(before);
         if (isCaller) {
             // Not earlier: only from here on is the caller sure to wait for its workers, and a cancellation for the
             // caller.
@@ -83,7 +84,7 @@ public final class JvmLaunch extends ParallelTask {
             long to = Math.min(units, from + count);
             work.run(from, to);
             long now = System.nanoTime();
-            check(isCaller, now);
+            check(now);
             long took = now - before;
             before = now;
             chunk = took < CHUNK_NANOS / 4 ? 4 * count : took > CHUNK_NANOS ? Math.max(1, count / 2) : count;
@@ -97,14 +98,20 @@ public final class JvmLaunch extends ParallelTask {
         }
     }
 
-    private void check(boolean isCaller, long now) {
+    private void poll() {
+        if (hasFailed()) {
+            throw new CancellationException("Another item of " + token.name() + " has failed");
+        }
+        check(System.nanoTime());
+    }
+
+    private void check(long now) {
         token.check();
         if (now - startedAt > timeoutNanos) {
-            throw new ComputeTimeoutException(
-                    token.name() + " did not end within the kernel time-out of " + Waits.describe(timeoutNanos));
+            throw Waits.overran(token.name(), timeoutNanos);
         }
-        if (isCaller && Thread.currentThread().isInterrupted()) {
-            throw Waits.interrupted(token.name());
+        if (isCallerInterrupted()) {
+            throw Waits.interruption(token.name());
         }
     }
 }

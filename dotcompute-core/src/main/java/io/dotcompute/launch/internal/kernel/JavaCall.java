@@ -85,7 +85,8 @@ public final class JavaCall extends Call {
             DeviceContext context, ExecutionConfiguration configuration, boolean fastMath, KernelStats stats) {
         KernelBuilds builds = builds(context);
         Grid grid = grid(context.device(), builds.variant(kernel(), fastMath), configuration, stats);
-        LaunchPlan plan = CoarseningPolicy.apply(call.plan(grid), context, configuration, fastMath);
+        LaunchPlan plan = CoarseningPolicy.apply(
+                StopPolicy.apply(call.plan(grid), grid, context, fastMath), context, configuration, fastMath);
         JavaKernel version = requireNonNull(plan.kernel());
         if (!version.equals(kernel())) {
             builds = KernelBuilds.of(context, version);

@@ -50,7 +50,7 @@ public record PlannedLaunch(
                 local[1],
                 local[2],
                 grid.sharedMemoryBytes());
-        LaunchPlan next = ((JavaCall) call).plan(finer);
+        LaunchPlan next = ((JavaCall) call).plan(finer).pollingLike(plan);
         LaunchPlan.Coarsening coarsening = plan.coarsening();
         return new PlannedLaunch(
                 call, program, coarsening == null ? next : next.coarsened(coarsening), finer, fastMath, true);

@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * A loop whose first test compares a counter, which changes by the same step in each iteration, with a fixed bound.
  *
  * @param relation between counter and bound while the loop goes on: {@code <} or {@code <=} if the step is added
+ * @param test the comparison of the two
  */
-public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound) {
+public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound, Node test) {
     public static @Nullable CountedLoop of(Loop loop) {
         Block header = loop.header();
         if (loop.entries().size() != 1
@@ -39,7 +40,7 @@ public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound
                         && (update.is(Op.ADD)
                                 ? relation == Relation.LT || relation == Relation.LE
                                 : relation == Relation.GT || relation == Relation.GE)) {
-                    return new CountedLoop(loop, counter, relation, bound);
+                    return new CountedLoop(loop, counter, relation, bound, condition.test());
                 }
             }
         }

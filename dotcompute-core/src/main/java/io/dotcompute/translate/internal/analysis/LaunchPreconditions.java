@@ -14,9 +14,10 @@ public final class LaunchPreconditions {
      * What holds for one launch.
      *
      * @param overwritten for each argument, as {@link MemoryEffects#overwritten}
-     * @param writes for each argument, whatever its length */
+     * @param writes for each argument, whatever its length
+     * @param workPerItem see {@link WorkBound} */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    public record Result(boolean preconditionsHold, long[] overwritten, List<Writes> writes) {}
+    public record Result(boolean preconditionsHold, long[] overwritten, List<Writes> writes, double workPerItem) {}
 
     private final GraphAnalyses analyses;
     private final MemoryEffects effects;
@@ -41,6 +42,7 @@ public final class LaunchPreconditions {
                         .toArray(),
                 arguments.stream()
                         .map(memory -> FullOverwriteAnalysis.writes(memory, analyses, ranges))
-                        .toList());
+                        .toList(),
+                new WorkBound(analyses, ranges).perItem());
     }
 }

@@ -51,6 +51,7 @@ final class BoundCall implements KernelCall {
                 values,
                 grid,
                 overlapping ? null : result.overwritten(),
+                result.workPerItem(),
                 version,
                 null);
     }
@@ -59,13 +60,14 @@ final class BoundCall implements KernelCall {
     public JvmWork onJvm(Grid grid) {
         boolean overlapping = overlapping();
         CompiledKernel version = versionFor(grid, overlapping);
-        version.launchChecks.evaluate(values, grid, overlapping);
-        return version.onJvm(subject, values, grid, overlapping);
+        double workPerItem =
+                version.launchChecks.evaluate(values, grid, overlapping).workPerItem();
+        return version.jvm.work(subject, values, grid, overlapping, workPerItem);
     }
 
     @Override
     public void checkRaces(Grid grid, List<Object> copies, CheckBudget budget) {
-        versionFor(grid, overlapping()).raceChecker().check(values.inputs(), values.arrays(), copies, grid, budget);
+        versionFor(grid, overlapping()).jvm.raceChecker().check(values.inputs(), values.arrays(), copies, grid, budget);
     }
 
     private CompiledKernel versionFor(Grid grid, boolean overlapping) {

@@ -3,14 +3,17 @@ package io.dotcompute.translate.internal.call;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JavaKernel.Prologue;
-import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.KernelCall;
 import io.dotcompute.translate.internal.LargeStack;
 import io.dotcompute.translate.internal.analysis.BarrierShape;
 import io.dotcompute.translate.internal.analysis.GraphAnalyses;
+import io.dotcompute.translate.internal.analysis.InputRanges;
 import io.dotcompute.translate.internal.analysis.MemoryEffects;
 import io.dotcompute.translate.internal.analysis.OwnershipAnalysis;
 import io.dotcompute.translate.internal.analysis.PartialResult;
+import io.dotcompute.translate.internal.analysis.Range;
+import io.dotcompute.translate.internal.analysis.RangeAnalysis;
+import io.dotcompute.translate.internal.analysis.WorkBound;
 import io.dotcompute.translate.internal.frontend.Frontend;
 import io.dotcompute.translate.internal.frontend.KernelSource;
 import io.dotcompute.translate.internal.ir.FaultSites;
@@ -18,17 +21,15 @@ import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.GridStages;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Proof;
-import io.dotcompute.translate.internal.jvm.DirectJvmKernel;
-import io.dotcompute.translate.internal.jvm.GeneratedJvmKernel;
 import io.dotcompute.translate.internal.opencl.CoarsenedLoop;
 import io.dotcompute.translate.internal.opencl.EntryPoints;
 import io.dotcompute.translate.internal.opencl.OpenClSource;
 import io.dotcompute.translate.internal.passes.AtomicAccumulation;
-import io.dotcompute.translate.internal.passes.DryRun;
 import io.dotcompute.translate.internal.passes.Pipeline;
-import io.dotcompute.translate.internal.race.RaceChecker;
+import io.dotcompute.translate.internal.passes.StopPolls;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,12 @@ public final class CompiledKernel implements JavaKernel {
             GridStages stages,
             boolean plainBarriers) {}
 
+    private static final InputRanges SMALL_LAUNCH = leaf -> Range.exactly(
+            leaf.detail() instanceof ItemQuery query && query.kind().isId() ? 0 : 1);
+
+    private static final double LONG_ITEM_WORK = 1 << 24;
+    private static final int BRANCHES_PER_POLL = 3;
+
     final GraphAnalyses analyses;
     final MemoryEffects effects;
     final Parameters parameters;
@@ -59,6 +66,8 @@ public final class CompiledKernel implements JavaKernel {
     final Binding fast;
     final KernelRequirements requirements;
     final List<PartialResult> partialResults;
+    final JvmCode jvm;
+    final StopPolls.Where polls;
     private final @Nullable SharedUpdates sharedUpdates;
     private final String suffix;
     private final Map<List<Object>, CoarsenedKernel> coarsened = new ConcurrentHashMap<>();
@@ -67,11 +76,8 @@ public final class CompiledKernel implements JavaKernel {
     private final String name;
     private final Graph graph;
     private final String source;
-    private final boolean needsGeneratedCode;
-    private volatile @Nullable DirectJvmKernel directCode;
-    private volatile @Nullable GeneratedJvmKernel generatedCode;
-    private volatile @Nullable GeneratedJvmKernel dryRun;
-    private volatile @Nullable RaceChecker raceChecker;
+    private final long localMemoryBytes;
+    private final Map<StopPolls.Where, CompiledKernel> stoppable = new ConcurrentHashMap<>();
 
     /** @param method null for a lambda */
     static CompiledKernel translate(KernelSource origin, @Nullable Method method, Frontend.Result translated) {
@@ -80,12 +86,17 @@ public final class CompiledKernel implements JavaKernel {
         GraphAnalyses analyses = new GraphAnalyses(graph);
         Set<Memory> shared =
                 new OwnershipAnalysis(analyses, new MemoryEffects(analyses)).likelyShared(origin.dimensions());
+        // Then no launch would use the plain version, unless a group's votes did not fit in local memory.
+        boolean isAlwaysLong = !graph.has(Node::isConvergent)
+                && new WorkBound(analyses, new RangeAnalysis(analyses, SMALL_LAUNCH)).perItem() > LONG_ITEM_WORK;
         return new CompiledKernel(
                 origin,
                 method,
                 shared.isEmpty() ? graph : AtomicAccumulation.of(graph, shared),
                 translated.usesWorkItem(),
                 translated.provisional(),
+                isAlwaysLong ? StopPolls.Where.IN_LOOPS : StopPolls.Where.NOWHERE,
+                "",
                 null);
     }
 
@@ -96,6 +107,8 @@ public final class CompiledKernel implements JavaKernel {
             Graph graph,
             boolean usesWorkItem,
             boolean provisional,
+            StopPolls.Where polls,
+            String suffix,
             @Nullable CompiledKernel original) {
         this.origin = origin;
         this.method = method;
@@ -110,23 +123,52 @@ public final class CompiledKernel implements JavaKernel {
         OwnershipAnalysis ownership = new OwnershipAnalysis(analyses, effects);
         sharedUpdates = original != null || ownership.updated().isEmpty() ? null : new SharedUpdates(this, ownership);
         partialResults = PartialResult.findAll(graph);
-        suffix = original != null ? "shared_" : "";
+        this.polls = polls;
+        this.suffix = suffix;
         checked = bind("checked", false);
         boolean hasFastVariant = parameters.arrays.size() > 1 || graph.has(node -> node.proof() == Proof.AT_LAUNCH);
         fast = hasFastVariant ? bind("fast", true) : checked;
         source = write(Prologue.PLAIN);
-        needsGeneratedCode = needs(Feature.WHOLE_GROUPS)
-                || needs(Feature.GRID_BARRIER)
-                || parameters.canChange()
-                || needs(Feature.SHARED_UPDATES)
-                || provisional;
+        localMemoryBytes = Stream.of(fast, checked)
+                .flatMap(binding -> binding.entry.variant().stages().stream())
+                .mapToLong(stage -> stage.memories().stream()
+                        .filter(memory -> memory.space() == Memory.Space.LOCAL)
+                        .mapToLong(Memory::fixedBytes)
+                        .sum())
+                .max()
+                .orElseThrow();
+        jvm = new JvmCode(this, graph, method, provisional);
     }
 
     /** A version in which the updates of these arrays are atomic. */
     CompiledKernel sharing(Set<Memory> shared) {
         // Its shared updates need generated code, provisional or not.
         return LargeStack.call(() -> new CompiledKernel(
-                origin, method, AtomicAccumulation.of(graph, shared), requirements.usesWorkItem, false, this));
+                origin,
+                method,
+                AtomicAccumulation.of(graph, shared),
+                requirements.usesWorkItem,
+                false,
+                polls,
+                "shared_",
+                this));
+    }
+
+    /** This kernel with polls of a stop word, for an OpenCL device. */
+    CompiledKernel stoppable(StopPolls.Where where) {
+        return where == polls || polls != StopPolls.Where.NOWHERE
+                ? this
+                : stoppable.computeIfAbsent(
+                        where,
+                        unused -> LargeStack.call(() -> new CompiledKernel(
+                                origin,
+                                method,
+                                graph,
+                                requirements.usesWorkItem,
+                                false,
+                                where,
+                                suffix + "stoppable_",
+                                this)));
     }
 
     JavaKernel coarsened(Binding variant, CoarsenedLoop loop) {
@@ -186,7 +228,7 @@ public final class CompiledKernel implements JavaKernel {
 
     @Override
     public int branches() {
-        return requirements.branches;
+        return requirements.branches + BRANCHES_PER_POLL * (int) checked.entry.polls();
     }
 
     @Override
@@ -201,14 +243,7 @@ public final class CompiledKernel implements JavaKernel {
 
     @Override
     public long localMemoryBytes() {
-        return Stream.of(fast, checked)
-                .flatMap(binding -> binding.entry.variant().stages().stream())
-                .mapToLong(stage -> stage.memories().stream()
-                        .filter(memory -> memory.space() == Memory.Space.LOCAL)
-                        .mapToLong(Memory::fixedBytes)
-                        .sum())
-                .max()
-                .orElseThrow();
+        return localMemoryBytes;
     }
 
     /**
@@ -242,52 +277,8 @@ public final class CompiledKernel implements JavaKernel {
         }
     }
 
-    JvmWork onJvm(Object subject, Parameters.Values values, Grid grid, boolean overlapping) {
-        // Two threads may each make the code once, which does no harm.
-        if (needsGeneratedCode) {
-            GeneratedJvmKernel code = generatedCode;
-            if (code == null) {
-                code = new GeneratedJvmKernel(graph, parameters.inputs, parameters.arrays, sites);
-                generatedCode = code;
-            }
-            return code.work(values.inputs(), values.arrays(), grid, overlapping);
-        }
-        DirectJvmKernel code = directCode;
-        if (code == null) {
-            code = new DirectJvmKernel(method, origin.dimensions(), requirements.usesWorkItem, sites);
-            directCode = code;
-        }
-        return code.work(subject, grid, item -> {
-            if (!overlapping) {
-                replay(item, values, grid);
-            }
-        });
-    }
-
-    RaceChecker raceChecker() {
-        RaceChecker checker = raceChecker;
-        if (checker == null) {
-            checker = LargeStack.call(() -> new RaceChecker(name, graph, parameters.inputs, parameters.arrays, sites));
-            raceChecker = checker;
-        }
-        return checker;
-    }
-
-    private void replay(long item, Parameters.Values values, Grid grid) {
-        GeneratedJvmKernel code = dryRun;
-        if (code == null) {
-            code = DryRun.of(graph, effects::writes)
-                    .map(dry -> new GeneratedJvmKernel(dry, parameters.inputs, parameters.arrays, sites))
-                    .orElse(null);
-            dryRun = code;
-        }
-        if (code != null) {
-            code.work(values.inputs(), values.arrays(), grid, false).run(item, item + 1);
-        }
-    }
-
     private Binding bind(String variant, boolean preconditionsHold) {
-        EntryPoints entry = EntryPoints.of(name, suffix + variant, Pipeline.forOpenCl(graph, preconditionsHold));
+        EntryPoints entry = EntryPoints.of(name, suffix + variant, Pipeline.forOpenCl(graph, preconditionsHold, polls));
         return new Binding(
                 entry,
                 entry.inputs().stream().mapToInt(parameters.inputs::indexOf).toArray(),

@@ -14,6 +14,7 @@ import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.opencl.CoarsenedLoop;
 import io.dotcompute.translate.internal.opencl.EntryPoints;
 import io.dotcompute.translate.internal.opencl.StatusLayout;
+import io.dotcompute.translate.internal.passes.StopPolls;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
@@ -32,9 +33,13 @@ record DeviceLaunchPlan(
         Parameters.Values values,
         Grid grid,
         long @Nullable [] overwritten,
+        double workPerItem,
         JavaKernel kernel,
         @Nullable Coarsening coarsening)
         implements LaunchPlan {
+    /** What one item of a GPU does in a few milliseconds. */
+    private static final double SHORT_ITEM_WORK = 1 << 19;
+
     /** Below this, atomics cost less than partial results do. */
     private static final long COARSENED_FROM_ITEMS = (1 << 16) + 1;
 
@@ -67,9 +72,46 @@ record DeviceLaunchPlan(
         if (entry.usesStatus()) {
             sink.status();
         }
+        if (isStoppable()) {
+            sink.stopWord();
+        }
         if (entry.shared() != null) {
             sink.localMemory(Math.max((grid.sharedMemoryBytes() + Integer.BYTES - 1) & -Integer.BYTES, 16));
         }
+    }
+
+    @Override
+    public LaunchPlan stoppableAbove(double shortWork) {
+        if (workPerItem > SHORT_ITEM_WORK) {
+            return stoppable(StopPolls.Where.IN_LOOPS);
+        }
+        boolean isShort = workPerItem <= StopPolls.WORK_BEFORE_FIRST_POLL || workPerItem * grid.items() <= shortWork;
+        return isShort ? this : stoppable(StopPolls.Where.AT_ENTRY);
+    }
+
+    @Override
+    public LaunchPlan pollingLike(LaunchPlan other) {
+        return stoppable(((DeviceLaunchPlan) other).compiled.polls);
+    }
+
+    DeviceLaunchPlan stoppable(StopPolls.Where where) {
+        CompiledKernel version = compiled.stoppable(where);
+        return version == compiled
+                ? this
+                : new DeviceLaunchPlan(
+                        version,
+                        binding.equals(compiled.checked) ? version.checked : version.fast,
+                        values,
+                        grid,
+                        overwritten,
+                        workPerItem,
+                        version,
+                        null);
+    }
+
+    @Override
+    public boolean isStoppable() {
+        return binding.entry().polls() > 0;
     }
 
     @Override
@@ -92,7 +134,7 @@ record DeviceLaunchPlan(
         }
         JavaKernel version =
                 compiled.coarsened(binding, new CoarsenedLoop(shape.groupSize(), grid.dimensions(), tables));
-        return new DeviceLaunchPlan(compiled, binding, values, grid, overwritten, version, shape);
+        return new DeviceLaunchPlan(compiled, binding, values, grid, overwritten, workPerItem, version, shape);
     }
 
     @Override

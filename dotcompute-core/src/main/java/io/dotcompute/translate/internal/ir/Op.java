@@ -86,6 +86,8 @@ public enum Op {
     TRACE(Kind.EFFECT),
     /** A point that the whole group passes, where only a CPU driver needs a barrier. It orders no memory accesses. */
     REGROUP(Kind.EFFECT),
+    /** Whether the launch's caller has given up. Any item may be the first to see that. */
+    STOPPED(Kind.EFFECT),
 
     /** Detail, as for every convergent operation: the {@link Fault} to raise if only some items reach it. */
     BARRIER(Kind.CONVERGENT),

@@ -12,6 +12,7 @@ import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.passes.Pipeline;
 import io.dotcompute.translate.internal.passes.Stages;
+import io.dotcompute.translate.internal.passes.StopPolls;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,7 +36,9 @@ public final class GeneratedJvmKernel {
     final GridStages gridStages;
     final List<PartialResult> partialResults;
 
-    public GeneratedJvmKernel(Graph prepared, List<Node> inputs, List<Memory> arguments, FaultSites sites) {
+    /** @param stoppable whether long loops call {@link JvmWork#pollWith}'s check */
+    public GeneratedJvmKernel(
+            Graph prepared, List<Node> inputs, List<Memory> arguments, FaultSites sites, boolean stoppable) {
         this.sites = sites;
         gridStages = new GridStages(
                 prepared.nodes().stream()
@@ -44,7 +47,8 @@ public final class GeneratedJvmKernel {
                 sites);
         wholeGroups = prepared.has(Node::isConvergent);
         partialResults = PartialResult.findAll(prepared);
-        List<Stages> launches = Pipeline.forJvm(prepared);
+        List<Stages> launches =
+                Pipeline.forJvm(prepared, stoppable ? StopPolls.Where.IN_LOOPS : StopPolls.Where.NOWHERE);
         arrays = Stream.concat(
                         arguments.stream(),
                         launches.stream()

@@ -29,6 +29,7 @@ final class GeneratedJvmWork implements JvmWork {
     private final AtomicLong requestedStages = new AtomicLong();
     private volatile int stage;
     private @Nullable AccessListener listener;
+    private volatile Runnable stopCheck = () -> {};
 
     GeneratedJvmWork(
             GeneratedJvmKernel code, long[] inputs, List<ArrayArgument> arguments, Grid grid, boolean overlapping) {
@@ -60,6 +61,11 @@ final class GeneratedJvmWork implements JvmWork {
     }
 
     @Override
+    public void pollWith(Runnable check) {
+        stopCheck = check;
+    }
+
+    @Override
     public long units() {
         return code.wholeGroups ? grid.groups() : grid.items();
     }
@@ -76,6 +82,7 @@ final class GeneratedJvmWork implements JvmWork {
         Accumulator accumulator = new Accumulator(code.partialResults, accumulated, overlapping ? 0 : items);
         ItemState item = new ItemState(inputs, withOwnArrays(), grid, code.sites, accumulator);
         item.listener = listener;
+        item.stopCheck = stopCheck;
         if (code.wholeGroups) {
             for (long group = from; group < to; group++) {
                 runGroup(current, item, group);

@@ -30,6 +30,8 @@ final class ItemState {
     @Nullable
     AccessListener listener;
 
+    Runnable stopCheck = () -> {};
+
     private final Grid grid;
     private final FaultSites sites;
 
@@ -96,6 +98,12 @@ final class ItemState {
 
     void traceIteration() {
         requireNonNull(listener).iteration();
+    }
+
+    /** On the JVM a stop is an exception, which also spares a group its vote. */
+    boolean isStopped() {
+        stopCheck.run();
+        return false;
     }
 
     void requestStage(int stage) {

@@ -171,6 +171,11 @@ final class PhaseWriter {
                 code.loadArg(0);
                 callItem("requestStage", "(I)V", node.detail(Integer.class));
             }
+            case STOPPED -> {
+                code.loadArg(0);
+                code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, ITEM.getInternalName(), "isStopped", "()Z", false);
+                values.store(node);
+            }
             case TRACE -> trace(node);
             case STORE -> values.compute(node);
             case ACCUMULATE -> accumulate(node);

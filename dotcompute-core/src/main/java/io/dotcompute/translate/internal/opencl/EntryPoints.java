@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The kernel functions of one variant, one for each stage. All take the same parameters: the inputs, the arrays, the
- * scratch arrays, the global size in each dimension that a launch may have, and then the status and the shared memory if they are used.
+ * scratch arrays, the global size in each dimension that a launch may have, and then the status, the stop word and the shared memory if they are used.
  */
 public record EntryPoints(
         List<String> names,
@@ -20,7 +20,8 @@ public record EntryPoints(
         List<Memory> arrays,
         List<Memory> scratch,
         @Nullable Memory shared,
-        boolean usesStatus) {
+        boolean usesStatus,
+        long polls) {
     public static EntryPoints of(String kernel, String suffix, Pipeline.Variant variant) {
         List<Graph> stages = variant.stages();
         List<Memory> memories = stages.stream()
@@ -43,6 +44,10 @@ public record EntryPoints(
                         .toList(),
                 memories.stream().filter(Memory::isScratch).toList(),
                 memories.stream().filter(Memory::isShared).findFirst().orElse(null),
-                stages.stream().anyMatch(stage -> stage.has(node -> node.canFault() || node.is(Op.NEXT_STAGE))));
+                stages.stream().anyMatch(stage -> stage.has(node -> node.canFault() || node.is(Op.NEXT_STAGE))),
+                stages.stream()
+                        .flatMap(stage -> stage.nodes().stream())
+                        .filter(node -> node.is(Op.STOPPED))
+                        .count());
     }
 }

@@ -5,6 +5,7 @@ import static io.dotcompute.translate.internal.opencl.Expression.call;
 
 import io.dotcompute.kernel.internal.AtomicUpdate;
 import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.ir.Accumulation;
 import io.dotcompute.translate.internal.ir.Builtin;
 import io.dotcompute.translate.internal.ir.ExpressionInlining;
@@ -103,6 +104,7 @@ final class ExpressionWriter {
             case LOAD_VECTOR ->
                 isAligned(node) ? alignedVector(node, "const ") : call("vload4", atom("0"), address(node));
             case ATOMIC, ACCUMULATE -> atomic(node);
+            case STOPPED -> atom("(dc_stop_words[dc_ticket & " + (LaunchPlan.STOP_WORDS - 1) + "] == dc_ticket)");
             case SHUFFLE -> call("dc_shuffle", use(node.input(0)), use(node.input(1)), atom(symbols.lanes()));
             case BALLOT -> call("dc_ballot", use(node.input(0)), atom(symbols.lanes()));
             default -> throw new IllegalArgumentException(node.op() + " has no value");

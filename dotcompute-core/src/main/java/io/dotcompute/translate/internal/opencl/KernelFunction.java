@@ -91,6 +91,10 @@ final class KernelFunction {
             prologue.add(
                     "global int *" + symbols.status() + " = " + buffer("global int *", false, symbols.status()) + ";");
         }
+        if (entry.polls() > 0) {
+            parameters.add("global const volatile long *dc_stop_words");
+            parameters.addAll(byValue("long", "dc_ticket"));
+        }
         if (entry.shared() != null) {
             declareShared(entry.shared());
         }

@@ -184,12 +184,16 @@ final class BarrierDivergence {
 
     private void reroute(EarlyExit earlyExit, Block count, Variable tail, List<Block> tails) {
         if (canReturn.contains(earlyExit.to)) {
+            // An item that sees its launch stopped ends its group as a fault does, but has nothing to report.
+            boolean stops = earlyExit.from.exit().input(0).is(Op.STOPPED);
             Builder builder = new Builder(graph, new Block());
             earlyExit.from.redirect(earlyExit.to, builder.block());
-            builder.set(tail, graph.constant(tails.size()));
-            groupVote.cast(builder, GroupVote.Choice.EXIT);
+            builder.set(tail, graph.constant(stops ? -1 : tails.size()));
+            groupVote.cast(builder, stops ? GroupVote.Choice.FAULTED : GroupVote.Choice.EXIT);
             builder.jump(count);
-            tails.add(earlyExit.to);
+            if (!stops) {
+                tails.add(earlyExit.to);
+            }
             return;
         }
         BlockCopies faultingPath =

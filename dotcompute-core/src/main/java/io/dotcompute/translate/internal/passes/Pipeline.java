@@ -36,7 +36,7 @@ public final class Pipeline {
      *
      * @param preconditionsHold whether the host has proven what is marked {@link Proof#AT_LAUNCH}
      */
-    public static Variant forOpenCl(Graph prepared, boolean preconditionsHold) {
+    public static Variant forOpenCl(Graph prepared, boolean preconditionsHold, StopPolls.Where polls) {
         Graph graph = prepared.copy();
         if (preconditionsHold) {
             CheckElimination.assumePreconditions(graph);
@@ -52,6 +52,7 @@ public final class Pipeline {
                     "Put it at the top level of the kernel, or directly in a loop's body");
         }
         List<Graph> safe = stages.graphs().stream()
+                .map(stage -> StopPolls.run(stage, polls))
                 .map(BarrierDivergence::run)
                 .map(Reconvergence::run)
                 .map(TailDuplication::run)
@@ -61,10 +62,11 @@ public final class Pipeline {
     }
 
     /** For each launch that grid barriers cut the kernel into, the phases between its work-group barriers. */
-    public static List<Stages> forJvm(Graph prepared) {
+    public static List<Stages> forJvm(Graph prepared, StopPolls.Where polls) {
         Graph graph = prepared.copy();
         VectorScalarization.run(graph);
         List<Stages> launches = StageSplit.atGridBarriers(graph).graphs().stream()
+                .map(stage -> StopPolls.run(stage, polls))
                 .map(StageSplit::atGroupBarriers)
                 .toList();
         launches.forEach(phases -> phases.graphs().forEach(Verifier::verify));

@@ -55,6 +55,7 @@ final class Uniformity {
                     .anyMatch(memory -> memory.space() != Memory.Space.GLOBAL || written.contains(memory));
         }
         return node.isConvergent()
+                || node.is(Op.STOPPED)
                 || (node.is(Op.PHI)
                         && divergent.contains(node.block())
                         && node.inputs().stream().distinct().count() > 1);

@@ -33,7 +33,7 @@ public final class RaceChecker {
         this.kernel = kernel;
         AccessTracing traced = AccessTracing.of(prepared, arguments);
         List<Memory> arrays = traced.arrays();
-        code = new GeneratedJvmKernel(traced.graph(), inputs, arrays.subList(0, arguments.size()), faults);
+        code = new GeneratedJvmKernel(traced.graph(), inputs, arrays.subList(0, arguments.size()), faults, false);
         sites = traced.sites().stream().map(AccessSite::of).toList();
         localArrays = arrays.subList(arguments.size(), arrays.size());
         wholeGroups = prepared.has(Node::isConvergent);

@@ -82,6 +82,7 @@ final class SimulatedItem {
             case JUMP -> enter(block.successor(0));
             case BRANCH -> enter(block.successor(input(node, 0) != 0 ? 0 : 1));
             case REGROUP -> {}
+            case STOPPED -> set(node, 0);
             case NEXT_STAGE -> device.requestStage(node.detail(Integer.class));
             case LANE -> set(node, values[code.slotOf(node.input(0)) + node.detail(Integer.class)]);
             case LOAD -> set(node, load(node, 0));

@@ -16,6 +16,7 @@ import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.opencl.StatusLayout;
+import io.dotcompute.translate.internal.passes.StopPolls;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,6 +59,12 @@ public final class Simulator {
     /** Runs a call on its arrays in place, or throws what a device would. */
     public static void run(KernelCall call, Grid grid) {
         new Simulator((DeviceLaunchPlan) call.plan(grid), grid).run(call.arrays());
+    }
+
+    /** The same with the polls that a long launch would have. Nothing stops it. */
+    public static void runStoppable(KernelCall call, Grid grid) {
+        StopPolls.Where where = grid.sizeX() % 16 == 0 ? StopPolls.Where.AT_ENTRY : StopPolls.Where.IN_LOOPS;
+        new Simulator(((DeviceLaunchPlan) call.plan(grid)).stoppable(where), grid).run(call.arrays());
     }
 
     private void run(List<ArrayArgument> arrays) {
