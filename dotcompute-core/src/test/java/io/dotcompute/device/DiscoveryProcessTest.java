@@ -111,6 +111,7 @@ class DiscoveryProcessTest {
     }
 
     @Test
+    @Tag("signals")
     void handlersThatComeWithTheFirstContextAreTakenOutAgain() throws Exception {
         try (ChildJvm child =
                 new ChildJvm(folder, Map.of("CL_DISABLE_STACK_TRACE", "0"), List.of(), AfterContext.class)) {
@@ -120,6 +121,7 @@ class DiscoveryProcessTest {
     }
 
     @Test
+    @Tag("signals")
     void theJvmKeepsItsSignalHandlersThroughDiscoveryAndBuilds() throws Exception {
         try (ChildJvm child = new ChildJvm(
                 folder, Map.of("POCL_CACHE_DIR", folder.toString()), List.of("-Xmx64m"), UnderLoad.class)) {

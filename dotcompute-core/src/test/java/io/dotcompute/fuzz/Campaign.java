@@ -22,7 +22,7 @@ import java.util.zip.ZipFile;
 
 /** Compares the kernels of a {@link KernelJar}, on several threads. */
 final class Campaign {
-    record Summary(int kernels, int launches, int faulting, List<String> mismatches) {}
+    record Summary(int kernels, int launches, int faulting, int skipped, List<String> mismatches) {}
 
     private final ComputeRuntime jvm;
     private final List<Comparison.Target> targets = new ArrayList<>();
@@ -65,6 +65,7 @@ final class Campaign {
                 results.size(),
                 results.stream().mapToInt(Comparison.Result::launches).sum(),
                 results.stream().mapToInt(Comparison.Result::faulting).sum(),
+                (int) results.stream().filter(Comparison.Result::skipped).count(),
                 results.stream()
                         .map(Comparison.Result::mismatch)
                         .filter(Objects::nonNull)

@@ -1,8 +1,10 @@
 package io.dotcompute.fuzz;
 
 import io.dotcompute.ComputeRuntime;
+import io.dotcompute.device.DeviceType;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.internal.kernel.PrivateKernel;
+import io.dotcompute.rig.SkipOnLack;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JavaKernels;
@@ -19,10 +21,17 @@ import java.util.stream.Stream;
 /** Runs one kernel on several sets of data, and compares each target with the {@link Oracle}. */
 final class Comparison {
     /** Somewhere to run kernels, with the runtime that holds their device arrays. A real device has no simulator. */
-    record Target(String name, ComputeRuntime runtime, BiConsumer<KernelCall, Grid> simulator) {}
+    record Target(String name, ComputeRuntime runtime, BiConsumer<KernelCall, Grid> simulator) {
+        boolean isOpenCl() {
+            return runtime.device().type() != DeviceType.JVM;
+        }
+    }
 
-    /** @param mismatch null if there was none */
-    record Result(int launches, int faulting, String mismatch) {}
+    /**
+     * @param skipped whether the device lacks something that the kernel needs
+     * @param mismatch null if there was none
+     */
+    record Result(int launches, int faulting, boolean skipped, String mismatch) {}
 
     private final Method kernel;
     private final Specimen specimen;
@@ -48,17 +57,24 @@ final class Comparison {
                 faulting += faults.isEmpty() ? 0 : 1;
                 for (Target target : targets) {
                     Optional<String> difference = difference(target, recipe, expected, faults);
+                    Optional<String> lack =
+                            difference.filter(text -> target.isOpenCl()).flatMap(SkipOnLack::lackStatedBy);
+                    if (lack.isPresent()) {
+                        System.out.println("Skipped: a random kernel: " + lack.get());
+                        return new Result(0, 0, true, null);
+                    }
                     if (difference.isPresent()) {
                         return new Result(
                                 0,
                                 0,
+                                false,
                                 "Seed " + specimen.seed() + " on " + target.name + ", " + grid + ", " + recipe + ":\n"
                                         + difference.get() + "\n" + specimen.source());
                     }
                 }
             }
         }
-        return new Result(recipes.size(), faulting, null);
+        return new Result(recipes.size(), faulting, false, null);
     }
 
     /** Inputs that are long enough, only just long enough, one element too short, and of any length. */

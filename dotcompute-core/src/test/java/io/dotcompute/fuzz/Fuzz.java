@@ -57,14 +57,15 @@ public final class Fuzz {
                     .run(Path.of(words.get(1)), number(words, 3, 0), number(words, 4, 1), threads);
             System.out.printf(
                     Locale.ROOT,
-                    "%d kernels, %d launches (%d of them throw), %d mismatches on %s in %d s%n",
+                    "%d kernels (%d skipped), %d launches (%d of them throw), %d mismatches on %s in %d s%n",
                     summary.kernels(),
+                    summary.skipped(),
                     summary.launches(),
                     summary.faulting(),
                     summary.mismatches().size(),
                     onDevice ? device.device().name() : "the simulator and the JVM device",
                     Duration.ofNanos(System.nanoTime() - start).toSeconds());
-            return summary.mismatches().isEmpty() && summary.kernels() > 0 ? 0 : 1;
+            return summary.mismatches().isEmpty() && summary.kernels() > summary.skipped() ? 0 : 1;
         }
     }
 

@@ -45,6 +45,8 @@ class FuzzTest {
     private Campaign.Summary compare(long firstSeed, int count, ComputeRuntime device) throws Exception {
         Path jar = folder.resolve("kernels.jar");
         KernelJar.write(jar, firstSeed, count);
-        return new Campaign(Runtimes.JVM.shared(), device, mismatch -> {}).run(jar, 0, 1, 2);
+        Campaign.Summary summary = new Campaign(Runtimes.JVM.shared(), device, mismatch -> {}).run(jar, 0, 1, 2);
+        assertThat(summary.skipped()).isZero();
+        return summary;
     }
 }

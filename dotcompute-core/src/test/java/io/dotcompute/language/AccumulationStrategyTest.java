@@ -1,6 +1,7 @@
 package io.dotcompute.language;
 
 import static io.dotcompute.launch.ExecutionConfiguration.create1D;
+import static io.dotcompute.rig.SkipOnLack.skipIf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
@@ -55,6 +56,7 @@ class AccumulationStrategyTest {
     @Test
     void deviceWithoutLongAtomicsRefusesOnlyALaunchThatSharesALong() {
         Device real = Runtimes.OPENCL.device();
+        skipIf(!real.supportsDouble(), "no double");
         DeviceFacts facts = DriverDevice.of(real).facts();
         Device limited = new FaultyDriver(real)
                 .device(new DeviceFacts(

@@ -10,6 +10,7 @@ import static io.dotcompute.language.Edges.int1;
 import static io.dotcompute.language.Edges.int2;
 import static io.dotcompute.language.Edges.long1;
 import static io.dotcompute.language.Edges.long2;
+import static io.dotcompute.rig.SkipOnLack.skipIf;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -107,6 +108,9 @@ record ArithmeticTest(Backend backend) {
 
     @Test
     void floatOperatorsAreExactAndNeverFused() {
+        skipIf(
+                backend.runtime().device().arithmeticGaps().stream().anyMatch(gap -> gap.contains("become zero")),
+                "no subnormal floats");
         backend.checkFloats(PAIRS, i -> {
             float a = float1(i);
             float b = float2(i);

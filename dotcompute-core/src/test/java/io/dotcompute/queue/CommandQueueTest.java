@@ -4,6 +4,7 @@ import static io.dotcompute.rig.Rig.PATIENCE;
 import static io.dotcompute.rig.Rig.bytes;
 import static io.dotcompute.rig.Rig.eventually;
 import static io.dotcompute.rig.Rig.ints;
+import static io.dotcompute.rig.SkipOnLack.skipIf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -11,6 +12,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.dotcompute.device.Device;
+import io.dotcompute.device.DeviceType;
+import io.dotcompute.device.internal.DriverDevice;
+import io.dotcompute.driver.internal.JoclQueries;
 import io.dotcompute.error.ComputeException;
 import io.dotcompute.error.ComputeTimeoutException;
 import io.dotcompute.event.CommandRecord;
@@ -26,6 +30,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jocl.CL;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -147,6 +152,11 @@ class CommandQueueTest {
 
     @Test
     void timestampsComeOnlyFromAProfilingQueue() {
+        DriverDevice device = DriverDevice.of(queue.device());
+        skipIf(
+                device.type() != DeviceType.JVM
+                        && JoclQueries.deviceNumber(device.handle(), CL.CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0,
+                "no timer");
         CommandQueue profiling = rig.queue(mode.withProfiling(true));
         UserEvent gate = rig.gate();
         List<Event> events = List.of(profiling.write(buffer, 0, bytes(1)), profiling.write(buffer, 4, bytes(1), gate));

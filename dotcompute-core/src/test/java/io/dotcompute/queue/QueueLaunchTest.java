@@ -2,6 +2,7 @@ package io.dotcompute.queue;
 
 import static io.dotcompute.rig.Rig.PATIENCE;
 import static io.dotcompute.rig.Rig.ints;
+import static io.dotcompute.rig.SkipOnLack.skipIf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -25,13 +26,15 @@ class QueueLaunchTest {
             kernel void index(global int* x, int base) {
               x[(get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0)] = base + get_local_id(0);
             }
-            kernel void scalars(global int* x, char b, ushort s, unsigned int i, long l, float f, double d) {
-              x[0] = b; x[1] = s; x[2] = i; x[3] = l >> 32; x[4] = f * 2; x[5] = d * 4;
-            }
             kernel __attribute__((reqd_work_group_size(4, 1, 1))) void reverse(global int* x, local int* t) {
               t[get_local_id(0)] = get_global_id(0);
               barrier(CLK_LOCAL_MEM_FENCE);
               x[get_global_id(0)] = t[3 - get_local_id(0)];
+            }
+            """;
+    private static final String SCALARS = """
+            kernel void scalars(global int* x, char b, ushort s, unsigned int i, long l, float f, double d) {
+              x[0] = b; x[1] = s; x[2] = i; x[3] = l >> 32; x[4] = f * 2; x[5] = d * 4;
             }
             """;
     private static final Rig RIG = new Rig();
@@ -56,8 +59,9 @@ class QueueLaunchTest {
 
     @Test
     void everyScalarTypeArrives() {
+        skipIf(!queue.device().supportsDouble(), "no double");
         queue.launch(
-                RIG.kernel(SOURCE, "scalars"),
+                RIG.kernel(SCALARS, "scalars"),
                 Dimensions3D.of(1),
                 null,
                 List.of(buffer, (byte) -2, (short) -1, 3, 4L << 32, 2.5f, 1.5));

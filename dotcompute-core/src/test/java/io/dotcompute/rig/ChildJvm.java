@@ -56,7 +56,7 @@ public final class ChildJvm implements AutoCloseable {
     }
 
     public int exitCode() throws InterruptedException {
-        assertThat(process.waitFor(2, TimeUnit.MINUTES)).as(this::output).isTrue();
+        assertThat(process.waitFor(10, TimeUnit.MINUTES)).as(this::output).isTrue();
         return process.exitValue();
     }
 

@@ -7,13 +7,15 @@ import java.io.StringWriter;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.TestExecutionExceptionHandler;
 
 /**
  * Skips a test whose kernel was refused for something that the device under test lacks. Only {@code bin/test-drivers} turns
- * it on, so that no other run can pass by skipping.
+ * the handler on, so that no other run can pass by skipping.
  */
 public final class SkipOnLack implements TestExecutionExceptionHandler {
     /** The lack that a failure's text states, if the device does have it. */
@@ -32,10 +34,23 @@ public final class SkipOnLack implements TestExecutionExceptionHandler {
                 lacks.put(device.name() + ", which " + failure, failure);
             }
         }
+        Matcher smallGroups = Pattern.compile(
+                        "groups of at most \\d\\d? items(?= on " + Pattern.quote(device.name()) + ")")
+                .matcher(text);
+        if (smallGroups.find()) {
+            return Optional.of(smallGroups.group());
+        }
         return lacks.keySet().stream().filter(text::contains).findFirst().map(lacks::get);
     }
 
-    public static void skip(String lack) {
+    /** For a lack that shows in results, and not as a refusal. */
+    public static void skipIf(boolean lacking, String lack) {
+        if (lacking) {
+            skip(lack);
+        }
+    }
+
+    private static void skip(String lack) {
         System.out.println("Skipped: " + lack);
         Assumptions.abort(lack);
     }

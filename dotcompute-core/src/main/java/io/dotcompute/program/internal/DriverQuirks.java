@@ -122,9 +122,11 @@ public final class DriverQuirks {
                 : Math.min(device.limits().maxWorkGroupSize(), kernel.maxWorkGroupSize());
     }
 
-    /** PoCL's optimiser takes minutes over a thousand branches, and recurses on threads whose stack is not ours to size. */
+    /** A CPU driver's optimiser takes minutes over a thousand branches, and recurses on threads whose stack is not ours to size. */
     private boolean isTooLongToOptimize(JavaKernel kernel) {
-        return pocl && kernel.ignoresGroups() && kernel.branches() > MAX_BRANCHES_TO_OPTIMIZE;
+        return (pocl || device.type() == DeviceType.CPU)
+                && kernel.ignoresGroups()
+                && kernel.branches() > MAX_BRANCHES_TO_OPTIMIZE;
     }
 
     /**

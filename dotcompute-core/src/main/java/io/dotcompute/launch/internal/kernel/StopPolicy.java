@@ -31,12 +31,12 @@ final class StopPolicy {
             return plan;
         }
         JavaKernel kernel = requireNonNull(stoppable.kernel());
-        boolean fits = kernel.localMemoryBytes() + grid.sharedMemoryBytes()
-                        <= device.limits().localMemoryBytes()
-                && grid.itemsPerGroup()
-                        <= KernelBuilds.of(context, kernel)
-                                .variant(kernel, fastMath)
-                                .maxWorkGroupSize();
-        return fits ? stoppable : plan;
+        long room = device.limits().localMemoryBytes() - grid.sharedMemoryBytes();
+        KernelBuilds builds = KernelBuilds.of(context, kernel);
+        if (kernel.localMemoryBytes() > room || !builds.canRun(kernel)) {
+            return plan;
+        }
+        KernelBuilds.Variant built = builds.variant(kernel, fastMath);
+        return built.localMemoryBytes() <= room && grid.itemsPerGroup() <= built.maxWorkGroupSize() ? stoppable : plan;
     }
 }
