@@ -22,10 +22,12 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -156,6 +158,63 @@ class StopTest {
         assertServes();
     }
 
+    private static CompletableFuture<Void> blockingCall(KernelLauncher launcher, long last) {
+        return CompletableFuture.runAsync(
+                () -> launcher.forEach(ITEMS, collatz(starts(last), new int[ITEMS])), task -> new Thread(task).start());
+    }
+
+    private ComputeRuntime patientExceptAtClose() {
+        return runtimes.builder()
+                .maxQueues(2)
+                .kernelTimeout(Duration.ofHours(1))
+                .closeTimeout(Duration.ofMillis(100))
+                .build();
+    }
+
+    private void assertStoppedByClosing(ComputeRuntime closing, List<CompletableFuture<Void>> calls) {
+        assertThat(calls.get(0)).failsWithin(Duration.ofSeconds(1));
+
+        closing.close();
+
+        for (CompletableFuture<Void> call : calls) {
+            assertThatThrownBy(() -> call.get(5, TimeUnit.SECONDS))
+                    .cause()
+                    .isInstanceOf(IllegalStateException.class)
+                    .hasMessageContaining("closed");
+        }
+        assertServes();
+    }
+
+    @Test
+    void closingStopsABlockingCall() {
+        ComputeRuntime closing = patientExceptAtClose();
+        blockingCall(closing, ENDS).join();
+
+        assertStoppedByClosing(closing, List.of(blockingCall(closing, ENDLESS)));
+    }
+
+    @Test
+    void closingStopsAMergedLaunch() {
+        assumeTrue(runtimes != Runtimes.JVM);
+        ComputeRuntime closing = patientExceptAtClose();
+        eventually(() -> {
+            Stream.generate(() -> blockingCall(closing, ENDS))
+                    .limit(40)
+                    .toList()
+                    .forEach(CompletableFuture::join);
+            assertThat(closing.batchStatistics().get(0).largestBatch()).isGreaterThan(1);
+        });
+        // These hold both queues for a while, so that the next calls wait and merge.
+        List<CompletableFuture<Void>> holders = Stream.generate(() -> blockingCall(closing.with(BRIEFLY), ENDLESS))
+                .limit(2)
+                .toList();
+        assertThat(holders.get(1)).failsWithin(Duration.ofMillis(100));
+
+        assertStoppedByClosing(
+                closing,
+                Stream.generate(() -> blockingCall(closing, ENDLESS)).limit(3).toList());
+    }
+
     @Test
     void countedLoopsThatWouldTakeYears() {
         assertStopsAtDeadline((launcher, last) -> {
@@ -187,6 +246,40 @@ class StopTest {
                 }
             });
         });
+    }
+
+    /** The JVM device sizes its chunks by the time that the earlier items took. */
+    @Test
+    void slowItemsAfterManyQuickOnes() {
+        assertStopsAtDeadline((launcher, last) -> {
+            int[] hashes = new int[1 << 23];
+            Arrays.fill(hashes, hashes.length / 2, hashes.length, last == ENDLESS ? 1 : 0);
+            launcher.forEach(hashes.length, i -> {
+                int hash = hashes[i];
+                if (hash != 0) {
+                    for (int round = 0; round < 2_500_000; round++) {
+                        hash = hash * hash + round;
+                    }
+                }
+                hashes[i] = hash;
+            });
+        });
+    }
+
+    @Test
+    void shortMapperOverVeryManyElements() {
+        assertStopsAtDeadline((launcher, last) -> Algorithms.on(launcher)
+                .mapReduce(
+                        last == ENDLESS ? Integer.MAX_VALUE : 1 << 17,
+                        0,
+                        i -> {
+                            int hash = i;
+                            for (int round = 0; round < 1000; round++) {
+                                hash = hash * hash + round;
+                            }
+                            return hash;
+                        },
+                        Integer::sum));
     }
 
     @Test

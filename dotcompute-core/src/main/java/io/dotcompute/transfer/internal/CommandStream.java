@@ -193,8 +193,16 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
     public final StopWords.Ticket stopTicket() {
         if (ticket == null) {
             ticket = StopWords.issue(resources);
+            resources.stopAtClose(ticket);
         }
         return ticket;
+    }
+
+    private void forgetTicket() {
+        if (ticket != null) {
+            resources.forget(ticket);
+            ticket = null;
+        }
     }
 
     /** Enqueues an upload from pinned memory. Of its bytes, {@code payload} count as transferred arrays. */
@@ -264,7 +272,7 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
         if (latest != null) {
             await(latest);
         }
-        ticket = null;
+        forgetTicket();
         Throwable first = endDeferred(null);
         if (first != null) {
             throw FaultSites.raise(first);
@@ -316,6 +324,9 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
                 unawaited.get(0).await(token.remaining(timeoutNanos));
                 unawaited.remove(0);
             }
+            if (ticket != null) {
+                resources.checkOpen(token.name());
+            }
         } catch (RuntimeException e) {
             RuntimeException failure = e instanceof ComputeTimeoutException
                     ? token.translate(new ComputeTimeoutException(token.name()
@@ -352,7 +363,7 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
                 lease.close();
             }
             unawaited.clear();
-            ticket = null;
+            forgetTicket();
             commands = null;
             latest = null;
             lease = null;

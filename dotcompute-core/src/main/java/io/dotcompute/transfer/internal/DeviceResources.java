@@ -29,6 +29,7 @@ public final class DeviceResources implements AutoCloseable {
     private final long timeoutNanos;
     private final WorkerPool workers = new WorkerPool();
     private final Set<Allocation> open = ConcurrentHashMap.newKeySet();
+    private final Set<StopWords.Ticket> running = ConcurrentHashMap.newKeySet();
     private final AtomicInteger lastingArrays = new AtomicInteger();
     private volatile boolean closed;
 
@@ -144,9 +145,29 @@ public final class DeviceResources implements AutoCloseable {
         return lastingArrays.get() > 0;
     }
 
+    /** Has the ticket stopped at close, until it is forgotten. Call {@link #checkOpen} before trusting its results. */
+    public void stopAtClose(StopWords.Ticket ticket) {
+        running.add(ticket);
+        if (closed) {
+            ticket.stop();
+        }
+    }
+
+    public void forget(StopWords.Ticket ticket) {
+        running.remove(ticket);
+    }
+
+    public void checkOpen(String name) {
+        if (closed) {
+            throw new IllegalStateException("The runtime was closed before " + name + " had ended");
+        }
+    }
+
     @Override
     public void close() {
         closed = true;
+        // Once the context has closed too, their callers can no longer stop them.
+        running.forEach(StopWords.Ticket::stop);
         open.forEach(Allocation::close);
         workers.close();
     }

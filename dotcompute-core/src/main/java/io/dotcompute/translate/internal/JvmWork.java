@@ -11,6 +11,11 @@ public interface JvmWork {
     /** Runs units {@code from} (inclusive) to {@code to} (exclusive), or throws the exception that an item raised. */
     void run(long from, long to);
 
+    /** The most units to run between two checks for a stop, however quick the earlier ones were. */
+    default long largestChunk() {
+        return Long.MAX_VALUE;
+    }
+
     /** Sets what a long unit calls now and then, on its own thread. The check ends the unit by throwing. */
     default void pollWith(Runnable check) {}
 

@@ -18,6 +18,7 @@ import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.transfer.internal.Staging;
+import io.dotcompute.transfer.internal.StopWords;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.opencl.StatusLayout;
@@ -149,6 +150,10 @@ public final class MergedLaunch {
         }
         size = Math.max(bytes, Math.min(size, capacity));
         String name = requests.get(0).name();
+        List<StopWords.Ticket> tickets = first.plan().isStoppable()
+                ? requests.stream().map(MergedRequest::ticket).toList()
+                : List.of();
+        tickets.forEach(resources::stopAtClose);
         try (CommandStream stream = new CommandStream(resources, name);
                 Buffer pack = stream.lease(resources.memory().device(), LeaseLifetime.COMMAND, size)[0];
                 Staging staging = new Staging(stream, size, 0)) {
@@ -191,8 +196,13 @@ public final class MergedLaunch {
                 return false;
             }
             stream.drain();
+            if (!tickets.isEmpty()) {
+                resources.checkOpen(name);
+            }
             requests.forEach(request -> request.deliver(staging, groupSize));
             return true;
+        } finally {
+            tickets.forEach(resources::forget);
         }
     }
 

@@ -19,6 +19,7 @@ public final class JvmLaunch extends ParallelTask {
 
     private static final long LARGEST_FIRST_CHUNK = 1024;
 
+    private final DeviceResources resources;
     private final JvmWork work;
     private final CancellationToken token;
     private final long startedAt;
@@ -32,6 +33,7 @@ public final class JvmLaunch extends ParallelTask {
     private JvmLaunch(
             DeviceResources resources, JvmWork work, CancellationToken token, long startedAt, double nanosPerUnit) {
         super(resources.workers());
+        this.resources = resources;
         this.work = work;
         this.token = token;
         this.startedAt = startedAt;
@@ -77,6 +79,7 @@ public final class JvmLaunch extends ParallelTask {
             long count = shared
                     ? Math.min(chunk, Math.max(1, (units - claimed.get()) / (2L * WorkerPool.count() + 2)))
                     : chunk;
+            count = Math.min(count, work.largestChunk());
             long from = claimed.getAndAdd(count);
             if (from >= units) {
                 return;
@@ -102,6 +105,7 @@ public final class JvmLaunch extends ParallelTask {
         if (hasFailed()) {
             throw new CancellationException("Another item of " + token.name() + " has failed");
         }
+        resources.checkOpen(token.name());
         check(System.nanoTime());
     }
 

@@ -50,7 +50,7 @@ public final class WorkBound {
 
     /** At least 1. A loop that is not stopped from within counts as 1. */
     public double iterations(Loop loop) {
-        if (isBuiltIn(loop) || returnsToHost(loop)) {
+        if ((isBuiltIn(loop) && !repeatsUsersLoop(loop)) || returnsToHost(loop)) {
             return 1;
         }
         Set<Node> tested = testedBy(loop);
@@ -66,8 +66,20 @@ public final class WorkBound {
     /** The loops of the built-in algorithms always end, and are tuned to the last register. */
     private static boolean isBuiltIn(Loop loop) {
         List<Position> tests = exitTests(loop).stream().map(Node::position).toList();
-        return !tests.isEmpty()
-                && tests.stream().allMatch(at -> at != null && at.className().startsWith("io.dotcompute.algorithms."));
+        return !tests.isEmpty() && tests.stream().allMatch(at -> at != null && isBuiltIn(at));
+    }
+
+    private static boolean isBuiltIn(Position at) {
+        return at.className().startsWith("io.dotcompute.algorithms.");
+    }
+
+    /** A mapper's loop that is too short to poll may still take hours over all elements. */
+    private boolean repeatsUsersLoop(Loop loop) {
+        return analyses.loops.stream()
+                .filter(inner -> loop.contains(inner.header()))
+                .flatMap(inner -> exitTests(inner).stream())
+                .map(Node::position)
+                .anyMatch(at -> at != null && !isBuiltIn(at));
     }
 
     /** Whether every iteration passes a grid barrier, where the host decides whether to go on. */

@@ -40,6 +40,9 @@ record DeviceLaunchPlan(
     /** What one item of a GPU does in a few milliseconds. */
     private static final double SHORT_ITEM_WORK = 1 << 19;
 
+    /** A poll is a large part of a tiny item. A launch of such items must be this much longer to pay for it. */
+    private static final int TINY_ITEM_FACTOR = 100;
+
     /** Below this, atomics cost less than partial results do. */
     private static final long COARSENED_FROM_ITEMS = (1 << 16) + 1;
 
@@ -85,8 +88,8 @@ record DeviceLaunchPlan(
         if (workPerItem > SHORT_ITEM_WORK) {
             return stoppable(StopPolls.Where.IN_LOOPS);
         }
-        boolean isShort = workPerItem <= StopPolls.WORK_BEFORE_FIRST_POLL || workPerItem * grid.items() <= shortWork;
-        return isShort ? this : stoppable(StopPolls.Where.AT_ENTRY);
+        double allowed = workPerItem <= StopPolls.WORK_BEFORE_FIRST_POLL ? TINY_ITEM_FACTOR * shortWork : shortWork;
+        return workPerItem * grid.items() <= allowed ? this : stoppable(StopPolls.Where.AT_ENTRY);
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.jvm.DirectJvmKernel;
 import io.dotcompute.translate.internal.jvm.GeneratedJvmKernel;
 import io.dotcompute.translate.internal.passes.DryRun;
+import io.dotcompute.translate.internal.passes.StopPolls;
 import io.dotcompute.translate.internal.race.RaceChecker;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
@@ -21,6 +22,9 @@ final class JvmCode {
     /** A launch is stopped between two items, or two groups, if none does more than this: a few milliseconds' worth. */
     private static final double SHORT_UNIT_WORK = 1 << 24;
 
+    /** What a thread may do without a check for a stop, if all its units turn out to be long: about 0.1 s. */
+    private static final double CHUNK_WORK = 1 << 28;
+
     /** HotSpot does not compile a method much longer than this, and generated code is one method. */
     private static final int MAX_NODES_WORTH_GENERATING = 1200;
 
@@ -28,6 +32,28 @@ final class JvmCode {
     private static final class Debugger {
         static final boolean ATTACHED = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
                 .anyMatch(argument -> argument.startsWith("-agentlib:jdwp"));
+    }
+
+    private record BoundedWork(JvmWork work, long largestChunk) implements JvmWork {
+        @Override
+        public long units() {
+            return work.units();
+        }
+
+        @Override
+        public void run(long from, long to) {
+            work.run(from, to);
+        }
+
+        @Override
+        public void pollWith(Runnable check) {
+            work.pollWith(check);
+        }
+
+        @Override
+        public boolean nextStage() {
+            return work.nextStage();
+        }
     }
 
     private final CompiledKernel kernel;
@@ -55,11 +81,18 @@ final class JvmCode {
     }
 
     JvmWork work(Object subject, Parameters.Values values, Grid grid, boolean overlapping, double workPerItem) {
-        boolean isLong =
-                workPerItem * (kernel.needs(Feature.WHOLE_GROUPS) ? grid.itemsPerGroup() : 1) > SHORT_UNIT_WORK;
-        if (needsGeneratedCode || (isLong && worthGenerating && !Debugger.ATTACHED)) {
-            return generated(isLong).work(values.inputs(), values.arrays(), grid, overlapping);
-        }
+        double itemsPerUnit = kernel.needs(Feature.WHOLE_GROUPS) ? grid.itemsPerGroup() : 1;
+        boolean isLong = workPerItem * itemsPerUnit > SHORT_UNIT_WORK;
+        boolean generates = needsGeneratedCode || (isLong && worthGenerating && !Debugger.ATTACHED);
+        double unpolledWork = itemsPerUnit * (generates && isLong ? StopPolls.WORK_BEFORE_FIRST_POLL : workPerItem);
+        return new BoundedWork(
+                generates
+                        ? generated(isLong).work(values.inputs(), values.arrays(), grid, overlapping)
+                        : direct(subject, values, grid, overlapping),
+                (long) (CHUNK_WORK / Math.min(unpolledWork, SHORT_UNIT_WORK)));
+    }
+
+    private JvmWork direct(Object subject, Parameters.Values values, Grid grid, boolean overlapping) {
         DirectJvmKernel code = direct;
         if (code == null) {
             code = new DirectJvmKernel(method, kernel.dimensions(), kernel.requirements.usesWorkItem, kernel.sites);

@@ -16,8 +16,12 @@ class StoppableLaunchesTest {
     private final int[] out = new int[ITEMS];
 
     private static boolean polls(ItemKernel kernel) {
+        return polls(kernel, ITEMS);
+    }
+
+    private static boolean polls(ItemKernel kernel, int items) {
         return JavaKernels.call(kernel)
-                .plan(new Grid(1, ITEMS, 1, 1, 8, 1, 1, 0))
+                .plan(new Grid(1, items, 1, 1, 8, 1, 1, 0))
                 .stoppableAbove(SHORT_WORK)
                 .isStoppable();
     }
@@ -40,6 +44,12 @@ class StoppableLaunchesTest {
         assertThat(polls(counted(out, 100, 0))).isTrue();
         assertThat(polls(counted(out, 100, -1))).isTrue();
         assertThat(polls(counted(out, Integer.MAX_VALUE, 1 << 30))).isTrue();
+    }
+
+    @Test
+    void tinyItemsPollOnlyInAVeryLongLaunch() {
+        assertThat(polls(counted(out, 100, 1), 100_000)).isFalse();
+        assertThat(polls(counted(out, 100, 1), 100_000_000)).isTrue();
     }
 
     @Test
