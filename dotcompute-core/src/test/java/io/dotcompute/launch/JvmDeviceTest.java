@@ -63,13 +63,27 @@ class JvmDeviceTest {
         assertThatExceptionOfType(CancellationException.class).isThrownBy(launch::join);
     }
 
+    private static int mix(int x) {
+        return (x * x + 12345) ^ (x >>> 7) ^ (x << 9);
+    }
+
+    private static int mixOften(int x) {
+        return mix(mix(mix(mix(mix(mix(mix(mix(x))))))));
+    }
+
+    private static int longCode(int x) {
+        return mixOften(mixOften(mixOften(mixOften(mixOften(mixOften(mixOften(mixOften(x))))))));
+    }
+
+    /** Its code is too long to run as generated code, which alone can poll. */
     @Test
     void anItemThatCannotBeStoppedDelaysTheCancellation() {
         int[] polls = new int[2];
         try (ComputeRuntime compute = Runtimes.JVM.builder().build()) {
             CompletableFuture<Void> launch = compute.forEachAsync(1, i -> {
-                while (Atomics.add(polls, 0, 0) == 0) {
-                    Atomics.max(polls, 1, 1);
+                for (int hash = i; Atomics.add(polls, 0, 0) == 0; ) {
+                    hash = longCode(longCode(longCode(longCode(hash))));
+                    Atomics.max(polls, 1, Math.min(1, hash & 3));
                 }
             });
             Rig.eventually(() -> assertThat(polls[1]).isOne());
