@@ -12,6 +12,7 @@ import io.dotcompute.error.DeviceNotFoundException;
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.kernel.Atomics;
 import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.queue.QueueProperties;
 import io.dotcompute.rig.FaultyDriver;
@@ -158,6 +159,18 @@ class SelfTestTest {
                     .isInstanceOf(KernelTranslationException.class)
                     .hasMessageContaining("failed the self-test of barriers");
         }
+    }
+
+    @Test
+    void openClCWithBarriersIsBuiltAfterTheirTestEvenIfThatFails() {
+        driver.miscompile("barrier(CLK_LOCAL_MEM_FENCE);", ";");
+        try (ComputeRuntime compute = runtime()) {
+            compute.compiler()
+                    .compileSource("kernel void k(global int* x) { barrier(CLK_GLOBAL_MEM_FENCE); x[0] = 7; }");
+            assertThat(part("barriers").outcome()).isEqualTo(Outcome.FAILED);
+            compute.execute("k", ExecutionConfiguration.create1D(1), (Object) out);
+        }
+        assertThat(out[0]).isEqualTo(7);
     }
 
     @Test

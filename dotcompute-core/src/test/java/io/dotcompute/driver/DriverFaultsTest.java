@@ -97,17 +97,16 @@ class DriverFaultsTest {
         assertThat(keys).isEqualTo(sorted);
     }
 
-    private static float remainder(float[] three, boolean constant) {
-        return Float.POSITIVE_INFINITY % (constant ? three.length * 0 + 3 : three[0]);
-    }
-
+    /** The array hides the constants from our compiler, but not from the driver's. */
     @Test
     void theRemainderOfAConstantInfinityIsNaN() {
-        float[] three = {3};
-        float[] out = new float[2];
+        float[] out = new float[1];
         compute.forEach(1, i -> {
-            out[0] = remainder(three, true);
-            out[1] = remainder(three, false);
+            float[] operands = new float[2];
+            for (int k = 0; k < 2; k++) {
+                operands[k] = k == 0 ? Float.POSITIVE_INFINITY : 3;
+            }
+            out[i] = operands[0] % operands[1];
         });
         assertThat(out).containsOnly(Float.NaN);
     }

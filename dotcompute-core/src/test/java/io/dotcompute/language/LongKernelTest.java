@@ -93,6 +93,20 @@ class LongKernelTest {
         }
     }
 
+    /** These are more than PoCL's stated limit of 1,024 bytes, which it does not enforce, and fewer than other drivers take. */
+    @Test
+    void aKernelTakesSixtyArrays() throws Exception {
+        String arrays = IntStream.range(0, 60)
+                .mapToObj(n -> "long[] a" + n + " = {x[0] + " + n + "};")
+                .collect(Collectors.joining());
+        String source = source(60, "s += (int) a#[i];").replace("return i ->", arrays + " return i ->");
+        try (URLClassLoader loader = Sources.compile(folder, source, "-g")) {
+            long[] out = new long[1];
+            Runtimes.OPENCL.shared().forEach(1, Sources.kernel(loader, new long[] {1}, out));
+            assertThat(out).containsExactly(60 * 61 / 2);
+        }
+    }
+
     static final class Caller {
         public static void main(String[] arguments) throws Exception {
             ClassLoader loader = new URLClassLoader(

@@ -26,7 +26,6 @@ import io.dotcompute.program.KernelHandle;
 import io.dotcompute.program.Program;
 import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.BuiltProgram;
-import io.dotcompute.program.internal.DriverQuirks;
 import io.dotcompute.program.internal.ProgramCache;
 import io.dotcompute.queue.StreamPool;
 import io.dotcompute.transfer.internal.DeviceResources;
@@ -200,7 +199,6 @@ public final class DeviceCompiler implements OpenCLCompiler {
     }
 
     private static BuiltProgram build(DeviceResources resources, String source, String options, @Nullable String file) {
-        new DriverQuirks(resources.context()).beforeBuilding(source);
         try {
             return ProgramCache.of(resources.context()).get(source, options);
         } catch (KernelBuildException e) {

@@ -62,6 +62,7 @@ final class Build extends RefCounted {
             takeLock();
             try {
                 if (!settled) {
+                    new DriverQuirks(session.context()).beforeBuilding(key.source());
                     nanos = LargeStack.call(() -> build(key));
                 }
             } catch (RuntimeException e) {

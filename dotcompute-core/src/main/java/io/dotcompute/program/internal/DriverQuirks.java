@@ -80,8 +80,8 @@ public final class DriverQuirks {
                 .map(failure -> "cannot run on " + device.name() + ", which " + failure.describeFailure());
     }
 
-    /** OpenCL C is the user's own, so a failure is only logged. A workaround for the whole process must be in place first. */
-    public void beforeBuilding(String source) {
+    /** A workaround for the whole process must come before any build. OpenCL C is the user's own, so a failure is only logged. */
+    void beforeBuilding(String source) {
         if (source.contains("barrier")) {
             result(Part.BARRIERS);
         }

@@ -15,7 +15,10 @@ import io.dotcompute.error.ComputeException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -35,6 +38,8 @@ public final class SelfTest {
     private final DriverDevice device;
     private final SpareContext spare;
     private final Map<Part, PartResult> results = new ConcurrentHashMap<>();
+    private final CompletableFuture<ArithmeticChecks> arithmetic = new CompletableFuture<>();
+    private final AtomicBoolean preparing = new AtomicBoolean();
     private final ReentrantLock running = new ReentrantLock();
 
     public SelfTest(Driver driver, long handle, DriverPlatform platform, DeviceFacts facts) {
@@ -79,6 +84,8 @@ public final class SelfTest {
     /** As {@link #result(Part, DeviceContext)}, where there is no context yet. */
     public PartResult result(Part part) {
         if (known(part).outcome() == Outcome.NOT_RUN) {
+            // The first kernels are written while the driver makes its context.
+            Future<?> unused = prepareArithmetic();
             long context = openContext(driver);
             try {
                 run(part, context);
@@ -134,6 +141,14 @@ public final class SelfTest {
         }
     }
 
+    private CompletableFuture<ArithmeticChecks> prepareArithmetic() {
+        if (preparing.compareAndSet(false, true)) {
+            arithmetic.completeAsync(
+                    () -> new ArithmeticChecks(device), task -> new Thread(task, "dotcompute-self-test").start());
+        }
+        return arithmetic;
+    }
+
     private void log(PartResult result) {
         if (result.failed()) {
             LOG.warn("{} {}.", device, result.describeFailure());
@@ -164,9 +179,9 @@ public final class SelfTest {
         // The macro keeps any cache from answering with the build that failed.
         String options = workaround == Workaround.NONE ? "" : "-D DC_" + workaround + workaround.options();
         Consumer<KernelRunner> check = switch (part) {
-            case ARITHMETIC -> new ArithmeticChecks(device)::basics;
-            case FLOAT_EDGES -> new ArithmeticChecks(device)::floatEdges;
-            case LONG_LOOPS -> new ArithmeticChecks(device)::longLoop;
+            case ARITHMETIC -> prepareArithmetic().join()::basics;
+            case FLOAT_EDGES -> prepareArithmetic().join()::floatEdges;
+            case LONG_LOOPS -> prepareArithmetic().join()::longLoop;
             case DOUBLE -> on -> ArithmeticChecks.doubles(on, options);
             case ATOMICS, LONG_ATOMICS -> on -> AtomicChecks.run(on, part == Part.LONG_ATOMICS, options);
             case BARRIERS -> on -> BarrierChecks.run(on, options);
