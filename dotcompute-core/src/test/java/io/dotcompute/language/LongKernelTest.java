@@ -43,6 +43,7 @@ class LongKernelTest {
     @CsvSource(delimiter = '@', textBlock = """
             90   @ for (int k = 0; k < w; k++) s = s * 3 + (int) x[((int) x[i] & 15) + k + #];
             300  @ for (int k = 0; k < w; k++) s = s * 3 + (int) x[((int) x[i] & 15) + k + #];
+            150  @ for (int k = 0; k < (int) x[(i + #) & 255]; k++) s = s * 3 + k;
             1000 @ if (x[s & 255] > #) s = s * 3 + #; else s ^= (int) x[#];
             1000 @ if ((s & #) == 0) s = s * 3 + #;
             """)

@@ -95,11 +95,18 @@ final class ControlFlowStructurizer {
     private Optional<Block> mainExit(Loop loop) {
         return loop.exits().stream()
                 .filter(exit -> !exit.exit().is(Op.THROW))
+                // Or each later loop would be nested in this one, and compilers limit the depth.
+                .filter(exit -> !(BarrierShape.onlyReturns(exit) && leadsToAnotherLoop(loop)))
                 .findFirst()
                 .filter(exit -> !(exit.exit().is(Op.JUMP)
                         && exit.nodes().size() <= MAX_NODES_IN_BREAK
                         && loop.exits().size() > 1
                         && afterLoop.getOrDefault(loop.header(), List.of()).contains(exit.successor(0))));
+    }
+
+    private boolean leadsToAnotherLoop(Loop loop) {
+        return loop.exits().stream()
+                .anyMatch(exit -> loops.keySet().stream().anyMatch(header -> dominators.dominates(exit, header)));
     }
 
     private List<Statement> tree(Block block, Context context) {
