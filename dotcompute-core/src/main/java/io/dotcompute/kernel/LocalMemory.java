@@ -4,7 +4,8 @@ import io.dotcompute.kernel.internal.CurrentItem;
 
 /**
  * Fast memory that the items of one work-group share. Each array starts as zeros. Ask for it outside any loop, and put
- * a {@link WorkItem#barrier()} between one item's write and another's read. A length must be a constant.
+ * a {@link WorkItem#barrier()} between one item's write and another's read. A length must be a constant, or
+ * worked out from constants and {@link WorkItem#localSize}.
  *
  * <p>The {@code shared} methods give the one array that fills the launch's {@code sharedMemoryBytes}; a kernel may use
  * it as one type only. Outside a kernel every method throws {@link IllegalStateException}.
@@ -37,6 +38,34 @@ public final class LocalMemory {
     }
 
     public static double[] doubles(int length) {
+        throw outsideKernel();
+    }
+
+    public static byte[][] bytes(int rows, int columns) {
+        throw outsideKernel();
+    }
+
+    public static char[][] chars(int rows, int columns) {
+        throw outsideKernel();
+    }
+
+    public static short[][] shorts(int rows, int columns) {
+        throw outsideKernel();
+    }
+
+    public static int[][] ints(int rows, int columns) {
+        throw outsideKernel();
+    }
+
+    public static long[][] longs(int rows, int columns) {
+        throw outsideKernel();
+    }
+
+    public static float[][] floats(int rows, int columns) {
+        throw outsideKernel();
+    }
+
+    public static double[][] doubles(int rows, int columns) {
         throw outsideKernel();
     }
 

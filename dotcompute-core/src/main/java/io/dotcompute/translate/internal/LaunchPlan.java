@@ -10,7 +10,7 @@ public interface LaunchPlan {
     int DONE = -1;
 
     /** The size of the status buffer, which must be all zeros when a stage starts. */
-    int STATUS_INTS = 64;
+    int STATUS_INTS = 96;
 
     /** The longs in the table of {@link ArgumentSink#stopWord}. A power of two. */
     int STOP_WORDS = 8192;

@@ -67,7 +67,10 @@ final class BoundCall implements KernelCall {
 
     @Override
     public void checkRaces(Grid grid, List<Object> copies, CheckBudget budget) {
-        versionFor(grid, overlapping()).jvm.raceChecker().check(values.inputs(), values.arrays(), copies, grid, budget);
+        CompiledKernel version = versionFor(grid, overlapping());
+        version.jvm
+                .raceChecker()
+                .check(values.inputs(), values.arrays(), copies, version.sites.of(values.arguments()), grid, budget);
     }
 
     private CompiledKernel versionFor(Grid grid, boolean overlapping) {

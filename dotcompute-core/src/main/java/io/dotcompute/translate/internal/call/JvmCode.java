@@ -61,6 +61,9 @@ final class JvmCode {
     private final @Nullable Method method;
     private final boolean needsGeneratedCode;
     private final boolean worthGenerating;
+    /** Whether an item can exceed its stack or an array's room, which the kernel's own bytecode would not notice. */
+    private final boolean hasLimits;
+
     private volatile @Nullable DirectJvmKernel direct;
     private volatile @Nullable GeneratedJvmKernel generated;
     private volatile @Nullable GeneratedJvmKernel stoppable;
@@ -78,16 +81,25 @@ final class JvmCode {
                 || kernel.needs(Feature.SHARED_UPDATES)
                 || provisional;
         worthGenerating = graph.nodes().size() <= MAX_NODES_WORTH_GENERATING;
+        hasLimits = kernel.sites.all().stream().anyMatch(fault -> fault.kind().isLimit());
     }
 
     JvmWork work(Object subject, Parameters.Values values, Grid grid, boolean overlapping, double workPerItem) {
         double itemsPerUnit = kernel.needs(Feature.WHOLE_GROUPS) ? grid.itemsPerGroup() : 1;
         boolean isLong = workPerItem * itemsPerUnit > SHORT_UNIT_WORK;
-        boolean generates = needsGeneratedCode || (isLong && worthGenerating && !Debugger.ATTACHED);
+        boolean generates = needsGeneratedCode
+                || ((isLong || hasLimits) && worthGenerating && !Debugger.ATTACHED)
+                || kernel.parameters.crossesProxy(values.arguments());
         double unpolledWork = itemsPerUnit * (generates && isLong ? StopPolls.WORK_BEFORE_FIRST_POLL : workPerItem);
         return new BoundedWork(
                 generates
-                        ? generated(isLong).work(values.inputs(), values.arrays(), grid, overlapping)
+                        ? generated(isLong)
+                                .work(
+                                        values.inputs(),
+                                        values.arrays(),
+                                        kernel.sites.of(values.arguments()),
+                                        grid,
+                                        overlapping)
                         : direct(subject, values, grid, overlapping),
                 (long) (CHUNK_WORK / Math.min(unpolledWork, SHORT_UNIT_WORK)));
     }
@@ -141,7 +153,8 @@ final class JvmCode {
             dryRun = code;
         }
         if (code != null) {
-            code.work(values.inputs(), values.arrays(), grid, false).run(item, item + 1);
+            code.work(values.inputs(), values.arrays(), kernel.sites.of(values.arguments()), grid, false)
+                    .run(item, item + 1);
         }
     }
 }

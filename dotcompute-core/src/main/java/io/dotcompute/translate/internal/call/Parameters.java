@@ -31,7 +31,10 @@ import org.jspecify.annotations.Nullable;
 final class Parameters {
     /** The values of one call. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Values(long[] inputs, List<ArrayArgument> arrays) {}
+    record Values(
+            long[] inputs,
+            List<ArrayArgument> arrays,
+            @Nullable Object[] arguments) {}
 
     private record Slot(Memory memory, boolean read, boolean written) {}
 
@@ -43,6 +46,7 @@ final class Parameters {
     private final List<HostPath> paths;
 
     private final int[] pathOfInput;
+    private final HostPath[] allPaths;
 
     Parameters(Graph graph, MemoryEffects effects) {
         inputs = graph.leaves(Op.INPUT);
@@ -61,6 +65,13 @@ final class Parameters {
                                         : Stream.empty()))
                 .distinct()
                 .toList();
+        allPaths = Stream.concat(
+                        paths.stream(),
+                        Arrays.stream(sources)
+                                .flatMap(input -> input instanceof Input.Scalar scalar
+                                        ? Stream.of(scalar.path())
+                                        : Stream.empty()))
+                .toArray(HostPath[]::new);
         pathOfInput = Arrays.stream(sources)
                 .mapToInt(input -> input instanceof Input.Length length ? paths.indexOf(length.array()) : -1)
                 .toArray();
@@ -68,10 +79,17 @@ final class Parameters {
 
     /** Whether any of them comes from a field that could change while the kernel runs. */
     boolean canChange() {
-        return paths.stream().anyMatch(HostPath::isMutable)
-                || Arrays.stream(sources)
-                        .anyMatch(input -> input instanceof Input.Scalar scalar
-                                && scalar.path().isMutable());
+        return Stream.of(allPaths).anyMatch(HostPath::isMutable);
+    }
+
+    /** Whether any of them is a field of a proxy's target, where the kernel's own bytecode would read the proxy's. */
+    boolean crossesProxy(@Nullable Object[] arguments) {
+        for (HostPath path : allPaths) {
+            if (path.crossesProxy(arguments)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     Values read(@Nullable Object[] arguments) {
@@ -101,7 +119,7 @@ final class Parameters {
         if (hasRows) {
             refuseSharedRows(bound);
         }
-        return new Values(bits, List.of(bound));
+        return new Values(bits, List.of(bound), arguments);
     }
 
     /** Sets the inputs that come from the grid. */

@@ -2,154 +2,269 @@ package io.dotcompute.translate.internal.frontend;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.error.KernelTranslationException;
+import io.dotcompute.kernel.KernelLimits;
 import io.dotcompute.kernel.internal.ElementType;
-import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.ir.Builder;
+import io.dotcompute.translate.internal.ir.Builtin;
 import io.dotcompute.translate.internal.ir.Fault;
+import io.dotcompute.translate.internal.ir.Folding;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Input;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Relation;
 import io.dotcompute.translate.internal.ir.Type;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the arrays of a kernel: its arguments, its local arrays and its work-group's memory. */
+/** Makes the arrays that a kernel has in memory of its own: its local arrays and its work-group's. */
 final class Allocations {
-    static final int MAX_PRIVATE_BYTES = 8192;
+    static final int MAX_PRIVATE_BYTES = 32 << 10;
     private static final int MAX_LOCAL_BYTES = 1 << 22;
     private static final String UNNAMED = "array";
 
+    /** An array that the group's size decides gets room for the largest of these groups that needs no more than this. */
+    private static final int MAX_GROUP_SIZED_ELEMENTS = 4096;
+
+    private static final int[][] LARGE_GROUPS = {
+        {1024, 1, 1}, {1, 1024, 1}, {256, 1, 1}, {32, 32, 1}, {16, 16, 1}, {16, 8, 8}, {8, 8, 8}
+    };
+
     private final Translation translation;
-    private final Map<HostPath, Memory> arguments = new HashMap<>();
-    private final List<Memory> made = new ArrayList<>();
+    private final List<Memory> privateArrays = new ArrayList<>();
+    private final List<Memory> groupArrays = new ArrayList<>();
     private @Nullable Memory shared;
+    private int maxLength = KernelLimits.DEFAULT_ARRAY_LENGTH;
 
     Allocations(Translation translation) {
         this.translation = translation;
     }
 
-    Node argument(HostPath path, ElementType element, boolean onDevice) {
-        return translation.graph.array(
-                arguments.computeIfAbsent(path, unused -> Memory.argument(path, element, onDevice)));
+    void limitLength(int elements) {
+        maxLength = elements;
     }
 
-    Value.ArrayRef privateArray(Class<?> type, List<Value> sizes) {
-        long used = made.stream()
-                .filter(memory -> memory.space() == Memory.Space.PRIVATE)
-                .mapToLong(Memory::fixedBytes)
-                .sum();
-        Value.ArrayRef array = allocate(
-                Memory.Space.PRIVATE,
+    Value.ArrayRef reference(Class<?> type, Memory memory, Node start, List<Node> lengths) {
+        return Value.ArrayRef.of(
                 type,
-                sizes,
-                MAX_PRIVATE_BYTES - used,
-                MAX_PRIVATE_BYTES + " bytes of local arrays for each item");
-        zero(array.pointer().target(), translation.graph.constant(0), translation.graph.constant(1));
-        return array;
+                translation.graph.array(memory),
+                start,
+                translation.graph.constant(0),
+                lengths,
+                Set.of(new Value.Origin(memory, false)));
     }
 
-    Value groupArray(Class<?> type, Value size) {
-        refuseInLoop();
-        return allocate(
-                Memory.Space.LOCAL,
-                type,
-                List.of(size),
-                MAX_LOCAL_BYTES,
-                MAX_LOCAL_BYTES + " bytes of local memory in one array");
+    /** @param sizes of the first dimensions */
+    Value privateArray(Class<?> type, List<Node> sizes) {
+        refuseNegative(sizes);
+        ElementType element = ElementAccess.storedAs(type);
+        if (element == null || sizes.size() <= type.getName().lastIndexOf('[')) {
+            List<Node> inner = sizes.subList(1, sizes.size());
+            return translation.objectArrays.allocate(
+                    type,
+                    sizes.get(0),
+                    index -> inner.isEmpty() ? Value.Null.NULL : privateArray(type.getComponentType(), inner));
+        }
+        Node count = count(sizes);
+        long capacity = count.isConstant() ? count.bits() : maxLength;
+        checkLength(count, capacity, "To allow more, call KernelLimits.arrayLength at the kernel's start");
+        Memory memory = memoryHere(Memory.Space.PRIVATE, type, element);
+        Node start = reserve(memory, capacity * memory.stride());
+        Builder builder = translation.builder;
+        Node length = builder.binary(Op.MUL, builder.convert(count, Type.INT), memory.stride());
+        zero(memory, start, builder.binary(Op.ADD, start, length), translation.graph.constant(1));
+        Value.ArrayRef array = reference(type, memory, start, sizes);
+        return translation.hints.replacedRows.contains(memory)
+                ? translation.objectArrays.allocate(
+                        type,
+                        sizes.get(0),
+                        row -> translation.elements.loadUnchecked(array, translation.graph.constant(row)))
+                : array;
+    }
+
+    private void refuseNegative(List<Node> sizes) {
+        for (Node size : sizes) {
+            translation.exceptions.failIf(
+                    translation.builder.compare(size, Relation.LT, 0), Fault.Kind.NEGATIVE_SIZE, "", size, size);
+        }
+    }
+
+    /** Their product, as a long that does not wrap. */
+    private Node count(List<Node> sizes) {
+        Builder builder = translation.builder;
+        Node count = builder.convert(sizes.get(0), Type.LONG);
+        for (int at = 1; at < sizes.size(); at++) {
+            Node small = at == 1 ? count : builder.binary(Op.MIN, count, Integer.MAX_VALUE);
+            count = builder.binary(Op.MUL, small, builder.convert(sizes.get(at), Type.LONG));
+        }
+        return count;
+    }
+
+    void checkLength(Node length, long limit, String remedy) {
+        translation.exceptions.failIf(
+                translation.builder.compare(length, Relation.GT, limit),
+                Fault.Kind.ARRAY_LIMIT,
+                remedy,
+                length,
+                translation.graph.constant(Type.LONG, limit));
+    }
+
+    private Memory memoryHere(Memory.Space space, Class<?> type, ElementType element) {
+        Memory memory = translation.hints.memories.computeIfAbsent(
+                translation.site().child(type), unused -> Memory.allocated(UNNAMED, space, element, 0));
+        memory.setStride(ElementAccess.stride(type));
+        return memory;
+    }
+
+    /**
+     * Finds the start of a new array in the memory of its place. That has a slot for each reference that may still lead
+     * to an earlier array of this place, and one more, so one is always free.
+     */
+    private Node reserve(Memory memory, long length) {
+        Builder builder = translation.builder;
+        Graph graph = translation.graph;
+        List<Node> taken = Values.arraysIn(translation.frame.slots()).stream()
+                .filter(array -> array.origins().contains(new Value.Origin(memory, false))
+                        && array.parts().get(1) instanceof Value.Scalar)
+                .map(Value.ArrayRef::start)
+                .distinct()
+                .toList();
+        Recursion owner = translation.recursions().stream()
+                .filter(recursion -> recursion.site == translation.hints.perLevel.get(memory))
+                .findFirst()
+                .orElse(null);
+        int slots = taken.size() + 1;
+        long total = Math.min(length, Integer.MAX_VALUE) * slots * (owner == null ? 1 : owner.subroutine.maxDepth());
+        long used = privateArrays.stream().mapToLong(Memory::fixedBytes).sum();
+        if (slots > Long.SIZE || used + total * memory.element().bytes() > MAX_PRIVATE_BYTES) {
+            throw translation.refuseCaller(
+                    "allocate more than " + MAX_PRIVATE_BYTES + " bytes of local arrays for each item"
+                            + (owner != null
+                                    ? ", counting this one for each of " + owner.subroutine.maxDepth()
+                                            + " recursive calls"
+                                    : slots > 1
+                                            ? ", counting the " + slots + " from this line that it may keep at once"
+                                            : ""),
+                    "Make the array before the launch, with a part for each item");
+        }
+        memory.setLength((int) total);
+        privateArrays.add(memory);
+        Node mask = graph.constant(Type.LONG, 0);
+        for (Node start : taken) {
+            Node slot = builder.binary(Op.DIV, start, Math.max(1, length));
+            slot = owner == null ? slot : builder.binary(Op.REM, slot, slots);
+            mask = builder.binary(Op.OR, mask, builder.binary(Op.SHL, graph.constant(Type.LONG, 1), slot));
+        }
+        Node free = builder.add(Op.CALL, Type.INT, Builtin.TRAILING_ZEROS, builder.binary(Op.XOR, mask, -1));
+        Node slot = builder.binary(Op.MIN, free, slots - 1);
+        if (owner != null) {
+            Node level = builder.binary(Op.SUB, builder.get(owner.subroutine.depth()), 1);
+            slot = builder.binary(Op.ADD, builder.binary(Op.MUL, level, slots), slot);
+        }
+        return builder.binary(Op.MUL, slot, length);
+    }
+
+    Value groupArray(Class<?> type, List<Node> sizes) {
+        if (translation.isRepeated()) {
+            throw translation.refuse(
+                    "ask for local memory inside a loop or recursion", "Ask for it once, before the loop");
+        }
+        ElementType element = ElementAccess.storedAs(type);
+        if (element == null) {
+            throw translation.refuse(
+                    "keep a " + type.getSimpleName() + " in local memory", "Use records of primitives");
+        }
+        refuseNegative(sizes);
+        Node count = count(sizes);
+        long capacity = count.isConstant()
+                ? count.bits()
+                : Stream.of(LARGE_GROUPS)
+                        .mapToLong(group -> evaluate(count, group))
+                        .filter(elements -> elements <= MAX_GROUP_SIZED_ELEMENTS)
+                        .max()
+                        .orElse(MAX_GROUP_SIZED_ELEMENTS);
+        checkLength(count, capacity, "Use smaller work-groups, or give the local memory a constant size");
+        Memory memory = memoryHere(Memory.Space.LOCAL, type, element);
+        if (capacity > MAX_LOCAL_BYTES / memory.stride() / element.bytes()) {
+            throw translation.refuse(
+                    "allocate more than " + MAX_LOCAL_BYTES + " bytes of local memory in one array",
+                    "Make the array before the launch, with a part for each item");
+        }
+        memory.setLength((int) capacity * memory.stride());
+        groupArrays.add(memory);
+        return reference(type, memory, translation.graph.constant(0), sizes);
+    }
+
+    private long evaluate(Node size, int[] group) {
+        if (size.isConstant()) {
+            return size.bits();
+        }
+        if (size.detail() instanceof ItemQuery query && query.kind() == ItemQuery.Kind.LOCAL_SIZE) {
+            return group[query.dimension()];
+        }
+        if (size.widens()) {
+            return evaluate(size.input(0), group);
+        }
+        if (size.op().kind() != Op.Kind.PURE
+                || size.detail() != null
+                || size.inputs().size() != 2) {
+            throw translation.refuse(
+                    "size local memory by anything but constants and WorkItem.localSize",
+                    "Use Constant.of(size), or the shared memory that each launch sizes");
+        }
+        return Folding.evaluate(size.op(), size.type(), evaluate(size.input(0), group), evaluate(size.input(1), group));
     }
 
     Value sharedArray(Class<?> type) {
         ElementType element = requireNonNull(ElementAccess.storedAs(type));
         if (shared == null) {
-            shared = Memory.allocated(UNNAMED, Memory.Space.LOCAL, element, Memory.SIZED_AT_LAUNCH);
-            made.add(0, shared);
+            shared = translation.hints.memories.computeIfAbsent(
+                    element, unused -> Memory.allocated(UNNAMED, Memory.Space.LOCAL, element, Memory.SIZED_AT_LAUNCH));
+            groupArrays.add(0, shared);
         } else if (shared.element() != element) {
             throw translation.refuse("use its shared memory as two types", "Give one of the arrays a fixed size");
         }
-        return new Value.ArrayRef(
-                translation.graph.array(shared), translation.graph.constant(0), List.of(length(shared)), type);
+        return reference(type, shared, translation.graph.constant(0), List.of(length(shared)));
     }
 
     /** Adds the prologue in which the work-group zeroes its local memory. */
     void clearGroupMemory() {
-        List<Memory> memories = made.stream()
-                .filter(memory -> memory.space() == Memory.Space.LOCAL)
-                .toList();
-        if (!memories.isEmpty()) {
+        if (!groupArrays.isEmpty()) {
             Builder builder = translation.builder;
             Node first = builder.linearId(ItemQuery.Kind.LOCAL_ID, ItemQuery.Kind.LOCAL_SIZE, Type.INT);
             Node step = builder.volume(ItemQuery.Kind.LOCAL_SIZE, Type.INT);
-            memories.forEach(memory -> zero(memory, first, step));
+            groupArrays.forEach(memory -> zero(memory, first, length(memory), step));
             builder.effect(Op.BARRIER, new Fault(Fault.Kind.DIVERGENCE, translation.position()));
         }
     }
 
     /** The number of private arrays allocated so far. */
     int count() {
-        return privateArrays().size();
+        return privateArrays.size();
     }
 
+    /** Also true for an array that this pass has yet to allocate. */
     boolean isSince(Memory memory, int count) {
-        return privateArrays().indexOf(memory) >= count;
+        return memory.space() == Memory.Space.PRIVATE
+                && !privateArrays.subList(0, count).contains(memory);
+    }
+
+    void forgetSince(int count) {
+        privateArrays.subList(count, privateArrays.size()).clear();
     }
 
     void name(Node pointer, @Nullable String variable) {
         if (!pointer.is(Op.ARRAY)) {
             pointer.named(variable);
         } else if (variable != null
-                && made.contains(pointer.target())
+                && pointer.target().space() != Memory.Space.GLOBAL
                 && pointer.target().name().equals(UNNAMED)) {
             pointer.target().rename(variable);
-        }
-    }
-
-    KernelTranslationException cannotAllocate(Class<?> type) {
-        return translation.refuse(
-                "allocate a " + type.getSimpleName() + " in this way",
-                "Use an array of primitives or of flat records, and give every size, as in new float[3][3], or rows of one length, as in {{1, 2}, {3, 4}}");
-    }
-
-    private List<Memory> privateArrays() {
-        return made.stream()
-                .filter(memory -> memory.space() == Memory.Space.PRIVATE)
-                .toList();
-    }
-
-    private Value.ArrayRef allocate(Memory.Space space, Class<?> type, List<Value> sizes, long room, String limit) {
-        ElementType element = ElementAccess.storedAs(type);
-        if (element == null || sizes.size() != type.getName().lastIndexOf('[') + 1) {
-            throw cannotAllocate(type);
-        }
-        List<Node> lengths = sizes.stream().map(translation::number).toList();
-        long length = ElementAccess.stride(type);
-        for (Node size : lengths) {
-            if (!size.isConstant() || size.bits() < 0) {
-                throw translation.refuse(
-                        "allocate an array whose size is not a constant of 0 or more",
-                        "Use a constant or Constant.of(size), or make the array before the launch");
-            }
-            length *= size.bits();
-            if (length * element.bytes() > room) {
-                throw translation.refuse(
-                        "allocate more than " + limit, "Make the array before the launch, with a part for each item");
-            }
-        }
-        Memory memory = Memory.allocated(UNNAMED, space, element, (int) length);
-        memory.setStride(ElementAccess.stride(type));
-        made.add(memory);
-        return new Value.ArrayRef(translation.graph.array(memory), translation.graph.constant(0), lengths, type);
-    }
-
-    private void refuseInLoop() {
-        if (translation.isInLoop()) {
-            throw translation.refuse("ask for local memory inside a loop", "Ask for it once, before the loop");
         }
     }
 
@@ -159,11 +274,11 @@ final class Allocations {
                 : translation.graph.constant(memory.length());
     }
 
-    private void zero(Memory memory, Node first, Node step) {
+    private void zero(Memory memory, Node from, Node to, Node step) {
         Graph graph = translation.graph;
         translation.builder.loop(
-                first,
-                length(memory),
+                from,
+                to,
                 step,
                 index -> translation.builder.store(
                         graph.array(memory), index, graph.constant(Type.of(memory.element()), 0)));

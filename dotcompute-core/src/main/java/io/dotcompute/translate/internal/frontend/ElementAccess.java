@@ -10,6 +10,7 @@ import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,95 +44,158 @@ final class ElementAccess {
                 : 1;
     }
 
-    Value.ArrayRef array(Value value) {
-        if (value instanceof Value.ArrayRef array) {
-            return array;
-        }
-        throw translation.misuse(value);
+    /** Checks for null, and finds what a captured array that is declared as something more general is. */
+    Value asArray(Value reference) {
+        Value array = translation.references.nonNull(reference);
+        return array.cases().stream().anyMatch(Value.Host.class::isInstance)
+                ? translation.references.select(array, translation.hostValues::concrete)
+                : array;
+    }
+
+    Value length(Value reference) {
+        return translation.references.select(
+                asArray(reference),
+                array -> new Value.Scalar(
+                        array instanceof Value.ArrayRef flat ? flat.length() : translation.objectArrays.length(array)));
     }
 
     Value load(Value reference, Node index) {
-        Value.ArrayRef array = array(reference);
-        Node address = address(array, index);
+        return translation.references.forEachCase(asArray(reference), each -> {
+            if (!(each instanceof Value.ArrayRef array)) {
+                return translation.objectArrays.load(each, index);
+            }
+            check(array, index);
+            return loadUnchecked(array, index);
+        });
+    }
+
+    Value loadUnchecked(Value.ArrayRef array, Node index) {
         Class<?> part = array.type().getComponentType();
-        if (array.lengths().size() > 1) {
-            return new Value.ArrayRef(
+        List<Node> lengths = array.lengths();
+        if (lengths.size() > 1) {
+            return Value.ArrayRef.of(
+                    part,
                     array.pointer(),
-                    address,
-                    array.lengths().subList(1, array.lengths().size()),
-                    part);
+                    array.start(),
+                    flatten(array, index),
+                    lengths.subList(1, lengths.size()),
+                    array.origins());
         }
         return holdsRecords(array)
-                ? translation.records.load(part, array.pointer(), address)
-                : new Value.Scalar(translation.builder.load(array.pointer(), address));
+                ? translation.records.load(part, array.pointer(), address(array, index))
+                : new Value.Scalar(translation.builder.load(array.pointer(), address(array, index)));
     }
 
     void store(Value reference, Node index, Value value) {
-        Value.ArrayRef array = array(reference);
+        if (reference.equals(HostValues.COVERAGE_PROBES)) {
+            return;
+        }
+        translation.references.forEachCase(asArray(reference), each -> {
+            if (each instanceof Value.ArrayRef array) {
+                store(array, index, value);
+            } else {
+                translation.objectArrays.store(each, index, value);
+            }
+            return Value.Null.NULL;
+        });
+    }
+
+    private void store(Value.ArrayRef array, Node index, Value value) {
         if (array.lengths().size() > 1) {
+            if (array.space() == Memory.Space.PRIVATE) {
+                array.origins()
+                        .forEach(origin -> translation.hints.learned(
+                                translation.hints.replacedRows.add((Memory) origin.source())));
+            }
             throw translation.refuse(
-                    "replace a row of an array", "Make all the rows before the launch, and write their elements");
+                    "replace a row of this array", "Make all the rows before the launch, and write their elements");
         }
-        Node address = address(array, index);
+        check(array, index);
         if (holdsRecords(array)) {
-            translation.records.store(array.type().getComponentType(), array.pointer(), address, value);
+            translation.records.store(array.type().getComponentType(), array.pointer(), address(array, index), value);
         } else {
-            translation.builder.store(array.pointer(), address, translation.number(value));
+            translation.builder.store(array.pointer(), address(array, index), translation.number(value));
         }
     }
 
-    Node atomic(AtomicUpdate update, Value reference, Node index, List<Node> operands) {
-        Value.ArrayRef array = array(reference);
-        if (array.pointer().target().space() == Memory.Space.PRIVATE) {
-            throw translation.refuse(
-                    "use Atomics on an array that only one item can see", "Update the element directly");
-        }
-        Node[] inputs = Stream.concat(Stream.of(array.pointer(), address(array, index)), operands.stream())
-                .toArray(Node[]::new);
-        return translation.builder.add(Op.ATOMIC, operands.get(0).type(), update, inputs);
+    private Value inMemory(Value reference, Function<Value.ArrayRef, Value> access) {
+        return translation.references.forEachCase(asArray(reference), each -> {
+            if (!(each instanceof Value.ArrayRef array)) {
+                throw translation.misuse(each);
+            }
+            return access.apply(array);
+        });
     }
 
-    List<Value> loadVector(Value reference, Node index) {
-        Value.ArrayRef array = array(reference);
-        Node vector = translation.builder.add(
-                Op.LOAD_VECTOR, Type.VECTOR, null, array.pointer(), vectorAddress(array, index));
-        Type type = Type.of(array.pointer().target().element());
-        return IntStream.range(0, LANES)
-                .<Value>mapToObj(lane -> new Value.Scalar(translation.builder.add(Op.LANE, type, lane, vector)))
-                .toList();
+    Value atomic(AtomicUpdate update, Value reference, Node index, List<Node> operands) {
+        return inMemory(reference, array -> {
+            if (array.space() == Memory.Space.PRIVATE) {
+                throw translation.refuse(
+                        "use Atomics on an array that only one item can see", "Update the element directly");
+            }
+            check(array, index);
+            Node[] inputs = Stream.concat(Stream.of(array.pointer(), address(array, index)), operands.stream())
+                    .toArray(Node[]::new);
+            return new Value.Scalar(
+                    translation.builder.add(Op.ATOMIC, operands.get(0).type(), update, inputs));
+        });
     }
 
-    void storeVector(Value reference, Node index, List<Value> lanes) {
-        Value.ArrayRef array = array(reference);
-        Node[] inputs = Stream.concat(
-                        Stream.of(array.pointer(), vectorAddress(array, index)),
-                        lanes.stream().map(translation::number))
-                .toArray(Node[]::new);
-        translation.builder.effect(Op.STORE_VECTOR, null, inputs);
+    /** @param type the record of four numbers */
+    Value loadVector(Class<?> type, Value reference, Node index) {
+        return inMemory(reference, array -> {
+            Node vector = translation.builder.add(
+                    Op.LOAD_VECTOR, Type.VECTOR, null, array.pointer(), vectorAddress(array, index));
+            Type element = Type.of(array.pointer().target().element());
+            return translation.instances.create(
+                    type,
+                    IntStream.range(0, LANES)
+                            .<Value>mapToObj(
+                                    lane -> new Value.Scalar(translation.builder.add(Op.LANE, element, lane, vector)))
+                            .toList());
+        });
+    }
+
+    Value storeVector(Value reference, Node index, List<Value> lanes) {
+        return inMemory(reference, array -> {
+            Node[] inputs = Stream.concat(
+                            Stream.of(array.pointer(), vectorAddress(array, index)),
+                            lanes.stream().map(translation::number))
+                    .toArray(Node[]::new);
+            translation.builder.effect(Op.STORE_VECTOR, null, inputs);
+            return Value.Null.NULL;
+        });
     }
 
     private Node vectorAddress(Value.ArrayRef array, Node index) {
         for (int lane = 0; lane < LANES; lane++) {
-            translation.check(
-                    Op.CHECK_INDEX,
-                    Fault.Kind.PARTIAL_INDEX,
-                    translation.builder.binary(Op.ADD, index, lane),
-                    array.length());
+            translation.exceptions.checkIndex(
+                    Fault.Kind.PARTIAL_INDEX, translation.builder.binary(Op.ADD, index, lane), array.length());
         }
-        return flatten(array, index);
+        return address(array, index);
+    }
+
+    private void check(Value.ArrayRef array, Node index) {
+        // A local array may be as long as an argument, whose length then says nothing of which array is meant.
+        boolean direct = array.row().isConstant(0)
+                && array.start().isConstant(0)
+                && array.lengths().size() == 1
+                && !holdsRecords(array)
+                && (array.space() != Memory.Space.PRIVATE || array.length().isConstant());
+        translation.exceptions.checkIndex(direct ? Fault.Kind.INDEX : Fault.Kind.PARTIAL_INDEX, index, array.length());
     }
 
     private Node address(Value.ArrayRef array, Node index) {
-        boolean direct = array.row().isConstant(0) && array.lengths().size() == 1 && !holdsRecords(array);
-        translation.check(Op.CHECK_INDEX, direct ? Fault.Kind.INDEX : Fault.Kind.PARTIAL_INDEX, index, array.length());
-        return flatten(array, index);
+        Builder builder = translation.builder;
+        return array.type().isArray()
+                ? builder.binary(
+                        Op.ADD, array.start(), builder.binary(Op.MUL, flatten(array, index), stride(array.type())))
+                : index;
     }
 
     private Node flatten(Value.ArrayRef array, Node index) {
         Builder builder = translation.builder;
-        return array.type().isArray()
-                ? builder.binary(Op.ADD, builder.binary(Op.MUL, array.row(), array.length()), index)
-                : index;
+        return builder.binary(Op.ADD, builder.binary(Op.MUL, array.row(), array.length()), index);
     }
 
     private static boolean holdsRecords(Value.ArrayRef array) {

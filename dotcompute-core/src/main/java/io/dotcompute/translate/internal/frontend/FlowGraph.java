@@ -37,6 +37,11 @@ final class FlowGraph {
 
         boolean startsLoop;
         boolean inLoop;
+
+        /** Whether every way on from here throws. */
+        boolean endsInThrow;
+
+        private final List<BasicBlock> handlers = new ArrayList<>();
         private final List<BasicBlock> predecessors = new ArrayList<>();
         private final BitSet assigned = new BitSet();
 
@@ -48,6 +53,7 @@ final class FlowGraph {
 
     private final MethodCode code;
     private final List<BasicBlock> order;
+    private final Map<Integer, BasicBlock> blocks = new HashMap<>();
     private boolean reducible = true;
 
     FlowGraph(MethodCode code) {
@@ -59,17 +65,43 @@ final class FlowGraph {
                 starts.add(i + 1);
             }
         }
-        Map<Integer, BasicBlock> blocks = new HashMap<>();
+        code.method.tryCatchBlocks.forEach(handler -> Stream.of(handler.start, handler.end, handler.handler)
+                .forEach(label -> starts.add(code.indexOf(label))));
         starts.headSet(code.instructions.size())
                 .forEach(from -> blocks.put(from, new BasicBlock(from, requireNonNull(starts.higher(from)))));
         for (BasicBlock block : blocks.values()) {
-            targets(block.to - 1).forEach(target -> block.successors.add(requireNonNull(blocks.get(target))));
+            targets(block.to - 1).stream()
+                    .filter(blocks::containsKey)
+                    .forEach(target -> block.successors.add(blockAt(target)));
+            if (code.instructions.subList(block.from, block.to).stream().anyMatch(FlowGraph::mayThrow)) {
+                code.handlersAt(block.from)
+                        .forEach(handler -> block.handlers.add(blockAt(code.indexOf(handler.handler))));
+            }
         }
-        order = Traversals.reversePostOrder(requireNonNull(blocks.get(0)), block -> block.successors);
-        order.forEach(block -> block.successors.forEach(successor -> successor.predecessors.add(block)));
+        order = Traversals.reversePostOrder(blockAt(0), FlowGraph::next);
+        order.forEach(block -> next(block).forEach(successor -> successor.predecessors.add(block)));
+        for (int at = order.size() - 1; at >= 0; at--) {
+            BasicBlock block = order.get(at);
+            block.endsInThrow = block.successors.isEmpty()
+                    ? code.instructions.get(block.to - 1).getOpcode() == Opcodes.ATHROW
+                    : block.successors.stream().allMatch(successor -> successor.endsInThrow);
+        }
         order.forEach(this::scanVariables);
         propagateLiveness();
         findLoops();
+    }
+
+    private static List<BasicBlock> next(BasicBlock block) {
+        return Stream.concat(block.successors.stream(), block.handlers.stream()).toList();
+    }
+
+    /** The handler of a {@code finally} or a {@code synchronized} covers its own first instructions, which is no loop. */
+    private static boolean mayThrow(AbstractInsnNode instruction) {
+        return !(instruction instanceof VarInsnNode) && instruction.getOpcode() != Opcodes.MONITOREXIT;
+    }
+
+    BasicBlock blockAt(int index) {
+        return requireNonNull(blocks.get(index));
     }
 
     /** In reverse post-order. */
@@ -130,10 +162,6 @@ final class FlowGraph {
                 }
             }
         }
-        // A constructor's result is what it leaves in 'this'.
-        if (code.isConstructor()) {
-            block.live.set(0);
-        }
     }
 
     private void propagateLiveness() {
@@ -142,7 +170,10 @@ final class FlowGraph {
             BasicBlock block = work.removeLast();
             for (BasicBlock predecessor : block.predecessors) {
                 BitSet added = (BitSet) block.live.clone();
-                added.andNot(predecessor.assigned);
+                // An exception may come before any of the block's assignments.
+                if (!predecessor.handlers.contains(block)) {
+                    added.andNot(predecessor.assigned);
+                }
                 added.andNot(predecessor.live);
                 if (!added.isEmpty()) {
                     predecessor.live.or(added);

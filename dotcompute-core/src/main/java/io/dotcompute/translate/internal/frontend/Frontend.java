@@ -3,7 +3,9 @@ package io.dotcompute.translate.internal.frontend;
 import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Builder;
+import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.HostExpression;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Op;
 import java.lang.invoke.MethodType;
@@ -14,6 +16,8 @@ import java.util.stream.IntStream;
 
 /** Builds the graph of a kernel, or refuses it. */
 public final class Frontend {
+    private static final int MAX_PASSES = 64;
+
     /**
      * A kernel before any pass.
      *
@@ -26,45 +30,58 @@ public final class Frontend {
     private Frontend() {}
 
     public static Result translate(KernelSource source, SpecializationGuards guards, ClassInitialization classes) {
-        NullHints hints = new NullHints();
-        while (true) {
-            try {
-                return translate(
-                        source,
-                        new Translation(guards, classes, hints, source.code().position(0, null)));
-            } catch (NullHints.Learned learned) {
-                // Each attempt knows one more variable's type, so this ends.
+        Hints hints = new Hints();
+        for (int pass = 0; pass < MAX_PASSES; pass++) {
+            Translation translation =
+                    new Translation(guards, classes, hints, source.code().position(0, null));
+            Block body = translation.builder.block();
+            translateBody(source, translation);
+            if (!hints.takeLearned()) {
+                translation.problems.throwIfAny();
+                return finish(translation, body);
             }
         }
+        throw source.refuse(
+                "hold objects whose kinds have not settled after " + MAX_PASSES + " rounds of its loops and recursions",
+                "Keep the data in arrays, and pass indices");
     }
 
-    private static Result translate(KernelSource source, Translation translation) {
-        Builder builder = translation.builder;
-        Block body = builder.block();
+    private static void translateBody(KernelSource source, Translation translation) {
         List<String> names = source.parameterNames();
-        List<Value> arguments = new ArrayList<>();
-        for (Class<?> type : source.argumentTypes()) {
-            arguments.add(translation.hostValues.of(
-                    new HostPath.Argument(arguments.size(), names.get(arguments.size())), type));
-        }
         List<Value> ids = IntStream.range(0, source.dimensions())
                 .<Value>mapToObj(
                         dimension -> new Value.Scalar(translation.graph.item(ItemQuery.Kind.GLOBAL_ID, dimension)))
                 .toList();
         MethodType signature = MethodType.methodType(void.class, Collections.nCopies(ids.size(), int.class));
-        if (translation.calls.apply(
-                        translation.hostValues.boundTarget(source, arguments),
-                        source.context(),
-                        arguments,
-                        signature,
-                        ids)
-                != null) {
-            builder.effect(Op.RETURN, null);
+        try {
+            List<Value> arguments = new ArrayList<>();
+            for (Class<?> type : source.argumentTypes()) {
+                arguments.add(translation.hostValues.of(
+                        new HostPath.Argument(arguments.size(), names.get(arguments.size())), type));
+            }
+            translation.calls.apply(source.target(), source.context(), arguments, signature, ids);
+            translation.builder.effect(Op.RETURN, null);
+        } catch (Problem problem) {
+            translation.report(problem);
+        } catch (PathEnd ended) {
+            // Every item throws.
         }
+    }
+
+    private static Result finish(Translation translation, Block body) {
+        Builder builder = translation.builder;
         builder.continueIn(translation.graph.entry());
         builder.setPosition(null);
         translation.allocations.clearGroupMemory();
         builder.jump(body);
+        // A path that was given up needs a value that nothing makes, so no item takes it.
+        for (Block block : translation.graph.blocks()) {
+            if (block.nodes().isEmpty() || block.exit().op().kind() != Op.Kind.EXIT) {
+                HostExpression bug =
+                        report -> new IllegalStateException("The compiler took this path to be impossible");
+                new Builder(translation.graph, block).effect(Op.THROW, Fault.thrown(translation.position(), bug, null));
+            }
+        }
         translation.graph.normalizeEdges();
         return new Result(translation.graph, translation.usesWorkItem, translation.classes.usedUnfinishedClass());
     }

@@ -2,14 +2,14 @@ package io.dotcompute.translate.internal.frontend;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.host.Lambdas;
+import io.dotcompute.translate.internal.host.Proxies;
 import io.dotcompute.translate.internal.host.RawBits;
-import io.dotcompute.translate.internal.host.RecordLayout;
 import io.dotcompute.translate.internal.ir.Input;
+import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Traversals;
 import io.dotcompute.translate.internal.ir.Type;
@@ -17,31 +17,42 @@ import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Handle;
-import org.objectweb.asm.Opcodes;
 
 /** Brings arguments, captured values and fields into a kernel. Nothing is passed unless the code goes on to use it. */
 final class HostValues {
+    /** The array in which JaCoCo's instrumentation marks the lines that have run. Stores to it are dropped. */
+    static final Value.Host COVERAGE_PROBES = constant(new boolean[0]);
+
     private static final Object[] NO_ARGUMENTS = {};
 
     private final Translation translation;
+    private final Map<Memory, Integer> dimensions = new HashMap<>();
 
     HostValues(Translation translation) {
         this.translation = translation;
+    }
+
+    static Value.Host constant(Object object) {
+        return new Value.Host(new HostPath.Constant(object, object.getClass().getSimpleName()), object.getClass());
     }
 
     Value of(HostPath path, Class<?> type) {
         ElementType primitive = ElementType.ofPrimitive(type);
         if (primitive != null) {
             return new Value.Scalar(number(path, primitive));
+        }
+        Object constant = path.isConstant() ? path.read(NO_ARGUMENTS) : null;
+        if (path.isConstant() ? constant == null : translation.hints.nulls.contains(path)) {
+            return Value.Null.NULL;
         }
         ElementType stored = ElementType.ofDeviceArray(type);
         if (stored != null) {
@@ -52,119 +63,160 @@ final class HostValues {
                     List.of(translation.graph.input(Type.LONG, new Input.Length(path, 0))),
                     requireNonNull(stored.deviceArray()));
         }
-        return type.isArray() ? javaArray(path, type) : new Value.Host(path, type);
+        ElementType element = type.isArray() ? ElementAccess.storedAs(type) : null;
+        if (element != null) {
+            return javaArray(path, type, element);
+        }
+        // One object is one constant, by whichever field it is reached.
+        return constant == null
+                ? new Value.Host(path, type)
+                : new Value.Host(new HostPath.Constant(constant, path.name()), constant.getClass());
     }
 
-    Value staticField(Class<?> owner, String name) {
-        if (name.equals("$assertionsDisabled")) {
+    Value staticField(Field field) {
+        Class<?> owner = field.getDeclaringClass();
+        if (field.getName().equals("$assertionsDisabled")) {
             return new Value.Scalar(translation.graph.constant(
                     !ClassFiles.isJdk(owner) && owner.getNestHost().desiredAssertionStatus() ? 0 : 1));
         }
-        Field field = find(owner, name);
-        if (!Modifier.isFinal(field.getModifiers())) {
-            throw translation.refuse(
-                    "read '" + name + "', a static field that is not final",
-                    "Make it final, or copy it to a local variable before the launch");
+        translation.classes.ensure(owner);
+        if (SwitchTables.isTable(field)) {
+            return SwitchTables.ofField(translation, field);
         }
-        translation.classes.ensure(field.getDeclaringClass());
-        return member(null, field);
+        return ClosedFields.holdsConstants(field) ? translation.objectArrays.constants(owner) : member(null, field);
     }
 
-    Value field(Value object, Class<?> owner, String name) {
-        if (MethodType.methodType(owner).hasWrappers() && concrete(object) instanceof Value.Boxed boxed) {
-            return new Value.Scalar(boxed.node());
-        }
+    Value field(Value.Reference object, Field field) {
         if (!(object instanceof Value.Host host)) {
             throw translation.misuse(object);
         }
-        return member(host.path(), find(owner, name));
+        return member(host.path(), field);
     }
 
-    /** An int that is zero if the reference is null. */
-    Node presence(Value value) {
-        if (value instanceof Value.Struct struct) {
-            return struct.present();
+    private Value member(@Nullable HostPath owner, Field field) {
+        if (field.trySetAccessible()) {
+            return of(new HostPath.Member(owner, field), field.getType());
         }
-        if (value instanceof Value.Null || value instanceof Value.Boxed || value instanceof Value.Closure) {
-            return translation.graph.constant(value instanceof Value.Null ? 0 : 1);
-        }
-        throw translation.refuse(
-                "test an argument or array for null",
-                "Test it before the launch; pass an empty array in place of null");
-    }
-
-    Value cast(Value value, Class<?> type) {
-        if (value instanceof Value.Host && type == Object[].class) {
-            return concrete(value);
-        }
-        if (value instanceof Value.Host host && !type.isAssignableFrom(host.type())) {
-            return of(host.path(), checked(host, type));
-        }
-        Class<?> known = value instanceof Value.Struct struct
-                ? struct.type()
-                : value instanceof Value.ArrayRef array
-                        ? array.type()
-                        : value instanceof Value.Boxed boxed ? boxed.type() : type;
-        requireCast(known, type);
-        return value;
-    }
-
-    /** A device would read an array of another type past its end. */
-    private Class<?> checked(Value.Host host, Class<?> type) {
-        Class<?> actual = translation.guards.fixClass(host.path()).getClass();
-        // A Java array may be passed where a device array of the same element type is declared.
-        ElementType standsFor =
-                host.type() == DeviceArray.class ? ElementType.ofPrimitive(actual.getComponentType()) : null;
-        if (standsFor == null || standsFor.deviceArray() != type) {
-            requireCast(actual, type);
-        }
-        return type;
-    }
-
-    private void requireCast(Class<?> from, Class<?> to) {
-        if (!to.isAssignableFrom(from)) {
+        Method reader = ClosedFields.readerOf(field);
+        if (reader == null) {
             throw translation.refuse(
-                    "cast a " + from.getSimpleName() + " to " + to.getSimpleName(), "Remove the cast, which fails");
+                    "read " + field.getDeclaringClass().getName() + "." + field.getName()
+                            + ", which its module keeps closed",
+                    "Copy the value to a local variable before the launch");
+        }
+        return of(new HostPath.Getter(owner, field, reader), field.getType());
+    }
+
+    /** A captured reference is taken not to be null until the code tests it. If it then is, the next pass knows. */
+    void requireKnownNullness(HostPath path) {
+        if (translation.guards.isNull(path)) {
+            translation.hints.learned(translation.hints.nulls.add(path));
+            throw PathEnd.INSTANCE;
         }
     }
 
-    /**
-     * Expands a host record, box or lambda into its parts. If the declared type does not determine the class, the
-     * translation is specialized for the actual class.
-     */
+    /** If the declared type does not determine it, the translation is specialized for the actual class. */
+    Class<?> exactClass(Value.Host host) {
+        Class<?> part = host.type();
+        while (part.isArray()) {
+            part = part.getComponentType();
+        }
+        return host.path().isConstant() || Modifier.isFinal(part.getModifiers())
+                ? host.type()
+                : translation.guards.fixClass(host.path()).getClass();
+    }
+
+    Node areSame(Value.Host a, Value.Host b) {
+        if (a.path().isConstant() && b.path().isConstant()) {
+            return translation.references.truth(a.path().equals(b.path()));
+        }
+        // Enums are compared by number, so that one build serves every constant.
+        Class<?> type = enumOf(a.type());
+        if (type != null && type == enumOf(b.type())) {
+            Field ordinal = requireNonNull(find(Enum.class, "ordinal"));
+            return translation.references.areEqual(
+                    translation.number(field(a, ordinal)), translation.number(field(b, ordinal)));
+        }
+        return translation.references.truth(translation.guards.areSame(a.path(), b.path()));
+    }
+
+    private static @Nullable Class<?> enumOf(Class<?> type) {
+        Class<?> parent = type.getSuperclass();
+        return type.isEnum() ? type : parent != null && parent.isEnum() ? parent : null;
+    }
+
+    /** Expands a host box, lambda or array that is declared as something more general. */
     Value concrete(Value value) {
-        if (!(value instanceof Value.Host host)) {
+        if (!(value instanceof Value.Host host) || host.equals(COVERAGE_PROBES)) {
             return value;
         }
-        HostPath path = host.path();
-        Class<?> type = host.type();
-        if (type.isInterface() || type == Object.class || type == Record.class || type == Number.class) {
-            Object example = translation.guards.fixClass(path);
-            if (Lambdas.isDescribable(example)) {
-                return closure(path, example);
-            }
-            type = example.getClass();
+        Class<?> type = exactClass(host);
+        if (type.isSynthetic() && Lambdas.isDescribable(translation.guards.fixClass(host.path()))) {
+            return closure(host.path(), translation.guards.fixClass(host.path()));
         }
         Class<?> primitive = MethodType.methodType(type).unwrap().returnType();
         if (primitive.isPrimitive()) {
-            return new Value.Boxed(primitive, translation.number(of(path, primitive)));
+            return new Value.Boxed(primitive, translation.number(of(host.path(), primitive)));
         }
-        if (type.isRecord() && !refersToItself(type, new HashSet<>())) {
-            List<Value> fields = RecordLayout.fieldsOf(type).stream()
-                    .map(field -> member(path, field))
-                    .toList();
-            return new Value.Struct(type, fields, translation.graph.constant(1), new Object());
-        }
-        return type.isArray() || DeviceArray.class.isAssignableFrom(type) ? of(path, type) : value;
+        return type.isArray() || DeviceArray.class.isAssignableFrom(type) ? of(host.path(), type) : value;
     }
 
-    private static boolean refersToItself(Class<?> type, Set<Class<?>> enclosing) {
-        if (!type.isRecord()) {
-            return false;
+    /** The object on which a virtual call runs. That is a proxy's target, if the proxy adds nothing to the call. */
+    Value receiver(Value.Reference reference, MethodCode code) {
+        if (!(reference instanceof Value.Host host) || !Proxies.isProxy(exactClass(host))) {
+            return concrete(reference);
         }
-        Set<Class<?>> path = new HashSet<>(enclosing);
-        return !path.add(type)
-                || Arrays.stream(type.getRecordComponents()).anyMatch(part -> refersToItself(part.getType(), path));
+        List<String> advice = translation.guards.advice(host.path(), (Method) requireNonNull(code.reflected()));
+        if (!advice.isEmpty()) {
+            throw translation.refuseCaller(
+                    "call " + code.owner.getSimpleName() + "." + code.method.name + " through the proxy '"
+                            + host.path().name() + "', which would run " + String.join(", ", advice),
+                    "Call it before the launch, or call a method to which no advice applies");
+        }
+        return concrete(of(new HostPath.Target(host.path()), code.owner));
+    }
+
+    /** See {@link #alignedWith}. */
+    List<Value> alignedWithEachOther(List<Value> values) {
+        return values.stream().anyMatch(Value.Host.class::isInstance)
+                ? values.stream().map(value -> alignedWith(value, values)).toList()
+                : values;
+    }
+
+    /**
+     * Expands a captured record or box into its numbers, if one of the others may be such a value that the kernel has made.
+     * A merge then needs no tag.
+     */
+    Value alignedWith(Value value, List<Value> others) {
+        if (!(value instanceof Value.Host host)) {
+            return value;
+        }
+        for (Value other : others) {
+            for (Value.Reference reference : other.cases()) {
+                Class<?> type = reference instanceof Value.Boxed boxed
+                        ? boxed.type()
+                        : reference instanceof Value.Instance object
+                                        && object.type().isRecord()
+                                        && !translation.hints.keepsRecords
+                                ? object.type()
+                                : null;
+                if (type != null && host.type().isAssignableFrom(type)) {
+                    requireKnownNullness(host.path());
+                    if (exactClass(host) == type) {
+                        return type.isRecord() ? record(host.path(), type) : concrete(host);
+                    }
+                }
+            }
+        }
+        return value;
+    }
+
+    private Value record(HostPath path, Class<?> type) {
+        return Records.withoutIdentity(
+                type,
+                Instances.fieldsOf(type).stream()
+                        .map(field -> member(path, field))
+                        .toList());
     }
 
     private Value closure(HostPath path, Object example) {
@@ -178,40 +230,10 @@ final class HostValues {
                     source.argumentTypes().get(i)));
         }
         return new Value.Closure(
-                boundTarget(source, captured),
+                source.target(),
                 source.context(),
                 ClassFiles.resolve(lambda.getFunctionalInterfaceClass(), example.getClass()),
                 captured);
-    }
-
-    /** A reference such as {@code this::step} is bound to one object, whose class determines the method. */
-    Handle boundTarget(KernelSource source, List<Value> arguments) {
-        Handle target = source.target();
-        if (source.code().has(Opcodes.ACC_STATIC | Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL)
-                || arguments.isEmpty()
-                || !(arguments.get(0) instanceof Value.Host receiver)
-                || Modifier.isFinal(receiver.type().getModifiers())) {
-            return target;
-        }
-        Class<?> actual = translation.guards.fixClass(receiver.path()).getClass();
-        return actual.isHidden()
-                ? target
-                : new Handle(
-                        Opcodes.H_INVOKESPECIAL,
-                        org.objectweb.asm.Type.getInternalName(actual),
-                        target.getName(),
-                        target.getDesc(),
-                        false);
-    }
-
-    private Value member(@Nullable HostPath owner, Field field) {
-        if (!field.trySetAccessible()) {
-            return new Value.Unusable(
-                    "read " + field.getDeclaringClass().getName() + "." + field.getName()
-                            + ", which its module keeps closed",
-                    "Copy the value to a local variable before the launch");
-        }
-        return of(new HostPath.Member(owner, field), field.getType());
     }
 
     private Node number(HostPath path, ElementType element) {
@@ -221,13 +243,7 @@ final class HostValues {
                 : translation.graph.input(type, new Input.Scalar(path));
     }
 
-    private Value javaArray(HostPath path, Class<?> type) {
-        ElementType element = ElementAccess.storedAs(type);
-        if (element == null) {
-            return new Value.Unusable(
-                    "use '" + path.name() + "', a " + type.getSimpleName(),
-                    "Use arrays of primitives, or one-dimensional arrays of records that hold only primitives and such records");
-        }
+    private Value javaArray(HostPath path, Class<?> type, ElementType element) {
         List<Node> lengths = new ArrayList<>();
         for (Class<?> part = type; part.isArray(); part = part.getComponentType()) {
             // The rows of a constant table can be replaced, but the table cannot.
@@ -240,14 +256,18 @@ final class HostValues {
     }
 
     private Value array(HostPath path, ElementType element, boolean onDevice, List<Node> lengths, Class<?> type) {
-        return new Value.ArrayRef(
-                translation.allocations.argument(path, element, onDevice),
-                translation.graph.constant(0),
-                lengths,
-                type);
+        Memory memory =
+                translation.hints.memories.computeIfAbsent(path, unused -> Memory.argument(path, element, onDevice));
+        dimensions.put(memory, lengths.size());
+        return translation.allocations.reference(type, memory, translation.graph.constant(0), lengths);
     }
 
-    private static Field find(Class<?> owner, String name) {
+    int dimensionsOf(Memory argument) {
+        return dimensions.getOrDefault(argument, 0);
+    }
+
+    /** Null for one of the few that reflection hides. */
+    static @Nullable Field find(Class<?> owner, String name) {
         return Traversals.reachable(
                         List.<Class<?>>of(owner),
                         type -> Stream.<Class<?>>concat(
@@ -258,7 +278,6 @@ final class HostValues {
                 .flatMap(type -> Arrays.stream(type.getDeclaredFields()))
                 .filter(field -> field.getName().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new KernelTranslationException("A kernel cannot read " + owner.getName() + "." + name
-                        + ". Copy it to a local variable before the launch."));
+                .orElse(null);
     }
 }

@@ -4,14 +4,18 @@ import static org.objectweb.asm.Opcodes.*;
 
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.host.RawBits;
+import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
-import java.util.Arrays;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
+import org.objectweb.asm.ConstantDynamic;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
@@ -37,6 +41,9 @@ final class Interpreter {
             int[].class,
             long[].class);
 
+    private static final List<Class<?>> ELEMENTS = List.of(
+            int.class, long.class, float.class, double.class, Object.class, byte.class, char.class, short.class);
+
     private final Translation translation;
     private final Builder builder;
     private final MethodCode code;
@@ -47,14 +54,18 @@ final class Interpreter {
         builder = translation.builder;
     }
 
-    /** False if the instruction is a call that never returns. */
-    boolean execute(int index, Frame frame) {
+    void execute(int index) {
         AbstractInsnNode instruction = code.instructions.get(index);
         int opcode = instruction.getOpcode();
+        Frame frame = translation.frame;
         if (instruction instanceof MethodInsnNode call) {
-            return translation.calls.invoke(call, code, frame);
-        }
-        if (instruction instanceof VarInsnNode variable) {
+            MethodType type = ClassFiles.methodType(call.desc, code.owner);
+            List<Value> arguments = frame.pop(type.parameterCount() + (opcode == INVOKESTATIC ? 0 : 1));
+            boolean direct = opcode == INVOKESTATIC || opcode == INVOKESPECIAL;
+            produce(
+                    type.returnType(),
+                    () -> translation.calls.call(resolve(call.owner), call.name, type, arguments, direct));
+        } else if (instruction instanceof VarInsnNode variable) {
             if (opcode >= ISTORE) {
                 frame.locals[variable.var] = named(frame.pop(), variable.var, index + 1);
             } else {
@@ -67,34 +78,69 @@ final class Interpreter {
         } else if (instruction instanceof FieldInsnNode field) {
             accessField(field, frame);
         } else if (instruction instanceof TypeInsnNode type) {
-            frame.push(withType(opcode, ClassFiles.resolve(type.desc, code.owner), frame));
+            List<Value> operands = frame.pop(opcode == NEW ? 0 : 1);
+            produce(
+                    opcode == INSTANCEOF ? int.class : Object.class,
+                    () -> withType(opcode, resolve(type.desc), operands));
         } else if (instruction instanceof MultiANewArrayInsnNode array) {
-            frame.push(translation.allocations.privateArray(
-                    ClassFiles.resolve(array.desc, code.owner), frame.pop(array.dims)));
+            List<Value> sizes = frame.pop(array.dims);
+            produce(Object.class, () -> newArray(resolve(array.desc), sizes));
         } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
-            frame.push(translation.calls.link(dynamic, code, frame));
+            MethodType type = ClassFiles.methodType(dynamic.desc, code.owner);
+            List<Value> arguments = frame.pop(type.parameterCount());
+            produce(type.returnType(), () -> new Bootstraps(translation).link(dynamic, code.owner, type, arguments));
         } else if (instruction instanceof LdcInsnNode constant) {
             frame.push(constant(constant.cst));
+        } else if (instruction instanceof IntInsnNode operand && opcode == NEWARRAY) {
+            List<Value> sizes = frame.pop(1);
+            produce(Object.class, () -> newArray(NEW_ARRAYS.get(operand.operand - T_BOOLEAN), sizes));
         } else if (instruction instanceof IntInsnNode operand) {
-            frame.push(
-                    opcode == NEWARRAY
-                            ? translation.allocations.privateArray(
-                                    NEW_ARRAYS.get(operand.operand - T_BOOLEAN), frame.pop(1))
-                            : constant(operand.operand));
-        } else if (addsRow(index, frame)) {
-            List<Value> operands = frame.pop(4);
-            frame.push(translation.literals.withRow((Value.Literal) operands.get(0), operands.get(3)));
+            frame.push(constant(operand.operand));
         } else {
             executeSimple(opcode, frame);
         }
-        return true;
+    }
+
+    private Class<?> resolve(String name) {
+        return ClassFiles.resolve(name, code.owner);
+    }
+
+    /** Pushes the result of code whose operands have been popped. After a problem, it goes on with a placeholder. */
+    private void produce(Class<?> type, Supplier<Value> operation) {
+        Frame before = translation.frame;
+        int height = before.stack.size();
+        Value result;
+        try {
+            result = operation.get();
+        } catch (Problem problem) {
+            translation.report(problem);
+            translation.frame = before.copy();
+            translation.frame.pop(before.stack.size() - height);
+            builder.continueIn(new Block());
+            result = translation.placeholder(type);
+        }
+        if (type != void.class) {
+            translation.frame.push(result);
+        }
+    }
+
+    private void perform(Runnable operation) {
+        produce(void.class, () -> {
+            operation.run();
+            return Value.Null.NULL;
+        });
+    }
+
+    private Value newArray(Class<?> type, List<Value> sizes) {
+        return translation.allocations.privateArray(
+                type, sizes.stream().map(translation::number).toList());
     }
 
     /** Lets generated code use the name of the variable that holds a value. */
     Value named(Value value, int slot, int index) {
         if (value instanceof Value.Scalar scalar && !scalar.node().isConstant()) {
             scalar.node().named(ClassFiles.isJdk(code.owner) ? null : code.variableName(slot, index));
-        } else if (value instanceof Value.ArrayRef array) {
+        } else if (value instanceof Value.ArrayRef array && array.parts().get(0) instanceof Value.Scalar) {
             translation.allocations.name(array.pointer(), code.variableName(slot, index));
         }
         return value;
@@ -111,15 +157,24 @@ final class Interpreter {
             case DCONST_0, DCONST_1 -> frame.push(constant((double) (opcode - DCONST_0)));
             case IALOAD, LALOAD, FALOAD, DALOAD, AALOAD, BALOAD, CALOAD, SALOAD -> {
                 Node index = pop(frame);
-                frame.push(translation.elements.load(frame.pop(), index));
+                Value array = frame.pop();
+                produce(ELEMENTS.get(opcode - IALOAD), () -> translation.elements.load(array, index));
             }
             case IASTORE, LASTORE, FASTORE, DASTORE, AASTORE, BASTORE, CASTORE, SASTORE -> {
                 Value value = frame.pop();
                 Node index = pop(frame);
-                translation.elements.store(frame.pop(), index, value);
+                Value array = frame.pop();
+                perform(() -> translation.elements.store(array, index, value));
             }
-            case ARRAYLENGTH ->
-                frame.push(translation.elements.array(frame.pop()).length());
+            case ARRAYLENGTH -> {
+                Value array = frame.pop();
+                produce(int.class, () -> translation.elements.length(array));
+            }
+            case MONITORENTER -> {
+                Value lock = frame.pop();
+                perform(() -> MethodInliner.requireOwn(translation, lock));
+            }
+            case MONITOREXIT -> frame.pop();
             case POP, POP2 -> frame.popSlots(1 + opcode - POP);
             case DUP, DUP_X1, DUP_X2 -> frame.duplicate(1, opcode - DUP);
             case DUP2, DUP2_X1, DUP2_X2 -> frame.duplicate(2, opcode - DUP2);
@@ -147,18 +202,24 @@ final class Interpreter {
     private void binary(Op op, Frame frame) {
         Node right = pop(frame);
         if (op.divides() && right.type().isIntegral()) {
-            translation.check(Op.CHECK_NOT_ZERO, Fault.Kind.DIVISOR, right);
+            translation.exceptions.checkNotZero(Fault.Kind.DIVISOR, "", right);
         }
         frame.push(builder.binary(op, pop(frame), right));
     }
 
     private Value constant(Object value) {
         if (value instanceof String text) {
-            return new Value.Text(text);
+            return HostValues.constant(text.intern());
+        }
+        if (value instanceof org.objectweb.asm.Type type && type.getSort() != org.objectweb.asm.Type.METHOD) {
+            return HostValues.constant(resolve(type.getInternalName()));
+        }
+        if (value instanceof ConstantDynamic dynamic && dynamic.getName().equals("$jacocoData")) {
+            return HostValues.COVERAGE_PROBES;
         }
         if (!(value instanceof Number)) {
             return new Value.Unusable(
-                    "use class literals or reflection", "Work the value out before the launch, and capture it");
+                    "use method handles or dynamic constants", "Work the value out before the launch, and capture it");
         }
         Type type = value instanceof Integer
                 ? Type.INT
@@ -166,60 +227,36 @@ final class Interpreter {
         return new Value.Scalar(translation.graph.constant(type, RawBits.of(value)));
     }
 
-    private Value withType(int opcode, Class<?> type, Frame frame) {
+    private Value withType(int opcode, Class<?> type, List<Value> operands) {
         return switch (opcode) {
-            case NEW -> translation.records.allocate(type);
-            case ANEWARRAY ->
-                type.isArray()
-                        ? translation.literals.start(type.arrayType(), pop(frame))
-                        : translation.allocations.privateArray(type.arrayType(), frame.pop(1));
-            case CHECKCAST -> translation.hostValues.cast(frame.pop(), type);
-            default -> isInstance(frame.pop(), type);
+            case NEW -> translation.instances.allocate(type);
+            case ANEWARRAY -> newArray(type.arrayType(), operands);
+            case CHECKCAST -> translation.references.cast(operands.get(0), type);
+            default -> translation.number(translation.references.isInstance(operands.get(0), type));
         };
     }
 
-    /** Only for the {@code equals} of a box. */
-    private Value isInstance(Value value, Class<?> type) {
-        if (ClassFiles.isJdk(code.owner) && translation.hostValues.concrete(value) instanceof Value.Boxed boxed) {
-            return constant(type.isAssignableFrom(boxed.type()) ? 1 : 0);
-        }
-        throw translation.refuse("use instanceof", "Test outside the kernel, and capture the boolean");
-    }
-
-    /** Whether an instruction stores a row that the previous instruction has just made, as in a nested literal. */
-    private boolean addsRow(int index, Frame frame) {
-        int top = frame.stack.size() - 1;
-        if (code.instructions.get(index).getOpcode() != AASTORE
-                || top < 3
-                || !(frame.stack.get(top - 2) instanceof Value.Literal literal)
-                || !frame.stack.get(top - 3).equals(literal)) {
-            return false;
-        }
-        int before = code.instructions.get(index - 1).getOpcode();
-        return (before == NEWARRAY || before == MULTIANEWARRAY || (before >= IASTORE && before <= SASTORE))
-                && !Arrays.asList(frame.locals).contains(frame.stack.get(top));
-    }
-
     private void accessField(FieldInsnNode access, Frame frame) {
-        Class<?> owner = ClassFiles.resolve(access.owner, code.owner);
         int opcode = access.getOpcode();
-        if (opcode == GETSTATIC) {
-            frame.push(translation.hostValues.staticField(owner, access.name));
-        } else if (opcode == GETFIELD) {
-            Value object = frame.pop();
-            frame.push(
-                    object instanceof Value.Struct struct
-                            ? translation.records.field(struct, access.name)
-                            : translation.hostValues.field(object, owner, access.name));
-        } else {
-            Value value = frame.pop();
-            if (opcode == PUTSTATIC || !code.isConstructor() || !(frame.pop() instanceof Value.Struct struct)) {
+        boolean reads = opcode == GETSTATIC || opcode == GETFIELD;
+        List<Value> operands = frame.pop((reads ? 0 : 1) + (opcode >= GETFIELD ? 1 : 0));
+        Class<?> type =
+                reads ? ClassFiles.methodType("()" + access.desc, code.owner).returnType() : void.class;
+        produce(type, () -> {
+            Field field = HostValues.find(resolve(access.owner), access.name);
+            if (field == null || opcode == PUTSTATIC) {
                 throw translation.refuse(
-                        "write to the field '" + access.name + "'",
-                        "Write to an array element; for a total, use Atomics or Algorithms");
+                        (reads ? "read" : "write to") + " the field '" + access.name + "'",
+                        "Write to an array element, as in total[0] += x");
             }
-            frame.update(struct.identity(), translation.records.withField(struct, access.name, value));
-        }
+            if (opcode == PUTFIELD) {
+                translation.instances.write(operands.get(0), field, operands.get(1));
+                return Value.Null.NULL;
+            }
+            return opcode == GETSTATIC
+                    ? translation.hostValues.staticField(field)
+                    : translation.instances.read(operands.get(0), field);
+        });
     }
 
     private Node pop(Frame frame) {

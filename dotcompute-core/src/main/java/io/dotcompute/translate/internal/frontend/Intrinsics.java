@@ -26,7 +26,6 @@ import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -77,12 +76,7 @@ final class Intrinsics {
             return vector(owner, name, arguments);
         }
         if (DeviceArray.class.isAssignableFrom(owner)) {
-            return deviceArray(name, arguments);
-        }
-        if (owner == Objects.class && name.equals("requireNonNull")) {
-            return arguments.get(0) instanceof Value.Struct struct
-                    ? translation.records.dereference(struct)
-                    : arguments.get(0);
+            return deviceArray(owner, name, arguments);
         }
         return null;
     }
@@ -110,7 +104,7 @@ final class Intrinsics {
             case "floorMod" -> {
                 Node divisor = builder.convert(
                         number(arguments, 1), number(arguments, 0).type());
-                translation.check(Op.CHECK_NOT_ZERO, Fault.Kind.DIVISOR, divisor);
+                translation.exceptions.checkNotZero(Fault.Kind.DIVISOR, "", divisor);
                 yield scalar(
                         builder.convert(builder.binary(Op.FLOOR_MOD, number(arguments, 0), divisor), resultOf(type)));
             }
@@ -128,8 +122,9 @@ final class Intrinsics {
             return new Value.Boxed(type.parameterType(0), number(arguments, 0));
         }
         if (name.endsWith("Value") && type.parameterCount() == 0) {
+            // Any other number, or a choice among boxes, takes the virtual call.
             if (!(translation.hostValues.concrete(arguments.get(0)) instanceof Value.Boxed boxed)) {
-                throw translation.misuse(arguments.get(0));
+                return null;
             }
             Node value = builder.convert(boxed.node(), resultOf(type));
             boolean narrows = type.returnType() == byte.class || type.returnType() == short.class;
@@ -167,10 +162,22 @@ final class Intrinsics {
         if (arguments.isEmpty()) {
             return translation.allocations.sharedArray(type.returnType());
         }
-        Class<?> array = name.equals("records")
-                ? translation.records.struct(arguments.get(0)).type().arrayType()
+        boolean ofRecords = name.equals("records");
+        Class<?> array = ofRecords
+                ? translation
+                        .references
+                        .classOf(translation
+                                .references
+                                .casesOf(translation.references.nonNull(arguments.get(0)))
+                                .get(0))
+                        .arrayType()
                 : type.returnType();
-        return translation.allocations.groupArray(array, arguments.get(arguments.size() - 1));
+        return translation.allocations.groupArray(
+                array,
+                arguments.stream()
+                        .skip(ofRecords ? 1 : 0)
+                        .map(translation::number)
+                        .toList());
     }
 
     private @Nullable Value subGroup(String name, MethodType type, List<Value> arguments) {
@@ -205,44 +212,32 @@ final class Intrinsics {
         AtomicUpdate update = name.equals("compareAndExchange")
                 ? AtomicUpdate.COMPARE_AND_EXCHANGE
                 : AtomicUpdate.valueOf(name.toUpperCase(Locale.ROOT));
-        return scalar(translation.elements.atomic(
+        return translation.elements.atomic(
                 update,
                 arguments.get(0),
                 number(arguments, 1),
-                arguments.stream().skip(2).map(translation::number).toList()));
+                arguments.stream().skip(2).map(translation::number).toList());
     }
 
     private @Nullable Value vector(Class<?> owner, String name, List<Value> arguments) {
         if (name.equals("load")) {
-            return translation.records.of(
-                    owner, translation.elements.loadVector(arguments.get(0), number(arguments, 1)));
+            return translation.elements.loadVector(owner, arguments.get(0), number(arguments, 1));
         }
-        if (!name.equals("store")) {
-            return null;
-        }
-        translation.elements.storeVector(
-                arguments.get(1),
-                number(arguments, 2),
-                translation
-                        .records
-                        .dereference(translation.records.struct(arguments.get(0)))
-                        .fields());
-        return Value.Null.NULL;
+        return name.equals("store")
+                ? translation.elements.storeVector(
+                        arguments.get(1), number(arguments, 2), translation.records.fieldsOf(arguments.get(0), owner))
+                : null;
     }
 
-    private @Nullable Value deviceArray(String name, List<Value> arguments) {
+    private Value deviceArray(Class<?> owner, String name, List<Value> arguments) {
         return switch (name) {
-            case "length" ->
-                scalar(translation
-                        .elements
-                        .array(translation.hostValues.concrete(arguments.get(0)))
-                        .length());
+            case "length" -> translation.elements.length(arguments.get(0));
             case "get" -> translation.elements.load(arguments.get(0), number(arguments, 1));
             case "set" -> {
                 translation.elements.store(arguments.get(0), number(arguments, 1), arguments.get(2));
                 yield Value.Null.NULL;
             }
-            default -> null;
+            default -> throw CallRefusals.cannotCall(translation, owner, name);
         };
     }
 

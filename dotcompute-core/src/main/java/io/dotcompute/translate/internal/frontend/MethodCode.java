@@ -3,20 +3,29 @@ package io.dotcompute.translate.internal.frontend;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.translate.internal.ir.Position;
+import io.dotcompute.translate.internal.jdk.AnyArray;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** The bytecode of one method, with its debug information if it has any. */
 final class MethodCode {
@@ -77,6 +86,117 @@ final class MethodCode {
             }
         }
         return best;
+    }
+
+    static MethodCode of(Executable executable) {
+        String key = executable instanceof Method method
+                ? method.getName() + org.objectweb.asm.Type.getMethodDescriptor(method)
+                : "<init>" + org.objectweb.asm.Type.getConstructorDescriptor((Constructor<?>) executable);
+        return requireNonNull(DECLARED.get(executable.getDeclaringClass()).get(key));
+    }
+
+    /** The method that a virtual call of this one runs on an object of a class. */
+    MethodCode overriddenIn(Class<?> type) {
+        MethodCode found = find(type, method.name, method.desc);
+        // A subclass in another package does not override what is package-private, and none what is private.
+        while (found != null
+                && found != this
+                && (found.has(Opcodes.ACC_PRIVATE | Opcodes.ACC_STATIC)
+                        || (!has(Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED) && !overridesInPackage(found)))) {
+            Class<?> parent = found.owner.getSuperclass();
+            found = parent == null ? null : find(parent, method.name, method.desc);
+        }
+        return found == null ? this : found;
+    }
+
+    /** Directly, or by way of a class in this package that has opened the method up. */
+    private boolean overridesInPackage(MethodCode other) {
+        for (Class<?> type = other.owner; type != null && type != owner; type = type.getSuperclass()) {
+            MethodCode declared = DECLARED.get(type).get(method.name + method.desc);
+            if (declared != null
+                    && type.getPackageName().equals(owner.getPackageName())
+                    && (declared == other || declared.has(Opcodes.ACC_PUBLIC | Opcodes.ACC_PROTECTED))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The method of one of the {@link Models} that replaces this one, whatever it returns. */
+    @Nullable
+    MethodCode replacementIn(Class<?> model) {
+        List<org.objectweb.asm.Type> wanted = List.of(org.objectweb.asm.Type.getArgumentTypes(method.desc));
+        return DECLARED.get(model).values().stream()
+                .filter(other -> other.method.name.equals(method.name)
+                        && other.has(Opcodes.ACC_STATIC) == has(Opcodes.ACC_STATIC)
+                        && !other.has(Opcodes.ACC_BRIDGE)
+                        && other.takes(wanted))
+                .min(Comparator.comparing(MethodCode::takesAnyArray))
+                .orElse(null);
+    }
+
+    private boolean takes(List<org.objectweb.asm.Type> types) {
+        org.objectweb.asm.Type[] own = org.objectweb.asm.Type.getArgumentTypes(method.desc);
+        return own.length == types.size()
+                && IntStream.range(0, own.length)
+                        .allMatch(at -> own[at].equals(types.get(at))
+                                || (own[at].getDescriptor().equals("[Ljava/lang/Object;")
+                                        && types.get(at).getSort() >= org.objectweb.asm.Type.ARRAY
+                                        && takesAnyArray()));
+    }
+
+    private boolean takesAnyArray() {
+        Executable executable = reflected();
+        return executable != null && executable.isAnnotationPresent(AnyArray.class);
+    }
+
+    /** Null unless the host can call it. */
+    @Nullable
+    Executable reflected() {
+        Class<?>[] parameters = ClassFiles.methodType(method.desc, owner).parameterArray();
+        try {
+            Executable executable = isConstructor()
+                    ? owner.getDeclaredConstructor(parameters)
+                    : owner.getDeclaredMethod(method.name, parameters);
+            return executable.trySetAccessible() ? executable : null;
+        } catch (NoSuchMethodException | NoClassDefFoundError hiddenOrIncomplete) {
+            return null;
+        }
+    }
+
+    /** The handlers that cover an instruction, in the order in which they are tried. */
+    List<TryCatchBlockNode> handlersAt(int index) {
+        return method.tryCatchBlocks.isEmpty()
+                ? List.of()
+                : method.tryCatchBlocks.stream()
+                        .filter(handler -> indexOf(handler.start) <= index && index < indexOf(handler.end))
+                        .toList();
+    }
+
+    /** Whether an instruction is a call that nothing but a return follows. */
+    boolean returnsAfter(int index) {
+        if (!(instructions.get(index) instanceof MethodInsnNode call) || call.name.equals("<init>")) {
+            return false;
+        }
+        AbstractInsnNode next = instructions.get(index + 1);
+        for (int jumps = 0;
+                next instanceof JumpInsnNode jump && next.getOpcode() == Opcodes.GOTO && jumps < 8;
+                jumps++) {
+            next = instructions.get(indexOf(jump.label));
+        }
+        return next.getOpcode()
+                == org.objectweb.asm.Type.getReturnType(call.desc).getOpcode(Opcodes.IRETURN);
+    }
+
+    /** The first variable of each parameter, with the receiver's first if there is one. */
+    List<Integer> parameterSlots() {
+        List<Integer> slots = new ArrayList<>(has(Opcodes.ACC_STATIC) ? List.of() : List.of(0));
+        int slot = slots.size();
+        for (org.objectweb.asm.Type type : org.objectweb.asm.Type.getArgumentTypes(method.desc)) {
+            slots.add(slot);
+            slot += type.getSize();
+        }
+        return slots;
     }
 
     boolean has(int access) {

@@ -1,6 +1,7 @@
 package io.dotcompute.translate.internal.frontend;
 
-import io.dotcompute.translate.internal.host.RecordLayout;
+import static java.util.Objects.requireNonNull;
+
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Node;
@@ -8,11 +9,14 @@ import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Position;
 import io.dotcompute.translate.internal.ir.Relation;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -25,215 +29,259 @@ import org.objectweb.asm.tree.TryCatchBlockNode;
 
 /** Translates the control flow of one inlined call. */
 final class MethodInliner {
-    private record Edge(Block from, Frame frame) {}
-
-    private record OpenLoop(Block header, Frame frame, int allocationsBefore) {}
-
     private static final List<Relation> RELATIONS =
             List.of(Relation.EQ, Relation.NE, Relation.LT, Relation.GE, Relation.GT, Relation.LE);
 
+    private record OpenLoop(Block header, CarriedValues values) {}
+
+    final MethodCode code;
     private final Translation translation;
     private final Builder builder;
-    private final MethodCode code;
+    private final Site site;
     private final @Nullable Position caller;
+    private final boolean isUsers;
     private final Interpreter interpreter;
-    private final Map<FlowGraph.BasicBlock, List<Edge>> incoming = new HashMap<>();
+    private final Map<FlowGraph.BasicBlock, List<Branches.Edge>> incoming = new HashMap<>();
     private final Map<FlowGraph.BasicBlock, OpenLoop> loops = new HashMap<>();
-    private final List<Edge> returns = new ArrayList<>();
-    private boolean inLoop;
+    private final List<Branches.Edge> returns = new ArrayList<>();
+    private List<Value> parameters = List.of();
+    private @Nullable Recursion recursion;
+    private FlowGraph.BasicBlock current;
+    private int index;
 
-    MethodInliner(Translation translation, MethodCode code, @Nullable Position caller) {
+    MethodInliner(Translation translation, MethodCode code, Site site, @Nullable Position caller) {
         this.translation = translation;
         this.code = code;
+        this.site = site;
         this.caller = caller;
         builder = translation.builder;
+        isUsers = translation.problems.isUsers(code.owner);
         interpreter = new Interpreter(translation, code);
+        current = code.flowGraph().order().get(0);
     }
 
-    MethodCode code() {
-        return code;
+    boolean isUsers() {
+        return isUsers;
     }
 
     boolean isInLoop() {
-        return inLoop;
+        return current.inLoop;
     }
 
-    /**
-     * Returns the method's result: the new object for a constructor, {@link Value.Null} for void, and null if it never
-     * returns.
-     */
+    /** Whether the method can only throw from here on. */
+    boolean isAboutToThrow() {
+        return current.endsInThrow;
+    }
+
+    /** Whether the method does nothing after the present call but return, and with its result. */
+    boolean isAtTailCall() {
+        return code.returnsAfter(index) && code.handlersAt(index).isEmpty();
+    }
+
     @Nullable
-    Value run(List<Value> arguments) {
-        refuseUnsupported();
-        Frame first = new Frame(code.method.maxLocals);
-        int slot = 0;
-        for (Value argument : arguments) {
-            first.locals[slot] = interpreter.named(argument, slot, 0);
-            slot += argument.isWide() ? 2 : 1;
+    Recursion recursion() {
+        return recursion;
+    }
+
+    Site currentSite() {
+        return site.child(index);
+    }
+
+    Position currentPosition() {
+        return code.position(index, caller);
+    }
+
+    List<TryCatchBlockNode> handlers() {
+        return code.handlersAt(index);
+    }
+
+    /** Continues at a handler, with this method's frame. */
+    void catchAt(TryCatchBlockNode handler, Frame frame, Value exception) {
+        translation.frame = frame.copy();
+        translation.frame.stack.clear();
+        translation.frame.deferredCalls = Value.Null.NULL;
+        translation.frame.push(exception);
+        leave(code.flowGraph().blockAt(code.indexOf(handler.handler)));
+    }
+
+    /** Whether a call of the same method has no kind of argument that this call lacks, so that inlining would not end. */
+    boolean takesAllOf(List<Value> arguments) {
+        return kindsIn(parameters).containsAll(kindsIn(arguments));
+    }
+
+    private static Set<List<Object>> kindsIn(List<Value> values) {
+        Set<List<Object>> kinds = new HashSet<>();
+        List<Value> level = values;
+        // Which parameter holds an array does not matter: a sort may swap its two.
+        for (int depth = 0; !level.isEmpty(); depth++) {
+            Set<Value> next = Collections.newSetFromMap(new IdentityHashMap<>());
+            for (Value value : level) {
+                for (Value.Reference reference : value.cases()) {
+                    if (reference != Value.Null.NULL) {
+                        kinds.add(List.of(depth, reference.kind()));
+                        next.addAll(reference.parts());
+                    }
+                }
+            }
+            level = List.copyOf(next);
         }
-        leave(code.flowGraph().order().get(0), first);
+        return kinds;
+    }
+
+    Value callAgain(List<Value> arguments) {
+        if (recursion == null) {
+            site.recursive = true;
+            translation.hints.learned(true);
+            throw PathEnd.INSTANCE;
+        }
+        return recursion.call(arguments);
+    }
+
+    Value run(List<Value> arguments) {
+        translation.moveTo(currentPosition());
+        refuseUnsupported(arguments);
+        if (!site.recursive) {
+            return runBody(arguments);
+        }
+        Recursion calls = new Recursion(translation, this, site, () -> recursion = null);
+        recursion = calls;
+        return calls.run(arguments, this::runBody);
+    }
+
+    private Value runBody(List<Value> arguments) {
+        parameters = arguments;
+        translation.frame = new Frame(code.method.maxLocals, translation.frame);
+        List<Integer> slots = code.parameterSlots();
+        for (int i = 0; i < arguments.size(); i++) {
+            translation.frame.locals[slots.get(i)] = interpreter.named(arguments.get(i), slots.get(i), 0);
+        }
+        leave(current);
         for (FlowGraph.BasicBlock basicBlock : code.flowGraph().order()) {
-            List<Edge> edges = incoming.remove(basicBlock);
+            List<Branches.Edge> edges = incoming.remove(basicBlock);
             if (edges != null) {
-                inLoop = basicBlock.inLoop;
-                translation.moveTo(code.position(basicBlock.from, caller));
-                Frame frame = join(edges, basicBlock.live, basicBlock.from);
-                execute(basicBlock, basicBlock.startsLoop ? openLoop(basicBlock, frame) : frame);
+                try {
+                    enter(basicBlock, edges);
+                    execute(basicBlock);
+                } catch (Problem problem) {
+                    translation.report(problem);
+                } catch (PathEnd ended) {
+                    // The block throws, or calls what never returns.
+                }
             }
         }
-        return returns.isEmpty() ? null : join(returns, new BitSet(), 0).pop();
+        translation.branches.join(returns);
+        return translation.frame.pop();
     }
 
-    private void refuseUnsupported() {
-        List<TryCatchBlockNode> handlers = code.method.tryCatchBlocks;
-        translation.moveTo(code.position(handlers.isEmpty() ? 0 : code.indexOf(handlers.get(0).start), caller));
-        if (code.has(Opcodes.ACC_SYNCHRONIZED)
-                || code.instructions.stream()
-                        .anyMatch(instruction -> instruction.getOpcode() == Opcodes.MONITORENTER)) {
-            throw translation.refuse("synchronize", "Use Atomics, or WorkItem.barrier()");
-        }
-        if (!handlers.isEmpty()) {
-            throw translation.refuse(
-                    "use try, catch, finally or record patterns",
-                    "Test the condition with if, or catch around the launch");
+    private void refuseUnsupported(List<Value> arguments) {
+        if (code.has(Opcodes.ACC_SYNCHRONIZED)) {
+            requireOwn(translation, code.has(Opcodes.ACC_STATIC) ? HostValues.constant(code.owner) : arguments.get(0));
         }
         if (!code.flowGraph().isReducible()) {
             throw translation.refuse("jump into the middle of a loop", "Write it in Java, and do not obfuscate it");
         }
     }
 
-    private Frame join(List<Edge> edges, BitSet live, int index) {
-        Frame frame = edges.get(0).frame();
-        if (edges.size() == 1) {
-            builder.continueIn(edges.get(0).from());
-            return frame;
+    /** A lock does nothing if the item has made the object, since nobody else can take it. */
+    static void requireOwn(Translation translation, Value lock) {
+        if (!translation.references.casesOf(lock).stream().allMatch(Value.Instance.class::isInstance)) {
+            throw translation.refuse("synchronize", "Use Atomics, or WorkItem.barrier()");
         }
-        Block block = new Block();
-        for (Edge edge : edges) {
-            builder.continueIn(edge.from());
-            builder.jump(block);
-        }
-        builder.continueIn(block);
-        Frame joined = new Frame(frame.locals.length);
-        live.stream()
-                .forEach(slot -> joined.locals[slot] = interpreter.named(
-                        translation.phiBuilder.join(
-                                edges.stream()
-                                        .map(edge -> edge.frame().local(slot))
-                                        .toList(),
-                                block),
-                        slot,
-                        index));
-        IntStream.range(0, frame.stack.size())
-                .forEach(depth -> joined.push(translation.phiBuilder.join(
-                        edges.stream()
-                                .map(edge -> edge.frame().stack.get(depth))
-                                .toList(),
-                        block)));
-        return joined;
     }
 
-    private Frame openLoop(FlowGraph.BasicBlock basicBlock, Frame frame) {
+    private void enter(FlowGraph.BasicBlock basicBlock, List<Branches.Edge> edges) {
+        current = basicBlock;
+        index = basicBlock.from;
+        translation.moveTo(currentPosition());
+        translation.branches.join(edges);
+        if (basicBlock.startsLoop) {
+            openLoop(basicBlock);
+        }
+        if (edges.size() > 1 || basicBlock.startsLoop) {
+            @Nullable Value[] locals = translation.frame.locals;
+            basicBlock.live.stream().forEach(slot -> {
+                Value value = locals[slot];
+                if (value != null) {
+                    interpreter.named(value, slot, basicBlock.from);
+                }
+            });
+        }
+    }
+
+    private void openLoop(FlowGraph.BasicBlock basicBlock) {
         translation.countLoop();
         Block header = new Block();
         builder.jump(header);
         builder.continueIn(header);
-        carried(basicBlock).forEach(slot -> {
-            Class<?> hint = translation.nullHints.typeAt(basicBlock, slot);
-            Value first = hint != null && frame.local(slot) instanceof Value.Null
-                    ? translation.records.absent(hint)
-                    : frame.local(slot);
-            frame.locals[slot] = interpreter.named(translation.phiBuilder.open(first, header), slot, basicBlock.from);
-        });
-        loops.put(basicBlock, new OpenLoop(header, frame.copy(), translation.allocations.count()));
-        return frame;
+        CarriedValues.Storage phis = new CarriedValues.Storage() {
+            @Override
+            public Node open(Node first) {
+                return header.insert(
+                        0, new Node(Op.PHI, first.type(), null, List.of(first)).at(translation.position()));
+            }
+
+            @Override
+            public void carry(Node phi, Node next) {
+                phi.inputs().add(next);
+            }
+        };
+        CarriedValues values =
+                new CarriedValues(translation, currentSite().carried, phis, translation.instances.madeFromNow());
+        translation.frame =
+                translation.frame.withSlots(values.open(translation.frame.slots(), basicBlock.assignedInLoop));
+        loops.put(basicBlock, new OpenLoop(header, values));
     }
 
-    private static IntStream carried(FlowGraph.BasicBlock header) {
-        return header.assignedInLoop.stream().filter(header.live::get);
-    }
-
-    private void leave(FlowGraph.BasicBlock target, Frame frame) {
+    private void leave(FlowGraph.BasicBlock target) {
+        translation.frame.keepOnly(target.live);
         OpenLoop loop = loops.get(target);
         if (loop == null) {
-            incoming.computeIfAbsent(target, unused -> new ArrayList<>()).add(new Edge(builder.block(), frame));
-            return;
+            incoming.computeIfAbsent(target, unused -> new ArrayList<>()).add(translation.branches.here());
+        } else {
+            loop.values().close(translation.frame.slots());
+            builder.jump(loop.header());
         }
-        builder.jump(loop.header());
-        carried(target).forEach(slot -> {
-            if (loop.frame().local(slot) instanceof Value.Null
-                    && translation.hostValues.concrete(frame.local(slot)) instanceof Value.Struct struct
-                    && RecordLayout.supports(struct.type())) {
-                translation.nullHints.learn(target, slot, struct.type());
-            }
-            translation.phiBuilder.close(loop.frame().local(slot), frame.local(slot), loop.allocationsBefore());
-        });
     }
 
-    private void execute(FlowGraph.BasicBlock basicBlock, Frame frame) {
-        for (int index = basicBlock.from; index < basicBlock.to; index++) {
-            translation.moveTo(code.position(index, caller));
-            if (transferControl(code.instructions.get(index), basicBlock, frame)
-                    || !interpreter.execute(index, frame)) {
+    private void execute(FlowGraph.BasicBlock basicBlock) {
+        for (index = basicBlock.from; index < basicBlock.to; index++) {
+            translation.moveTo(currentPosition());
+            if (transferControl(code.instructions.get(index), basicBlock)) {
                 return;
             }
+            interpreter.execute(index);
         }
-        leave(basicBlock.successors.get(0), frame);
+        index = basicBlock.to - 1;
+        leave(basicBlock.successors.get(0));
     }
 
-    private boolean transferControl(AbstractInsnNode instruction, FlowGraph.BasicBlock basicBlock, Frame frame) {
+    private boolean transferControl(AbstractInsnNode instruction, FlowGraph.BasicBlock basicBlock) {
         int opcode = instruction.getOpcode();
         if (opcode == Opcodes.GOTO) {
-            leave(basicBlock.successors.get(0), frame);
+            leave(basicBlock.successors.get(0));
         } else if (instruction instanceof JumpInsnNode) {
             // javac jumps on the negation of the source's test, so falling through reads as the source does.
-            if (leaveIf(fallsThrough(opcode, frame), basicBlock.successors.get(0), frame)) {
-                leave(basicBlock.successors.get(1), frame);
-            }
+            translation.branches.leaveIf(test(opcode), () -> leave(basicBlock.successors.get(0)));
+            leave(basicBlock.successors.get(1));
         } else if (instruction instanceof TableSwitchInsnNode table) {
-            select(IntStream.rangeClosed(table.min, table.max).boxed().toList(), basicBlock, frame);
+            select(IntStream.rangeClosed(table.min, table.max).boxed().toList(), basicBlock);
         } else if (instruction instanceof LookupSwitchInsnNode lookup) {
-            select(lookup.keys, basicBlock, frame);
+            select(lookup.keys, basicBlock);
         } else if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
-            Frame result = new Frame(0);
-            result.push(
-                    opcode != Opcodes.RETURN ? frame.pop() : code.isConstructor() ? frame.local(0) : Value.Null.NULL);
-            returns.add(new Edge(builder.block(), result));
+            Value result = opcode == Opcodes.RETURN ? Value.Null.NULL : translation.frame.pop();
+            translation.frame = requireNonNull(translation.frame.caller).copy();
+            translation.frame.push(result);
+            returns.add(translation.branches.here());
         } else if (opcode == Opcodes.ATHROW) {
-            if (!(frame.pop() instanceof Value.Thrown thrown)) {
-                throw translation.refuse(
-                        "throw an exception that was made elsewhere",
-                        "Write throw new SomeException(\"constant text\")");
-            }
-            translation.raise(thrown);
+            translation.exceptions.throwFromCode(translation.frame.pop());
         } else {
             return false;
         }
         return true;
     }
 
-    /**
-     * Branches to the target if the condition holds. Returns whether it can be false, and if so continues on that path.
-     */
-    private boolean leaveIf(Node test, FlowGraph.BasicBlock target, Frame frame) {
-        if (test.isConstant(0)) {
-            return true;
-        }
-        if (test.isConstant()) {
-            leave(target, frame);
-            return false;
-        }
-        Block taken = new Block();
-        Block other = new Block();
-        builder.branch(test, taken, other);
-        builder.continueIn(taken);
-        leave(target, frame.copy());
-        builder.continueIn(other);
-        return true;
-    }
-
-    private void select(List<Integer> keys, FlowGraph.BasicBlock basicBlock, Frame frame) {
-        Node selector = translation.number(frame.pop());
+    private void select(List<Integer> keys, FlowGraph.BasicBlock basicBlock) {
+        Node selector = translation.number(translation.frame.pop());
         FlowGraph.BasicBlock otherwise = basicBlock.successors.get(keys.size());
         Map<FlowGraph.BasicBlock, Node> tests = new TreeMap<>(Comparator.comparingInt(target -> target.from));
         for (int i = 0; i < keys.size(); i++) {
@@ -244,27 +292,33 @@ final class MethodInliner {
                         (a, b) -> builder.binary(Op.OR, a, b));
             }
         }
-        for (Map.Entry<FlowGraph.BasicBlock, Node> test : tests.entrySet()) {
-            if (!leaveIf(test.getValue(), test.getKey(), frame)) {
-                return;
-            }
-        }
-        leave(otherwise, frame);
+        tests.forEach((target, test) -> translation.branches.leaveIf(test, () -> leave(target)));
+        leave(otherwise);
     }
 
-    private Node fallsThrough(int opcode, Frame frame) {
-        Value top = frame.pop();
-        if (opcode == Opcodes.IFNULL || opcode == Opcodes.IFNONNULL) {
-            return builder.compare(
-                    translation.hostValues.presence(top), opcode == Opcodes.IFNULL ? Relation.NE : Relation.EQ, 0);
+    /** After a problem, both sides are translated, to find theirs too. */
+    private Node test(int opcode) {
+        List<Value> operands =
+                translation.frame.pop(opcode >= Opcodes.IF_ICMPEQ && opcode <= Opcodes.IF_ACMPNE ? 2 : 1);
+        try {
+            return fallsThrough(opcode, operands.get(0), operands.get(operands.size() - 1));
+        } catch (Problem problem) {
+            translation.report(problem);
+            return builder.compare(translation.number(translation.placeholder(int.class)), Relation.NE, 0);
         }
-        if (opcode == Opcodes.IF_ACMPEQ || opcode == Opcodes.IF_ACMPNE) {
-            throw translation.refuse("compare references", "Compare outside the kernel, and capture the boolean");
+    }
+
+    private Node fallsThrough(int opcode, Value first, Value top) {
+        if (opcode >= Opcodes.IF_ACMPEQ) {
+            Node same = opcode >= Opcodes.IFNULL
+                    ? translation.references.isNull(top)
+                    : translation.references.areSame(first, top);
+            return opcode == Opcodes.IFNULL || opcode == Opcodes.IF_ACMPEQ ? builder.not(same) : same;
         }
         Relation relation =
                 RELATIONS.get((opcode - Opcodes.IFEQ) % RELATIONS.size()).negated();
         if (opcode >= Opcodes.IF_ICMPEQ) {
-            return builder.compare(translation.number(frame.pop()), relation, translation.number(top));
+            return builder.compare(translation.number(first), relation, translation.number(top));
         }
         if (!(top instanceof Value.Ordering ordering)) {
             return builder.compare(translation.number(top), relation, 0);

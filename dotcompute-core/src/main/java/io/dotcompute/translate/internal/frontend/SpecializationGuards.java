@@ -1,24 +1,60 @@
 package io.dotcompute.translate.internal.frontend;
 
+import io.dotcompute.translate.internal.host.BadArgumentException;
 import io.dotcompute.translate.internal.host.HostPath;
+import io.dotcompute.translate.internal.host.Proxies;
 import io.dotcompute.translate.internal.host.RawBits;
+import java.lang.reflect.Method;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a translation has assumed about its arguments: the classes of some objects, and the values of some ints. */
+/** What a translation has assumed about its arguments: classes, values of ints, nulls, identities and advice. */
 public final class SpecializationGuards {
     /** Thrown if the translation needs argument values, and none were given. */
     public static final class ArgumentsNeeded extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }
 
-    private record Guard(HostPath path, Object expected) {
-        boolean holds(@Nullable Object[] arguments) {
-            Object value = path.require(arguments);
-            return expected instanceof Class<?> ? value.getClass() == expected : RawBits.of(value) == (Long) expected;
+    private sealed interface Guard {
+        boolean holds(@Nullable Object[] arguments);
+    }
+
+    private record HasClass(HostPath path, Class<?> type) implements Guard {
+        @Override
+        public boolean holds(@Nullable Object[] arguments) {
+            return path.require(arguments).getClass() == type;
+        }
+    }
+
+    private record HasValue(HostPath path, long bits) implements Guard {
+        @Override
+        public boolean holds(@Nullable Object[] arguments) {
+            return RawBits.of(path.require(arguments)) == bits;
+        }
+    }
+
+    private record IsNull(HostPath path, boolean expected) implements Guard {
+        @Override
+        public boolean holds(@Nullable Object[] arguments) {
+            return (path.read(arguments) == null) == expected;
+        }
+    }
+
+    private record AreSame(HostPath first, HostPath second, boolean expected) implements Guard {
+        @Override
+        public boolean holds(@Nullable Object[] arguments) {
+            return (first.read(arguments) == second.read(arguments)) == expected;
+        }
+    }
+
+    private record HasNoAdvice(HostPath proxy, Method method) implements Guard {
+        @Override
+        public boolean holds(@Nullable Object[] arguments) {
+            return Proxies.advice(proxy.require(arguments), method).isEmpty();
         }
     }
 
@@ -39,53 +75,76 @@ public final class SpecializationGuards {
     public Predicate<@Nullable Object[]> asTest() {
         // In the order added, so that an object's class is checked before its fields are read.
         Guard[] tests = guards.toArray(Guard[]::new);
-        return tests.length == 0
-                ? NOTHING
-                : arguments -> {
-                    for (Guard guard : tests) {
-                        if (!guard.holds(arguments)) {
-                            return false;
-                        }
-                    }
-                    return true;
-                };
+        return tests.length == 0 ? NOTHING : arguments -> allHold(tests, arguments);
+    }
+
+    private static boolean allHold(Guard[] tests, @Nullable Object[] arguments) {
+        try {
+            for (Guard guard : tests) {
+                if (!guard.holds(arguments)) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (BadArgumentException nullOnThePath) {
+            // Another translation may test for that null, or else will report it.
+            return false;
+        }
     }
 
     /** The classes that the arguments must have. */
     public List<Class<?>> classes() {
         return guards.stream()
-                .map(Guard::expected)
-                .filter(Class.class::isInstance)
-                .<Class<?>>map(Class.class::cast)
+                .<Class<?>>flatMap(guard -> guard instanceof HasClass known ? Stream.of(known.type) : Stream.empty())
                 .toList();
     }
 
     /** Returns the object, and adds a guard on its class. Nothing else about it may be relied on. */
     Object fixClass(HostPath path) {
-        Object value = read(path);
-        assume(path, value.getClass());
+        Object value = path.require(argumentsFor(path));
+        assume(path, new HasClass(path, value.getClass()));
         return value;
     }
 
     long fixValue(HostPath path) {
-        long value = RawBits.of(read(path));
-        assume(path, value);
+        long value = RawBits.of(path.require(argumentsFor(path)));
+        assume(path, new HasValue(path, value));
         return value;
     }
 
-    private void assume(HostPath path, Object expected) {
+    /** Before there is a call, it assumes the usual case. */
+    boolean isNull(HostPath path) {
+        boolean isNull = (example != null || path.isConstant()) && path.read(argumentsFor(path)) == null;
+        assume(path, new IsNull(path, isNull));
+        return isNull;
+    }
+
+    boolean areSame(HostPath first, HostPath second) {
+        HostPath varying = first.isConstant() ? second : first;
+        boolean same = new AreSame(first, second, true).holds(argumentsFor(varying));
+        assume(varying, new AreSame(first, second, same));
+        return same;
+    }
+
+    /** Unless there is some, this guards that there is none. */
+    List<String> advice(HostPath proxy, Method method) {
+        assume(proxy, new HasNoAdvice(proxy, method));
+        return Proxies.advice(proxy.require(argumentsFor(proxy)), method);
+    }
+
+    private void assume(HostPath path, Guard guard) {
         if (!path.isConstant()) {
-            guards.add(new Guard(path, expected));
+            guards.add(guard);
         }
     }
 
-    private Object read(HostPath path) {
-        if (path.isConstant()) {
-            return path.require(NONE);
+    private @Nullable Object[] argumentsFor(HostPath path) {
+        if (path.isStatic()) {
+            return NONE;
         }
         if (example == null) {
             throw new ArgumentsNeeded();
         }
-        return path.require(example);
+        return example;
     }
 }

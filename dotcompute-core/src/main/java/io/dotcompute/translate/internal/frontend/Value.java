@@ -1,78 +1,217 @@
 package io.dotcompute.translate.internal.frontend;
 
 import io.dotcompute.translate.internal.host.HostPath;
+import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Constructor;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 
-/** What the compiler knows of a variable or stack slot. Objects exist only here: the IR has numbers and pointers. */
+/**
+ * What the compiler knows of a variable or stack slot. Objects exist only here: the IR has numbers and pointers. Every
+ * reference to an object that the kernel makes holds a copy of its fields, and {@link Instances} keeps the copies equal.
+ */
 sealed interface Value {
-
     record Scalar(Node node) implements Value {}
-
-    /**
-     * An array, or a row of a flattened one.
-     *
-     * @param row its number among the rows of its depth
-     * @param type a Java array class or a device array interface
-     */
-    record ArrayRef(Node pointer, Node row, List<Node> lengths, Class<?> type) implements Value {
-        Node length() {
-            return lengths.get(0);
-        }
-    }
-
-    /**
-     * A literal such as <code>{{1, 2}, {3, 4}}</code> that lacks some of its rows.
-     *
-     * @param allocationsBefore the number of private arrays allocated before the next row
-     */
-    record Literal(Class<?> type, Node length, List<ArrayRef> rows, int allocationsBefore) implements Value {}
-
-    /**
-     * A record.
-     *
-     * @param present an int that is zero if the reference is null
-     * @param identity identifies the copies of a reference while its constructor runs
-     */
-    record Struct(Class<?> type, List<Value> fields, Node present, Object identity) implements Value {}
-
-    /** A lambda or method reference. The names in its handle are resolved from the class {@code context}. */
-    record Closure(Handle target, Class<?> context, Class<?> type, List<Value> captured) implements Value {}
-
-    record Boxed(Class<?> primitive, Node node) implements Value {
-        Class<?> type() {
-            return MethodType.methodType(primitive).wrap().returnType();
-        }
-    }
-
-    /** An object that stays on the host. */
-    record Host(HostPath path, Class<?> type) implements Value {}
-
-    record Text(String text) implements Value {}
-
-    /** An exception. It has no constructor until one has been called. */
-    record Thrown(
-            Class<?> type,
-            @Nullable Constructor<?> constructor,
-            @Nullable String text,
-            Object identity) implements Value {}
 
     /** The result of {@code lcmp} or a floating-point comparison, which the next instruction tests. */
     record Ordering(Node left, Node right, int ifUnordered) implements Value {}
 
-    enum Null implements Value {
+    /** Something that a kernel may hold, but may not use. */
+    record Unusable(String problem, String remedy) implements Value {
+        /** The result of an operation that has been refused already. */
+        static final Unusable REPORTED = new Unusable("", "");
+    }
+
+    /** In a merge, a path on which there is no such value. */
+    enum Absent implements Value {
+        ABSENT
+    }
+
+    /**
+     * A reference of one of several kinds.
+     *
+     * @param tag an int, the {@link Hints#tagOf number} of the kind that it has at run time
+     */
+    record Choice(Node tag, List<Reference> cases) implements Value {}
+
+    /**
+     * Where an object may have been made. Two references that share no origin are two objects.
+     *
+     * @param source a {@link Site}, or the {@link Memory} of an array
+     * @param earlier whether that was in an earlier iteration of a loop, or another level of a recursion
+     */
+    record Origin(Object source, boolean earlier) {}
+
+    /** A reference of one kind. References of equal kinds differ only in their parts and origins. */
+    sealed interface Reference extends Value {
+        default Object kind() {
+            return this;
+        }
+
+        default List<Value> parts() {
+            return List.of();
+        }
+
+        default Set<Origin> origins() {
+            return Set.of();
+        }
+
+        default Reference with(List<Value> parts, Set<Origin> origins) {
+            return this;
+        }
+
+        /** A part that is a number. */
+        default Node number(int part) {
+            if (parts().get(part) instanceof Scalar scalar) {
+                return scalar.node;
+            }
+            // No path has brought a reference of this kind yet.
+            throw PathEnd.INSTANCE;
+        }
+    }
+
+    enum Null implements Reference {
         NULL
     }
 
-    /** Something that a kernel may hold, but may not use. */
-    record Unusable(String problem, String remedy) implements Value {}
+    /** An object that stays on the host. The type of a constant is its class, and that of any other the declared one. */
+    record Host(HostPath path, Class<?> type) implements Reference {}
+
+    /**
+     * An object, or a short array of references, that the kernel makes. Its parts are a long that identifies it, and then
+     * its fields, or its length and elements.
+     */
+    record Instance(Class<?> type, List<Value> parts, Set<Origin> origins) implements Reference {
+        static final int ID = 0;
+        static final int LENGTH = 1;
+        static final int FIRST_ELEMENT = 2;
+
+        @Override
+        public Object kind() {
+            return List.of(type, parts.size());
+        }
+
+        @Override
+        public Instance with(List<Value> newParts, Set<Origin> newOrigins) {
+            return new Instance(type, newParts, newOrigins);
+        }
+    }
+
+    /**
+     * An array in memory, or a row of a flattened one.
+     *
+     * @param type a Java array class or a device array interface
+     */
+    record ArrayRef(Class<?> type, Memory.Space space, List<Value> parts, Set<Origin> origins) implements Reference {
+        static ArrayRef of(Class<?> type, Node pointer, Node start, Node row, List<Node> lengths, Set<Origin> origins) {
+            return new ArrayRef(
+                    type,
+                    pointer.target().space(),
+                    Stream.concat(Stream.of(pointer, start, row), lengths.stream())
+                            .<Value>map(Scalar::new)
+                            .toList(),
+                    origins);
+        }
+
+        Node pointer() {
+            return number(0);
+        }
+
+        /** Where the whole array starts in its memory, which may hold several that one place has made. */
+        Node start() {
+            return number(1);
+        }
+
+        /** Its number among the rows of its depth. */
+        Node row() {
+            return number(2);
+        }
+
+        Node length() {
+            return number(3);
+        }
+
+        List<Node> lengths() {
+            return IntStream.range(3, parts.size()).mapToObj(this::number).toList();
+        }
+
+        @Override
+        public Object kind() {
+            return List.of(type, space);
+        }
+
+        @Override
+        public ArrayRef with(List<Value> newParts, Set<Origin> newOrigins) {
+            return new ArrayRef(type, space, newParts, newOrigins);
+        }
+    }
+
+    /**
+     * A lambda or method reference, whose parts are what it captures. The names in its handle are resolved from the class
+     * {@code context}.
+     */
+    record Closure(Handle target, Class<?> context, Class<?> type, List<Value> parts) implements Reference {
+        @Override
+        public Object kind() {
+            return List.of(target, context, type, parts.size());
+        }
+
+        @Override
+        public Closure with(List<Value> newParts, Set<Origin> unused) {
+            return new Closure(target, context, type, newParts);
+        }
+    }
+
+    record Boxed(Class<?> primitive, List<Value> parts) implements Reference {
+        Boxed(Class<?> primitive, Node node) {
+            this(primitive, List.of(new Scalar(node)));
+        }
+
+        Node node() {
+            return number(0);
+        }
+
+        Class<?> type() {
+            return MethodType.methodType(primitive).wrap().returnType();
+        }
+
+        @Override
+        public Object kind() {
+            return primitive;
+        }
+
+        @Override
+        public Boxed with(List<Value> newParts, Set<Origin> unused) {
+            return new Boxed(primitive, newParts);
+        }
+    }
+
+    /** A value that only the host works out, and only for an exception. Its parts are the operands as they were. */
+    record Deferred(HostOperation operation, List<Value> parts) implements Reference {
+        @Override
+        public Object kind() {
+            return operation;
+        }
+
+        @Override
+        public Deferred with(List<Value> newParts, Set<Origin> unused) {
+            return new Deferred(operation, newParts);
+        }
+    }
+
+    /** The kinds of reference that it may be. */
+    default List<Reference> cases() {
+        return this instanceof Reference reference ? List.of(reference) : List.of();
+    }
 
     /** Whether it takes two slots on the JVM. */
     default boolean isWide() {
-        return this instanceof Scalar scalar && scalar.node.type().bits() == 64;
+        return this instanceof Deferred deferred
+                ? deferred.operation.type() == long.class || deferred.operation.type() == double.class
+                : this instanceof Scalar scalar && scalar.node.type().bits() == 64;
     }
 }

@@ -1,6 +1,8 @@
 package io.dotcompute.translate.internal.host;
 
+import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,15 +19,35 @@ public sealed interface HostPath {
     @Nullable
     Object read(@Nullable Object[] arguments);
 
+    /** The path to the object that this one leads on from, if any. */
+    default @Nullable HostPath owner() {
+        return null;
+    }
+
     /** Whether the value could change while the kernel runs. */
-    boolean isMutable();
+    default boolean isMutable() {
+        HostPath owner = owner();
+        return owner != null && owner.isMutable();
+    }
+
+    /** Whether it starts at a static field or a constant, and so needs no arguments. */
+    default boolean isStatic() {
+        HostPath owner = owner();
+        return owner == null ? !(this instanceof Argument) : owner.isStatic();
+    }
 
     /** Whether it leads from a static field through final ones, and so is the same in every launch. */
     default boolean isConstant() {
-        return !isMutable()
-                && (this instanceof Member member
-                        ? member.owner() == null || member.owner().isConstant()
-                        : this instanceof Captured captured && captured.lambda().isConstant());
+        return isStatic() && !isMutable();
+    }
+
+    /** Whether it reads a field of a proxy, for which it takes that of the proxy's target. */
+    default boolean crossesProxy(@Nullable Object[] arguments) {
+        HostPath owner = owner();
+        return owner != null
+                && ((this instanceof Member
+                                && Proxies.isProxy(owner.require(arguments).getClass()))
+                        || owner.crossesProxy(arguments));
     }
 
     default Object require(@Nullable Object[] arguments) {
@@ -41,22 +63,31 @@ public sealed interface HostPath {
         public @Nullable Object read(@Nullable Object[] arguments) {
             return arguments[index];
         }
+    }
+
+    /** Two are equal if they are of the very same object. */
+    record Constant(Object value, String name) implements HostPath {
+        @Override
+        public Object read(@Nullable Object[] arguments) {
+            return value;
+        }
 
         @Override
-        public boolean isMutable() {
-            return false;
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Constant constant && constant.value == value;
+        }
+
+        @Override
+        public int hashCode() {
+            return System.identityHashCode(value);
         }
     }
 
-    record Captured(HostPath lambda, int index, String name) implements HostPath {
+    /** @param owner the lambda */
+    record Captured(HostPath owner, int index, String name) implements HostPath {
         @Override
         public @Nullable Object read(@Nullable Object[] arguments) {
-            return Lambdas.describe(lambda.require(arguments)).getCapturedArg(index);
-        }
-
-        @Override
-        public boolean isMutable() {
-            return lambda.isMutable();
+            return Lambdas.describe(owner.require(arguments)).getCapturedArg(index);
         }
     }
 
@@ -70,7 +101,7 @@ public sealed interface HostPath {
         @Override
         public @Nullable Object read(@Nullable Object[] arguments) {
             try {
-                return field.get(owner == null ? null : owner.require(arguments));
+                return field.get(owner == null ? null : Proxies.unwrap(owner.require(arguments), owner.name()));
             } catch (IllegalAccessException e) {
                 throw new IllegalStateException(e);
             }
@@ -78,7 +109,73 @@ public sealed interface HostPath {
 
         @Override
         public boolean isMutable() {
-            return !Modifier.isFinal(field.getModifiers()) || (owner != null && owner.isMutable());
+            return !Modifier.isFinal(field.getModifiers()) || HostPath.super.isMutable();
+        }
+    }
+
+    /** A field that is not accessible, and a method that returns it: one of the owner, or a static one that takes it. */
+    record Getter(@Nullable HostPath owner, Field field, Method method) implements HostPath {
+        @Override
+        public String name() {
+            return owner == null ? field.getName() : owner.name() + "_" + field.getName();
+        }
+
+        @Override
+        public @Nullable Object read(@Nullable Object[] arguments) {
+            Object object = owner == null ? null : owner.require(arguments);
+            try {
+                return method.getParameterCount() == 0 ? method.invoke(object) : method.invoke(null, object);
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException("Cannot read " + name(), e);
+            }
+        }
+
+        @Override
+        public boolean isMutable() {
+            return !Modifier.isFinal(field.getModifiers()) || HostPath.super.isMutable();
+        }
+    }
+
+    /** Of an array of references, whose length a guard has checked. */
+    record Element(HostPath owner, int index) implements HostPath {
+        @Override
+        public String name() {
+            return owner.name() + "[" + index + "]";
+        }
+
+        @Override
+        public @Nullable Object read(@Nullable Object[] arguments) {
+            return ((Object[]) owner.require(arguments))[index];
+        }
+
+        @Override
+        public boolean isMutable() {
+            return true;
+        }
+    }
+
+    record Length(HostPath owner) implements HostPath {
+        @Override
+        public String name() {
+            return owner.name() + "_length";
+        }
+
+        @Override
+        public Object read(@Nullable Object[] arguments) {
+            return Array.getLength(owner.require(arguments));
+        }
+    }
+
+    /** @param owner a proxy */
+    record Target(HostPath owner) implements HostPath {
+        @Override
+        public String name() {
+            return owner.name();
+        }
+
+        @Override
+        public Object read(@Nullable Object[] arguments) {
+            return Proxies.unwrap(owner.require(arguments), owner.name());
         }
     }
 }

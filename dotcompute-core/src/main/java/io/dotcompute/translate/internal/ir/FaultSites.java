@@ -2,22 +2,24 @@ package io.dotcompute.translate.internal.ir;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Numbers the places where a kernel can fault, from 1, and makes their exceptions. Safe from many threads. */
 public final class FaultSites {
     private final String kernel;
     private final List<Fault> faults;
-    private final Map<Fault, Integer> numbers = new HashMap<>();
+    private final Map<Fault, Integer> numbers;
+    private final @Nullable Object[] arguments;
 
     public FaultSites(String kernel, Graph graph) {
         this.kernel = kernel;
+        numbers = new HashMap<>();
+        arguments = new Object[0];
         faults = graph.nodes().stream()
                 .map(Node::detail)
                 .filter(Fault.class::isInstance)
@@ -25,6 +27,13 @@ public final class FaultSites {
                 .distinct()
                 .toList();
         faults.forEach(fault -> numbers.put(fault, numbers.size() + 1));
+    }
+
+    private FaultSites(FaultSites sites, @Nullable Object[] arguments) {
+        kernel = sites.kernel;
+        faults = sites.faults;
+        numbers = sites.numbers;
+        this.arguments = arguments;
     }
 
     public List<Fault> all() {
@@ -35,22 +44,32 @@ public final class FaultSites {
         return requireNonNull(numbers.get(node.detail(Fault.class)));
     }
 
-    public Throwable exception(int site, long index, long length, String item) {
+    /** The same sites, for a launch whose exceptions may show these arguments. */
+    public FaultSites of(@Nullable Object[] launchArguments) {
+        return new FaultSites(this, launchArguments);
+    }
+
+    /** @param values the numbers that the item recorded */
+    public Throwable exception(int site, long[] values, String item) {
         Fault fault = faults.get(site - 1);
-        String where = describe(fault.at().inUserCode().toString(), item);
+        Position line = fault.at().inUserCode();
         Throwable exception = switch (fault.kind()) {
-            case INDEX, PARTIAL_INDEX ->
-                new ArrayIndexOutOfBoundsException("Index " + index + " out of bounds for length " + length + where);
-            case DIVISOR -> new ArithmeticException("/ by zero" + where);
-            case NULL_ELEMENT -> new NullPointerException("A record is null" + where);
             case DIVERGENCE ->
                 new IllegalStateException(
-                        "Only some items reach the barrier at " + fault.at().inUserCode() + " in " + kernel
+                        "Only some items reach the barrier at " + line + " in " + kernel
                                 + ". Every item must pass the same barriers: move it out of the branch, and do not return before it.");
-            case THROWN -> construct(fault);
+            case THROWN -> evaluate(requireNonNull(fault.recipe()), values);
+            default -> fault.exception(values, describe(line.toString(), item));
         };
-        exception.setStackTrace(Stream.concat(fault.at().stack().stream(), Arrays.stream(exception.getStackTrace()))
-                .toArray(StackTraceElement[]::new));
+        StackTraceElement[] here = exception.getStackTrace();
+        // One that was made before the launch keeps its own stack.
+        if (Arrays.stream(here).anyMatch(frame -> frame.getClassName().equals(FaultSites.class.getName()))) {
+            exception.setStackTrace(Stream.concat(
+                            fault.at().stack().stream(),
+                            Arrays.stream(here)
+                                    .dropWhile(frame -> !frame.getClassName().equals(FaultSites.class.getName())))
+                    .toArray(StackTraceElement[]::new));
+        }
         return exception;
     }
 
@@ -65,15 +84,12 @@ public final class FaultSites {
         throw (T) exception;
     }
 
-    private static Throwable construct(Fault fault) {
-        Constructor<?> constructor = requireNonNull(fault.constructor());
+    /** The code that makes an exception may throw one itself, as it would have in the kernel. */
+    private Throwable evaluate(HostExpression recipe, long[] values) {
         try {
-            return (Throwable)
-                    (fault.text() == null ? constructor.newInstance() : constructor.newInstance(fault.text()));
-        } catch (InvocationTargetException e) {
-            return requireNonNull(e.getCause());
-        } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException(e);
+            return (Throwable) requireNonNull(recipe.evaluate(new HostExpression.Report(values, arguments)));
+        } catch (Throwable thrown) {
+            return thrown;
         }
     }
 }

@@ -13,7 +13,7 @@ public record GridStages(List<Node> gridBarriers, FaultSites sites) {
     public int next(long requested) {
         int stage = Math.max(62 - Long.numberOfLeadingZeros(requested), LaunchPlan.DONE);
         if (Long.bitCount(requested) > 1) {
-            throw FaultSites.raise(sites.exception(sites.numberOf(gridBarriers.get(stage - 1)), 0, 0, ""));
+            throw FaultSites.raise(sites.exception(sites.numberOf(gridBarriers.get(stage - 1)), new long[0], ""));
         }
         return stage;
     }

@@ -25,7 +25,7 @@ public final class Memory {
 
     private final Space space;
     private final ElementType element;
-    private final int length;
+    private int length;
     private final @Nullable HostPath path;
     private final boolean deviceArray;
     private String name;
@@ -81,6 +81,11 @@ public final class Memory {
 
     public int length() {
         return length;
+    }
+
+    /** For the front end, which learns over several passes how much an array needs. */
+    public void setLength(int elements) {
+        length = elements;
     }
 
     public int length(Grid grid) {

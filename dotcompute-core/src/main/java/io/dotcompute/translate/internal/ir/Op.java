@@ -84,6 +84,10 @@ public enum Op {
      * the element. Detail: the site, as an Integer. With neither, it reports an iteration of a loop.
      */
     TRACE(Kind.EFFECT),
+    /** Detail: {@link Subroutine}. These three mark its first call, a call from within, and its end, until they are lowered. */
+    ENTER(Kind.EFFECT),
+    INVOKE(Kind.EFFECT),
+    LEAVE(Kind.EFFECT),
     /** A point that the whole group passes, where only a CPU driver needs a barrier. It orders no memory accesses. */
     REGROUP(Kind.EFFECT),
     /** Whether the launch's caller has given up. Any item may be the first to see that. */
@@ -102,7 +106,7 @@ public enum Op {
     BRANCH(Kind.EXIT),
     /** Detail, on the JVM only: the phase that the item runs after the barrier, as an Integer. */
     RETURN(Kind.EXIT),
-    /** Inputs: those of the failed check, if any. Detail: {@link Fault}. */
+    /** Inputs: none, or two or more numbers for the exception's message. Detail: {@link Fault}. */
     THROW(Kind.EXIT);
 
     public enum Kind {

@@ -20,7 +20,8 @@ public record Position(
         return className.startsWith("java.")
                 || className.startsWith("jdk.")
                 || className.startsWith("sun.")
-                || className.matches("io\\.dotcompute\\.kernel\\.(Float4|Int4|SubGroup)|.*\\.frontend\\.Substitutes");
+                || className.startsWith("io.dotcompute.translate.internal.jdk.")
+                || className.matches("io\\.dotcompute\\.kernel\\.(Float4|Int4|SubGroup)");
     }
 
     public List<StackTraceElement> stack() {

@@ -11,14 +11,13 @@ public final class Refusal {
      *
      * @param problem what the code does, to follow "a kernel cannot" */
     public static KernelTranslationException at(Position position, String problem, String remedy) {
-        StringBuilder message = new StringBuilder();
-        message.append(position.inUserCode())
-                .append(": a kernel cannot ")
-                .append(problem)
-                .append(". ")
-                .append(remedy)
-                .append('.');
+        return new KernelTranslationException(describe(position.inUserCode(), position, problem, remedy));
+    }
+
+    /** @param line the one to lead with */
+    public static String describe(Position line, Position position, String problem, String remedy) {
+        StringBuilder message = new StringBuilder(line + ": a kernel cannot " + problem + ". " + remedy + ".");
         position.stack().forEach(frame -> message.append("\n\tin ").append(frame));
-        return new KernelTranslationException(message.toString());
+        return message.toString();
     }
 }

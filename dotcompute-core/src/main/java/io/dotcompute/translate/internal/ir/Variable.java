@@ -1,5 +1,6 @@
 package io.dotcompute.translate.internal.ir;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ public final class Variable {
     public Variable(Type type, @Nullable String name, List<Memory> targets) {
         this.type = type;
         this.name = name;
-        this.targets = targets;
+        this.targets = new ArrayList<>(targets);
     }
 
     public Type type() {
@@ -28,6 +29,12 @@ public final class Variable {
     /** What it may point to, if it is a pointer. */
     public List<Memory> targets() {
         return targets;
+    }
+
+    /** Returns whether any was new. */
+    public boolean addTargets(List<Memory> more) {
+        return targets.addAll(
+                more.stream().filter(memory -> !targets.contains(memory)).toList());
     }
 
     @Override

@@ -71,13 +71,15 @@ public final class GeneratedJvmKernel {
      *
      * @param overlapping whether an array that is written shares elements with another argument
      */
-    public JvmWork work(long[] inputs, List<ArrayArgument> arguments, Grid grid, boolean overlapping) {
-        return new GeneratedJvmWork(this, inputs, arguments, grid, overlapping);
+    public JvmWork work(
+            long[] inputs, List<ArrayArgument> arguments, FaultSites faults, Grid grid, boolean overlapping) {
+        return new GeneratedJvmWork(this, inputs, arguments, faults, grid, overlapping);
     }
 
     /** Prepares a launch of a graph that has traces. It keeps no partial results, and must run on one thread. */
-    public JvmWork traced(long[] inputs, List<ArrayArgument> arguments, Grid grid, AccessListener listener) {
-        return new GeneratedJvmWork(this, inputs, arguments, grid, true).tracedBy(listener);
+    public JvmWork traced(
+            long[] inputs, List<ArrayArgument> arguments, FaultSites faults, Grid grid, AccessListener listener) {
+        return new GeneratedJvmWork(this, inputs, arguments, faults, grid, true).tracedBy(listener);
     }
 
     /** About the memory that a launch allocates for what lives across grid barriers. Each row is an array of its own. */

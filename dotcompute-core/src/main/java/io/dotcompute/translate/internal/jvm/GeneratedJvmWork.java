@@ -6,6 +6,7 @@ import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.PackedArray;
+import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
@@ -23,6 +24,7 @@ final class GeneratedJvmWork implements JvmWork {
     private final GeneratedJvmKernel code;
     private final long[] inputs;
     private final List<ArrayArgument> arguments;
+    private final FaultSites sites;
     private final Grid grid;
     private final boolean overlapping;
     private final Object[] launchArrays;
@@ -32,7 +34,13 @@ final class GeneratedJvmWork implements JvmWork {
     private volatile Runnable stopCheck = () -> {};
 
     GeneratedJvmWork(
-            GeneratedJvmKernel code, long[] inputs, List<ArrayArgument> arguments, Grid grid, boolean overlapping) {
+            GeneratedJvmKernel code,
+            long[] inputs,
+            List<ArrayArgument> arguments,
+            FaultSites sites,
+            Grid grid,
+            boolean overlapping) {
+        this.sites = sites;
         this.overlapping = overlapping;
         this.code = code;
         this.inputs = inputs;
@@ -80,7 +88,7 @@ final class GeneratedJvmWork implements JvmWork {
         long items = (to - from) * (code.wholeGroups ? grid.itemsPerGroup() : 1);
         // An item could miss its own update if it read the array under another name.
         Accumulator accumulator = new Accumulator(code.partialResults, accumulated, overlapping ? 0 : items);
-        ItemState item = new ItemState(inputs, withOwnArrays(), grid, code.sites, accumulator);
+        ItemState item = new ItemState(inputs, withOwnArrays(), grid, sites, accumulator);
         item.listener = listener;
         item.stopCheck = stopCheck;
         if (code.wholeGroups) {
@@ -162,8 +170,7 @@ final class GeneratedJvmWork implements JvmWork {
         }
         if (lowest != highest) {
             throw item.fail(
-                    0,
-                    0,
+                    new long[0],
                     ItemState.WORK_ITEM,
                     code.sites.numberOf(current.barriers().get(highest - 1)));
         }

@@ -112,22 +112,22 @@ final class ItemState {
 
     void checkIndex(long index, long length, int item, int site) {
         if (index < 0 || index >= length) {
-            throw fail(index, length, item, site);
+            throw fail(new long[] {index, length}, item, site);
         }
     }
 
     void checkNotZero(long value, int item, int site) {
         if (value == 0) {
-            throw fail(0, 0, item, site);
+            throw fail(new long[0], item, site);
         }
     }
 
-    RuntimeException fail(long index, long length, int item, int site) {
+    RuntimeException fail(long[] values, int item, int site) {
         List<Integer> ids = item != WORK_ITEM
                 ? List.of(item, 0, 0)
                 : IntStream.range(0, 3)
                         .mapToObj(dimension -> queryValues[slotOf(ItemQuery.Kind.GLOBAL_ID, dimension)])
                         .toList();
-        throw FaultSites.raise(sites.exception(site, index, length, grid.describe(ids)));
+        throw FaultSites.raise(sites.exception(site, values, grid.describe(ids)));
     }
 }

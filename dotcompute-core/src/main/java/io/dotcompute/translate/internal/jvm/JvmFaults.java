@@ -1,10 +1,9 @@
 package io.dotcompute.translate.internal.jvm;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.Position;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -41,7 +40,9 @@ final class JvmFaults {
     private Throwable locate(Throwable thrown, String item) {
         List<StackTraceElement> stack = List.of(thrown.getStackTrace());
         Fault raised = stack.stream()
-                .flatMap(frame -> sites.all().stream().filter(fault -> canRaise(fault, thrown) && isAt(fault, frame)))
+                .flatMap(frame -> sites.all().stream()
+                        .filter(fault -> canRaise(fault, thrown) && isAt(fault, frame))
+                        .sorted(Comparator.comparing(fault -> fault.kind() != Fault.Kind.THROWN)))
                 .findFirst()
                 .orElse(null);
         if (raised != null) {
@@ -64,7 +65,7 @@ final class JvmFaults {
         }
         Fault fault = suspects.get(0);
         if (fault.kind() == Fault.Kind.THROWN) {
-            return raised != null ? thrown : sites.exception(sites.all().indexOf(fault) + 1, 0, 0, item);
+            return thrown;
         }
         String where = sites.describe(
                 suspects.stream()
@@ -75,7 +76,7 @@ final class JvmFaults {
                 item);
         Throwable explained = switch (fault.kind()) {
             case DIVISOR -> new ArithmeticException("/ by zero" + where);
-            case NULL_ELEMENT -> new NullPointerException("A record is null" + where);
+            case NULL -> new NullPointerException(fault.text() + where);
             default ->
                 new ArrayIndexOutOfBoundsException(
                         Objects.requireNonNullElse(thrown.getMessage(), "Index out of bounds") + where);
@@ -87,16 +88,14 @@ final class JvmFaults {
     }
 
     private static boolean canRaise(Fault fault, Throwable thrown) {
+        String message = thrown.getMessage();
         return switch (fault.kind()) {
-            case INDEX, PARTIAL_INDEX -> thrown instanceof IndexOutOfBoundsException;
-            case DIVISOR -> thrown instanceof ArithmeticException;
-            case NULL_ELEMENT -> thrown instanceof NullPointerException;
-            case THROWN ->
-                requireNonNull(fault.constructor()).getDeclaringClass() == thrown.getClass()
-                        && (thrown.getMessage() == null
-                                || fault.text() == null
-                                || thrown.getMessage().contains(fault.text()));
-            case DIVERGENCE -> false;
+            case INDEX, PARTIAL_INDEX ->
+                thrown instanceof IndexOutOfBoundsException && (message == null || message.startsWith("Index "));
+            case DIVISOR -> thrown instanceof ArithmeticException && (message == null || message.equals("/ by zero"));
+            case NULL -> thrown instanceof NullPointerException;
+            case THROWN -> fault.thrownType() == thrown.getClass() && thrown.getStackTrace().length > 0;
+            default -> false;
         };
     }
 

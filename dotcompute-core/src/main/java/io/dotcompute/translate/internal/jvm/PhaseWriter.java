@@ -149,10 +149,9 @@ final class PhaseWriter {
             }
             case THROW -> {
                 code.loadArg(0);
-                code.push(0L);
-                code.push(0L);
+                loadRecorded(node);
                 loadFaultItem(node);
-                callItem("fail", "(JJII)Ljava/lang/RuntimeException;", sites.numberOf(node));
+                callItem("fail", "([JII)Ljava/lang/RuntimeException;", sites.numberOf(node));
                 code.throwException();
             }
             case CHECK_INDEX, CHECK_NOT_ZERO -> {
@@ -208,6 +207,18 @@ final class PhaseWriter {
                 "accumulate",
                 descriptor + ")V",
                 false);
+    }
+
+    private void loadRecorded(Node thrown) {
+        int count = thrown.inputs().size() - (thrown.faultItem() == null ? 0 : 1);
+        code.push(count);
+        code.newArray(org.objectweb.asm.Type.LONG_TYPE);
+        for (int value = 0; value < count; value++) {
+            code.dup();
+            code.push(value);
+            values.loadBits(thrown.input(value));
+            code.arrayStore(org.objectweb.asm.Type.LONG_TYPE);
+        }
     }
 
     private void loadFaultItem(Node node) {

@@ -10,6 +10,7 @@ import io.dotcompute.translate.internal.ir.Op;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the straight-line part of each block. */
@@ -105,15 +106,22 @@ final class StatementWriter {
 
     private Statement fail(Node node) {
         Node item = node.faultItem();
-        String details = node.inputs().size() == (item == null ? 2 : 3)
-                ? expressions.use(node.input(0)) + ", " + expressions.use(node.input(1))
-                : "0, 0";
+        List<Node> values = node.inputs().subList(0, node.inputs().size() - (item == null ? 0 : 1));
+        String details =
+                values.size() >= 2 ? expressions.use(values.get(0)) + ", " + expressions.use(values.get(1)) : "0, 0";
         String usual = loop == null ? "dc_fail(" : "dc_fail_item(";
-        String call = item == null ? usual : "dc_fail_index(" + expressions.use(item) + ", ";
-        return new Statement.Simple(
-                call + symbols.status() + ", " + symbols.site(sites.numberOf(node)) + ", " + details
-                        + (loop == null || item != null ? "" : ", " + String.join(", ", itemIds)) + ")",
-                node.position());
+        String call = (item == null ? usual : "dc_fail_index(" + expressions.use(item) + ", ")
+                + symbols.status() + ", " + symbols.site(sites.numberOf(node)) + ", " + details
+                + (loop == null || item != null ? "" : ", " + String.join(", ", itemIds)) + ")";
+        List<Statement> more = IntStream.range(2, values.size())
+                .<Statement>mapToObj(value -> new Statement.Simple(
+                        "vstore2(as_int2(" + expressions.use(values.get(value)) + "), 0, " + symbols.status() + " + "
+                                + StatusLayout.slotOfValue(value) + ")",
+                        null))
+                .toList();
+        return more.isEmpty()
+                ? new Statement.Simple(call, node.position())
+                : new Statement.If(call, "!" + call, more, List.of(), node.position());
     }
 
     /** A block's phis are assigned in parallel, so a cycle among them is broken with a temporary variable. */

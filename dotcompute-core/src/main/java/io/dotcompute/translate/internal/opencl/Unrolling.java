@@ -60,7 +60,7 @@ final class Unrolling {
     private static boolean indexesLocalArray(Node node, CountedLoop counted) {
         return node.op().accessesMemory()
                 && node.input(0).target().space() == Memory.Space.PRIVATE
-                && Traversals.reachable(List.of(node.input(1)), Node::inputs, counted.loop()::defines)
+                && Traversals.reachable(node.inputs().subList(0, 2), Node::inputs, counted.loop()::defines)
                         .contains(counted.counter());
     }
 }

@@ -23,6 +23,7 @@ public final class Pipeline {
     /** Cleans up what the front end made and proves what it can. The graph does not change after this. */
     public static void prepare(Graph graph) {
         Verifier.verify(graph);
+        Subroutines.lower(graph);
         Simplifier.run(graph);
         LoopTestHoisting.run(graph);
         Simplifier.run(graph);

@@ -7,7 +7,6 @@ import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
-import io.dotcompute.translate.internal.ir.Relation;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.ir.Variable;
 import java.util.ArrayList;
@@ -106,8 +105,9 @@ final class StageSplit {
         Builder resuming = new Builder(graph, new Block());
         for (int slot = 0; slot < kept.size(); slot++) {
             Variable variable = kept.get(slot);
-            leaving.store(saved, graph.constant(slot), leaving.convert(encode(variable, leaving), Type.LONG));
-            resuming.set(variable, decode(variable, resuming.load(saved, graph.constant(slot)), resuming));
+            leaving.store(
+                    saved, graph.constant(slot), leaving.convert(VariableBits.encode(variable, leaving), Type.LONG));
+            resuming.set(variable, VariableBits.decode(variable, resuming.load(saved, graph.constant(slot)), resuming));
         }
         if (acrossGrid) {
             leaving.effect(Op.NEXT_STAGE, next);
@@ -115,41 +115,5 @@ final class StageSplit {
         leaving.effect(Op.RETURN, acrossGrid ? null : next);
         resuming.jump(rest);
         return resuming.block();
-    }
-
-    private Node encode(Variable variable, Builder builder) {
-        Node value = builder.get(variable);
-        if (variable.type() == Type.BOOL) {
-            return builder.select(value, graph.constant(1), graph.constant(0));
-        }
-        if (variable.type() != Type.POINTER) {
-            return builder.toBits(value);
-        }
-        Node choice = graph.constant(0);
-        for (int i = 1; i < variable.targets().size(); i++) {
-            choice = builder.select(
-                    builder.compare(
-                            value, Relation.EQ, graph.array(variable.targets().get(i))),
-                    graph.constant(i),
-                    choice);
-        }
-        return choice;
-    }
-
-    private Node decode(Variable variable, Node bits, Builder builder) {
-        if (variable.type() == Type.BOOL) {
-            return builder.compare(bits, Relation.NE, 0);
-        }
-        if (variable.type() != Type.POINTER) {
-            return builder.fromBits(bits, variable.type());
-        }
-        Node pointer = graph.array(variable.targets().get(0));
-        for (int i = 1; i < variable.targets().size(); i++) {
-            pointer = builder.select(
-                    builder.compare(bits, Relation.EQ, i),
-                    graph.array(variable.targets().get(i)),
-                    pointer);
-        }
-        return pointer;
     }
 }

@@ -42,7 +42,12 @@ public final class RaceChecker {
 
     /** Runs the items in order on the copies, and throws at the first conflict or fault. */
     public void check(
-            long[] inputs, List<ArrayArgument> arguments, List<Object> copies, Grid grid, CheckBudget budget) {
+            long[] inputs,
+            List<ArrayArgument> arguments,
+            List<Object> copies,
+            FaultSites faults,
+            Grid grid,
+            CheckBudget budget) {
         List<TracedArray> arrays = traceArguments(arguments, copies, budget);
         for (Memory local : localArrays) {
             arrays.add(new TracedArray(
@@ -51,7 +56,7 @@ public final class RaceChecker {
         ShadowMemory shadow =
                 new ShadowMemory(kernel, sites, arrays, new ItemOrder(grid, wholeGroups), usesSubGroups, budget);
         budget.reserve(code.scratchBytes(grid));
-        JvmWork work = code.traced(inputs, withData(arguments, copies), grid, shadow);
+        JvmWork work = code.traced(inputs, withData(arguments, copies), faults, grid, shadow);
         while (true) {
             for (long from = 0; from < work.units(); from += UNITS_BETWEEN_TIME_CHECKS) {
                 budget.checkTime();

@@ -227,17 +227,21 @@ int dc_fail(global int *status, int site, long index, long length) {
 
 @ i
 // Records a fault with the index that the work item had reached, in place of its id.
-void dc_fail_index(int item, global int *status, int site, long index, long length) {
-  if (dc_fail(status, site, index, length)) status[5] = item;
+int dc_fail_index(int item, global int *status, int site, long index, long length) {
+  int first = dc_fail(status, site, index, length);
+  if (first) status[5] = item;
+  return first;
 }
 
 @ i
 // As dc_fail, where a work-item runs many items.
-void dc_fail_item(global int *status, int site, long index, long length, int x, int y, int z) {
-  if (atomic_cmpxchg(status, 0, site) == 0) {
+int dc_fail_item(global int *status, int site, long index, long length, int x, int y, int z) {
+  int first = atomic_cmpxchg(status, 0, site) == 0;
+  if (first) {
     vstore4((int4) ((int) index, (int) (index >> 32), (int) length, (int) (length >> 32)), 0, status + 1);
     vstore3((int3) (x, y, z), 0, status + 5);
   }
+  return first;
 }
 
 @ i

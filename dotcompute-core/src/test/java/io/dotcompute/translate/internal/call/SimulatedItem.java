@@ -47,8 +47,12 @@ final class SimulatedItem {
                 return node;
             }
             if (node.is(Op.THROW) || node.is(Op.FAIL) || (node.op().isCheck() && !passes(node))) {
-                boolean detailed = node.inputs().size() == 2;
-                device.fail(node, detailed ? input(node, 0) : 0, detailed ? input(node, 1) : 0, id);
+                device.fail(
+                        node,
+                        IntStream.range(0, node.inputs().size())
+                                .mapToLong(at -> input(node, at))
+                                .toArray(),
+                        id);
                 if (!node.is(Op.FAIL)) {
                     return null;
                 }

@@ -190,19 +190,14 @@ public final class Simulator {
     }
 
     /** As {@code dc_fail}. */
-    void fail(Node site, long index, long length, int[] id) {
+    void fail(Node site, long[] values, int[] id) {
         if (status[0] == 0) {
-            int[] report = {
-                plan.compiled().sites.numberOf(site),
-                (int) index,
-                (int) (index >> 32),
-                (int) length,
-                (int) (length >> 32),
-                id[0],
-                id[1],
-                id[2]
-            };
-            System.arraycopy(report, 0, status, 0, report.length);
+            status[0] = plan.compiled().sites.numberOf(site);
+            System.arraycopy(id, 0, status, 5, id.length);
+            for (int value = 0; value < values.length; value++) {
+                status[StatusLayout.slotOfValue(value)] = (int) values[value];
+                status[StatusLayout.slotOfValue(value) + 1] = (int) (values[value] >> 32);
+            }
         }
     }
 

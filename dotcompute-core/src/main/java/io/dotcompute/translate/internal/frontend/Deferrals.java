@@ -1,0 +1,244 @@
+package io.dotcompute.translate.internal.frontend;
+
+import static java.util.Objects.requireNonNull;
+
+import io.dotcompute.translate.internal.ir.Fault;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.jdk.Models;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Leaves to the host the code that only serves an exception: its constructor, its message and the calls that lead up to the
+ * throw. The device records the numbers that this code needs.
+ */
+final class Deferrals {
+    private static final int MAX_RECORDED_ELEMENTS = 12;
+
+    /** The JDK's methods that do nothing but make a text. */
+    private static final Set<String> MAKE_TEXT = Set.of(
+            "valueOf",
+            "format",
+            "formatted",
+            "toString",
+            "deepToString",
+            "concat",
+            "toHexString",
+            "toBinaryString",
+            "getMessage",
+            "getLocalizedMessage",
+            "getSimpleName",
+            "getName");
+
+    private final Translation translation;
+
+    Deferrals(Translation translation) {
+        this.translation = translation;
+    }
+
+    private Value.Deferred defer(Object purpose, Supplier<HostOperation> operation, List<Value> operands) {
+        return new Value.Deferred(
+                translation.site().child(purpose).operation(operation),
+                operands.stream().map(this::snapshot).toList());
+    }
+
+    /** @param recipe as {@code StringConcatFactory} takes it */
+    Value concatenation(String recipe, List<Object> constants, MethodType type, List<Value> operands) {
+        HostOperation.Body body = values -> {
+            StringBuilder text = new StringBuilder();
+            for (int at = 0, value = 0, constant = 0; at < recipe.length(); at++) {
+                char next = recipe.charAt(at);
+                text.append(next == '\1' ? values[value++] : next == '\2' ? constants.get(constant++) : next);
+            }
+            return text.toString();
+        };
+        return defer(recipe, () -> new HostOperation(String.class, true, type.parameterList(), body, null), operands);
+    }
+
+    Value construction(MethodCode constructor, List<Value> arguments) {
+        Executable executable = constructor.reflected();
+        if (executable == null) {
+            return new Value.Unusable("throw an exception that its module keeps closed", "Throw a public one");
+        }
+        return call(executable, arguments);
+    }
+
+    Value ofFault(Fault fault, List<Node> details) {
+        HostOperation.Body body = values -> fault.exception(
+                Stream.of(values)
+                        .mapToLong(value -> (Long) requireNonNull(value))
+                        .toArray(),
+                "");
+        return defer(
+                fault,
+                () -> new HostOperation(
+                        fault.kind().type(), true, Collections.nCopies(details.size(), long.class), body, fault),
+                details.stream().<Value>map(Value.Scalar::new).toList());
+    }
+
+    /** The second value, which the host works out after the first. */
+    Value after(Value first, Value second) {
+        if (second instanceof Value.Instance exception && Throwable.class.isAssignableFrom(exception.type())) {
+            List<Value> parts = new ArrayList<>(exception.parts());
+            parts.set(Instances.RECIPE, after(first, parts.get(Instances.RECIPE)));
+            return exception.with(parts, exception.origins());
+        }
+        Class<?> type =
+                second instanceof Value.Deferred deferred ? deferred.operation().type() : Throwable.class;
+        return defer(
+                List.of("after", type),
+                () -> new HostOperation(type, false, List.of(Object.class, Object.class), values -> values[1], null),
+                List.of(first, second));
+    }
+
+    /** Translates a call, or defers it if it only makes a text, or leads up to a throw and cannot be translated. */
+    Value callOrDefer(MethodCode code, List<Value> arguments, Supplier<Value> translate) {
+        MethodInliner caller = translation.stack.peek();
+        boolean leadsToThrow = caller != null && caller.isAboutToThrow();
+        boolean makesText = code.method.desc.endsWith(")Ljava/lang/String;");
+        boolean isJdkText = makesText && ClassFiles.isJdk(code.owner) && MAKE_TEXT.contains(code.method.name);
+        Executable method = leadsToThrow || isJdkText ? code.reflected() : null;
+        if (caller == null || method == null || isOfModel(arguments)) {
+            return translate.get();
+        }
+        if (isJdkText) {
+            return call(method, arguments);
+        }
+        // A model calls the method that it replaces to have the JDK's own exception.
+        boolean isOriginal =
+                Models.replaces(caller.code.owner, code.owner) && caller.code.method.name.equals(code.method.name);
+        boolean hasHandlers = translation.exceptions.hasHandlers();
+        boolean onlyServesThrow =
+                makesText || (!hasHandlers && Throwable.class.isAssignableFrom(((Method) method).getReturnType()));
+        if (!isOriginal && !(onlyServesThrow && arguments.stream().allMatch(this::isSelfContained))) {
+            if (hasHandlers) {
+                return translate.get();
+            }
+            Value translated = translation.attempt(() -> {
+                Value result = translate.get();
+                Value.Unusable unusable = onlyServesThrow ? Values.unusableIn(snapshot(result)) : null;
+                if (unusable != null) {
+                    throw translation.misuse(unusable);
+                }
+                return result;
+            });
+            if (translated != null) {
+                return translated;
+            }
+        }
+        Value result = call(method, arguments);
+        translation.frame.deferredCalls = after(translation.frame.deferredCalls, result);
+        return result;
+    }
+
+    private static boolean isOfModel(List<Value> arguments) {
+        return !arguments.isEmpty()
+                && arguments.get(0).cases().stream()
+                        .anyMatch(
+                                receiver -> receiver instanceof Value.Instance object && Models.isModel(object.type()));
+    }
+
+    /** Whether the host has all of the value, and it leads to no array that the device may have changed. */
+    private boolean isSelfContained(Value value) {
+        boolean[] fixed = {true};
+        Value recorded = snapshot(value);
+        Values.visit(recorded, reference -> {
+            fixed[0] &=
+                    !(reference instanceof Value.Host host) || host.path().isConstant() || host.type() == String.class;
+            return true;
+        });
+        return fixed[0] && Values.unusableIn(recorded) == null;
+    }
+
+    /** A call that changes a new exception, such as {@code initCause}. */
+    Value change(Value.Instance exception, MethodCode code, List<Value> arguments) {
+        Value recipe = after(
+                call(requireNonNull(code.reflected()), arguments),
+                exception.parts().get(Instances.RECIPE));
+        return translation.instances.whileHolding(
+                exception,
+                () -> translation.instances.write(
+                        exception, Map.of(Instances.RECIPE, translation.references.truth(true)), part -> recipe));
+    }
+
+    Value call(Executable target, List<Value> arguments) {
+        List<Class<?>> parameters = new ArrayList<>(List.of(target.getParameterTypes()));
+        if (target instanceof Constructor<?> constructor) {
+            return defer(
+                    target,
+                    () -> new HostOperation(
+                            target.getDeclaringClass(), true, parameters, constructor::newInstance, null),
+                    arguments);
+        }
+        Method method = (Method) target;
+        boolean isStatic = Modifier.isStatic(method.getModifiers());
+        if (!isStatic) {
+            parameters.add(0, method.getDeclaringClass());
+        }
+        HostOperation.Body body = values -> isStatic
+                ? method.invoke(null, values)
+                : method.invoke(values[0], Arrays.copyOfRange(values, 1, values.length));
+        boolean isText =
+                isStatic && ClassFiles.isJdk(method.getDeclaringClass()) && method.getReturnType() == String.class;
+        return defer(
+                target, () -> new HostOperation(method.getReturnType(), isText, parameters, body, null), arguments);
+    }
+
+    /** The value as it is now, in a form that the host can make again. */
+    private Value snapshot(Value value) {
+        if (value instanceof Value.Choice choice) {
+            return translation.references.select(choice, this::snapshot);
+        }
+        if (value instanceof Value.Closure) {
+            return new Value.Unusable("show a lambda in an exception", "Leave it out");
+        }
+        if (value instanceof Value.ArrayRef array) {
+            return snapshot(array);
+        }
+        if (!(value instanceof Value.Instance object)) {
+            return value;
+        }
+        if (Throwable.class.isAssignableFrom(object.type())) {
+            return object.parts().get(Instances.RECIPE);
+        }
+        List<Value> parts = new ArrayList<>(object.parts());
+        parts.set(Value.Instance.ID, Value.Null.NULL);
+        parts.replaceAll(this::snapshot);
+        return object.with(parts, Set.of());
+    }
+
+    private Value snapshot(Value.ArrayRef array) {
+        if (array.type().isArray()
+                && array.space() == Memory.Space.GLOBAL
+                && array.pointer().isLeaf()
+                && array.row().isConstant(0)
+                && array.lengths().size()
+                        == translation.hostValues.dimensionsOf(array.pointer().target())) {
+            return new Value.Host(array.pointer().target().path(), array.type());
+        }
+        if (array.space() != Memory.Space.PRIVATE
+                || !array.length().isConstant()
+                || array.length().bits() > MAX_RECORDED_ELEMENTS) {
+            return new Value.Unusable(
+                    "give an exception this array, or an object that holds it",
+                    "Give it single elements, or a local array of at most " + MAX_RECORDED_ELEMENTS);
+        }
+        List<Value> parts = new ArrayList<>(List.of(Value.Null.NULL, new Value.Scalar(array.length())));
+        for (int index = 0; index < array.length().bits(); index++) {
+            parts.add(snapshot(translation.elements.loadUnchecked(array, translation.graph.constant(index))));
+        }
+        return new Value.Instance(array.type(), parts, Set.of());
+    }
+}

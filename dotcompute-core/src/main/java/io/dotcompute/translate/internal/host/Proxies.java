@@ -1,0 +1,60 @@
+package io.dotcompute.translate.internal.host;
+
+import io.dotcompute.kernel.ProxyResolver;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.stream.IntStream;
+
+/** Finds the objects behind proxies, with the {@link ProxyResolver}s on the class path. */
+public final class Proxies {
+    private static final List<ProxyResolver> RESOLVERS =
+            ServiceLoader.load(ProxyResolver.class, Proxies.class.getClassLoader()).stream()
+                    .map(ServiceLoader.Provider::get)
+                    .toList();
+
+    private static final ClassValue<Integer> RESOLVER_OF = new ClassValue<>() {
+        @Override
+        protected Integer computeValue(Class<?> type) {
+            return IntStream.range(0, RESOLVERS.size())
+                    .filter(at -> RESOLVERS.get(at).isProxy(type))
+                    .findFirst()
+                    .orElse(-1);
+        }
+    };
+
+    private Proxies() {}
+
+    public static boolean isProxy(Class<?> type) {
+        return RESOLVER_OF.get(type) >= 0;
+    }
+
+    /** The object itself if it is no proxy. */
+    static Object unwrap(Object object, String name) {
+        Object target = object;
+        while (isProxy(target.getClass())) {
+            target = resolverOf(target).target(target);
+            if (target == null) {
+                throw new BadArgumentException("'" + name + "' is a proxy whose target may change from call to call, as"
+                        + " a scoped or lazy bean's does. Copy what the kernel needs of it to local variables");
+            }
+        }
+        return target;
+    }
+
+    /** What the proxies in front of the target would do around a call. */
+    public static List<String> advice(Object object, Method method) {
+        List<String> names = new ArrayList<>();
+        for (Object proxy = object;
+                proxy != null && isProxy(proxy.getClass());
+                proxy = resolverOf(proxy).target(proxy)) {
+            names.addAll(resolverOf(proxy).advice(proxy, method));
+        }
+        return names;
+    }
+
+    private static ProxyResolver resolverOf(Object proxy) {
+        return RESOLVERS.get(RESOLVER_OF.get(proxy.getClass()));
+    }
+}
