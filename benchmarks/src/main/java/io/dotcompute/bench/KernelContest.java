@@ -59,6 +59,10 @@ final class KernelContest<A> {
     }
 
     Outcome run() {
-        return contest.run().speedAtLeast(LEAST_SPEED, OPENCL_C);
+        return run(LEAST_SPEED);
+    }
+
+    Outcome run(double leastSpeed) {
+        return contest.run().speedAtLeast(leastSpeed, OPENCL_C);
     }
 }

@@ -14,6 +14,7 @@ final class Rows {
     private static List<Row> all(Pace pace) {
         return Stream.of(
                         KernelRows.rows(),
+                        ObjectRows.rows(),
                         LaunchRows.rows(),
                         RequestRows.rows(),
                         CallerRows.rows(pace),

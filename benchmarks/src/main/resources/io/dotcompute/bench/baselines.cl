@@ -122,3 +122,77 @@ void histogram(int n, global const int *restrict values, global int *restrict co
     barrier(CLK_LOCAL_MEM_FENCE);
     atomic_add(&counts[bin], group_counts[bin]);
 }
+
+#define MISS 1e30f
+#define NEAREST 1e-3f
+
+// A sphere has a centre and a radius, and a plane a normal and an offset.
+typedef struct {
+    int is_sphere;
+    float x, y, z, size, red, green, blue, mirror;
+} shape;
+
+// The built-in dot and normalize may round differently from Java.
+static float dot3(float3 a, float3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static float3 unit(float3 a) {
+    return a * (1 / sqrt(dot3(a, a)));
+}
+
+static float distance_to(constant shape *s, float3 origin, float3 direction) {
+    float3 vector = (float3) (s->x, s->y, s->z);
+    if (s->is_sphere) {
+        float3 to_centre = vector - origin;
+        float along = dot3(to_centre, direction);
+        float square = along * along - dot3(to_centre, to_centre) + s->size * s->size;
+        return square > 0 ? along - sqrt(square) : MISS;
+    }
+    float approach = dot3(vector, direction);
+    return approach < 0 ? (s->size - dot3(vector, origin)) / approach : MISS;
+}
+
+static bool in_shadow(constant shape *shapes, int count, float3 point, float3 light) {
+    for (int k = 0; k < count; k++) {
+        float t = distance_to(shapes + k, point, light);
+        if (t > NEAREST && t < MISS) {
+            return true;
+        }
+    }
+    return false;
+}
+
+kernel void ray_tracer(int width, float step, float light_x, float light_y, float light_z, int count,
+                       constant shape *restrict shapes, global int *restrict pixels) {
+    int x = get_global_id(0), y = get_global_id(1);
+    float3 light = (float3) (light_x, light_y, light_z);
+    float3 origin = 0, colour = 0;
+    float3 direction = unit((float3) (x * step - 0.75f, 0.75f - y * step, 1));
+    float weight = 1;
+    for (int bounce = 0; bounce < 4; bounce++) {
+        int hit = -1;
+        float nearest = MISS;
+        for (int k = 0; k < count; k++) {
+            float t = distance_to(shapes + k, origin, direction);
+            if (t > NEAREST && t < nearest) {
+                nearest = t;
+                hit = k;
+            }
+        }
+        if (hit < 0) {
+            break;
+        }
+        constant shape *s = shapes + hit;
+        origin += direction * nearest;
+        float3 vector = (float3) (s->x, s->y, s->z);
+        float3 normal = s->is_sphere ? unit(origin - vector) : vector;
+        float facing = dot3(normal, light);
+        float brightness = facing > 0 && !in_shadow(shapes, count, origin, light) ? 0.1f + 0.9f * facing : 0.1f;
+        colour += (float3) (s->red, s->green, s->blue) * (weight * (1 - s->mirror) * brightness);
+        weight *= s->mirror;
+        direction += normal * (-2 * dot3(normal, direction));
+    }
+    int3 level = convert_int3(255 * colour);
+    pixels[y * width + x] = level.x << 16 | level.y << 8 | level.z;
+}

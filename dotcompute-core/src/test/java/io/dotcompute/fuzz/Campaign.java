@@ -45,7 +45,10 @@ final class Campaign {
             throws IOException, InterruptedException, ExecutionException {
         List<String> classes;
         try (ZipFile zip = new ZipFile(jar.toFile())) {
-            classes = zip.stream().map(ZipEntry::getName).toList();
+            classes = zip.stream()
+                    .map(ZipEntry::getName)
+                    .filter(name -> !name.contains("$"))
+                    .toList();
         }
         List<Callable<List<Comparison.Result>>> tasks = new ArrayList<>();
         for (int at = shard; at < classes.size(); at += shards) {

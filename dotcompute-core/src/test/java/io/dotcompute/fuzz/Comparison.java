@@ -130,7 +130,7 @@ final class Comparison {
         ExecutionConfiguration sizes = grid.dimensions() == 1
                 ? ExecutionConfiguration.create1D(grid.sizeX(), grid.localX())
                 : ExecutionConfiguration.create2D(grid.sizeX(), grid.sizeY(), grid.localX(), grid.localY());
-        boolean shares = JavaKernels.translate(kernel).orElseThrow().needs(JavaKernel.Feature.SHARED_MEMORY);
+        boolean shares = JavaKernels.call(kernel, new Object[] {data}).kernel().needs(JavaKernel.Feature.SHARED_MEMORY);
         PrivateKernel.of(kernel.getDeclaringClass(), kernel.getName())
                 .execute(
                         target.runtime,

@@ -70,6 +70,8 @@ public final class Data implements AutoCloseable {
     public float anyFloat;
     public double anyDouble;
     public Pair anyPair;
+    public Library.Mode anyMode;
+    public Library.Scale anyScale;
 
     // Only read.
     public boolean[] booleans;
@@ -178,6 +180,8 @@ public final class Data implements AutoCloseable {
         anyFloat = (float) real();
         anyDouble = real();
         anyPair = pair();
+        anyMode = Library.Mode.values()[count % 3];
+        anyScale = new Library.Scale(anyInteger);
     }
 
     private void makeOutputs() {

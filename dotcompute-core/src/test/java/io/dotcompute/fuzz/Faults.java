@@ -24,6 +24,10 @@ record Faults(Map<String, Throwable> byItem, boolean diverged) {
         }
         // HotSpot throws a bare exception from a place that has thrown often.
         String text = Objects.requireNonNullElse(wanted.getMessage(), "");
+        if (wanted instanceof ClassCastException || text.startsWith("arraycopy")) {
+            // The JVM goes on to name the modules, and the class of a lambda.
+            return text.contains("Lambda") || message.startsWith(text.replaceFirst(" \\(.*", ""));
+        }
         if (wanted instanceof IndexOutOfBoundsException
                 || wanted instanceof NullPointerException
                 || text.equals("/ by zero")) {

@@ -8,7 +8,9 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.zip.ZipEntry;
@@ -35,10 +37,13 @@ final class KernelJar {
                 long from = firstSeed + done;
                 String name = "Kernels" + from;
                 String source = classOf(name, LongStream.range(from, from + Math.min(KERNELS_PER_CLASS, count - done)));
-                zip.putNextEntry(new ZipEntry(name + ".class"));
                 // Variables' names reach the generated code, but make the jar larger.
-                zip.write(compile(
-                        javac, files, name, source, done % (4 * KERNELS_PER_CLASS) == 0 ? "-g" : "-g:source,lines"));
+                String debugging = done % (4 * KERNELS_PER_CLASS) == 0 ? "-g" : "-g:source,lines";
+                for (var compiled :
+                        compile(javac, files, name, source, debugging).entrySet()) {
+                    zip.putNextEntry(new ZipEntry(compiled.getKey() + ".class"));
+                    compiled.getValue().writeTo(zip);
+                }
             }
         }
     }
@@ -49,26 +54,27 @@ final class KernelJar {
                         .collect(Collectors.joining("", "class " + name + " {\n", "}\n"));
     }
 
-    private static byte[] compile(
+    /** A switch on an enum makes a second class. */
+    private static Map<String, ByteArrayOutputStream> compile(
             JavaCompiler javac, JavaFileManager files, String name, String source, String debugging) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        Map<String, ByteArrayOutputStream> classes = new TreeMap<>();
         JavaFileObject file =
                 new SimpleJavaFileObject(URI.create("memory:/" + name + ".java"), JavaFileObject.Kind.SOURCE) {
                     @Override
                     public CharSequence getCharContent(boolean ignoreEncodingErrors) {
                         return source;
                     }
-
-                    @Override
-                    public OutputStream openOutputStream() {
-                        return bytes;
-                    }
                 };
         JavaFileManager inMemory = new ForwardingJavaFileManager<>(files) {
             @Override
             public JavaFileObject getJavaFileForOutput(
                     Location location, String className, JavaFileObject.Kind kind, FileObject sibling) {
-                return file;
+                return new SimpleJavaFileObject(URI.create("memory:/" + className + ".class"), kind) {
+                    @Override
+                    public OutputStream openOutputStream() {
+                        return classes.computeIfAbsent(className, unused -> new ByteArrayOutputStream());
+                    }
+                };
             }
         };
         StringWriter log = new StringWriter();
@@ -76,6 +82,6 @@ final class KernelJar {
         if (!javac.getTask(log, inMemory, null, options, null, List.of(file)).call()) {
             throw new IllegalStateException("The grammar wrote bad Java:\n" + log);
         }
-        return bytes.toByteArray();
+        return classes;
     }
 }

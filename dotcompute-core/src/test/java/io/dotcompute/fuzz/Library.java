@@ -1,5 +1,6 @@
 package io.dotcompute.fuzz;
 
+import java.util.Locale;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
@@ -35,5 +36,119 @@ public final class Library {
             }
         }
         return -1;
+    }
+
+    public static class Cell implements AutoCloseable {
+        public int value;
+        public float part;
+
+        public Cell(int value) {
+            this.value = value;
+        }
+
+        public Cell add(Cell other) {
+            value += other.value;
+            other.part -= 1;
+            return this;
+        }
+
+        public int hash() {
+            return value * 31 + Float.floatToIntBits(part);
+        }
+
+        public Step asStep() {
+            return input -> value += input;
+        }
+
+        public void require(int bound) {
+            if (value++ > bound) {
+                throw new IllegalArgumentException(String.format(Locale.ROOT, "%d is above %d", value, bound));
+            }
+        }
+
+        @Override
+        public void close() {
+            value ^= 5;
+        }
+    }
+
+    public static final class Doubling extends Cell {
+        private long additions;
+
+        public Doubling(int value) {
+            super(value * 2);
+        }
+
+        @Override
+        public Cell add(Cell other) {
+            value += (int) ++additions;
+            return super.add(other);
+        }
+    }
+
+    public static final class Holder {
+        public Cell cell;
+        public Step step;
+
+        public Holder(Cell cell, Step step) {
+            this.cell = cell;
+            this.step = step;
+        }
+
+        public int run() {
+            return step.apply(cell.value--) + cell.hash();
+        }
+    }
+
+    public interface Step {
+        int apply(int input);
+    }
+
+    public record Scale(int factor) implements Step {
+        @Override
+        public int apply(int input) {
+            return input * factor;
+        }
+    }
+
+    public static final class Counter implements Step {
+        public int count;
+
+        @Override
+        public int apply(int input) {
+            return input + count++;
+        }
+    }
+
+    public enum Mode implements Step {
+        NEGATE(-1),
+        HALVE(2) {
+            @Override
+            public int apply(int input) {
+                return input / weight;
+            }
+        },
+        TRIPLE(3);
+
+        public final int weight;
+
+        Mode(int weight) {
+            this.weight = weight;
+        }
+
+        @Override
+        public int apply(int input) {
+            return input * weight;
+        }
+    }
+
+    @SuppressWarnings("serial")
+    public static final class Rejected extends RuntimeException {
+        public final int code;
+
+        public Rejected(int code) {
+            super("Rejected with " + code);
+            this.code = code;
+        }
     }
 }

@@ -22,6 +22,11 @@ record Specimen(long seed) {
         return Shape.random(random(0));
     }
 
+    /** Every other pair of seeds. */
+    private boolean hasObjects() {
+        return (seed + 1) % 4 >= 2;
+    }
+
     Grid grid() {
         return shape().grid(random(1));
     }
@@ -30,8 +35,9 @@ record Specimen(long seed) {
     String source() {
         Random random = random(2);
         while (true) {
-            String text =
-                    GRAMMAR.write(shape().name(), random).replaceAll(" +", " ").replace("KERNEL", name());
+            String text = GRAMMAR.write(shape() + (hasObjects() ? "_WITH_OBJECTS" : ""), random)
+                    .replaceAll(" +", " ")
+                    .replace("KERNEL", name());
             if (text.length() >= MIN_CHARACTERS && text.length() <= MAX_CHARACTERS) {
                 return inLines(text);
             }

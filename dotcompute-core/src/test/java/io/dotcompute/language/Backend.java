@@ -1,6 +1,7 @@
 package io.dotcompute.language;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.Runtimes;
@@ -23,6 +24,10 @@ enum Backend {
     JVM(Runtimes.JVM),
     /** The JVM device, on code made from the compiler's graph, as it is for a kernel that reads a field that can change. */
     JVM_GENERATED(Runtimes.JVM);
+
+    interface Result extends Serializable {
+        long of(int item);
+    }
 
     interface Longs extends Serializable {
         long[] of(int item);
@@ -105,6 +110,43 @@ enum Backend {
         T actual = data.get();
         forEach(count, kernel.apply(actual));
         assertThat(actual).isEqualTo(expected);
+    }
+
+    /** Compares one result of each item. */
+    void checkEach(int count, Result result) {
+        long[] actual = new long[count];
+        forEach(count, i -> actual[i] = result.of(i));
+        assertThat(actual)
+                .isEqualTo(IntStream.range(0, count).mapToLong(result::of).toArray());
+    }
+
+    /**
+     * Runs each item in a launch of its own, which must give the plain call's result, or an exception with its class and text.
+     * The text of a failed check also has the line and the item.
+     */
+    void checkOutcomes(int count, Result result) {
+        for (int item = 0; item < count; item++) {
+            int only = item;
+            long[] actual = new long[1];
+            Throwable expected = catchThrowable(() -> result.of(only));
+            Throwable thrown = catchThrowable(() -> forEach(1, i -> actual[i] = result.of(only + i)));
+            if (expected == null) {
+                assertThat(thrown).as("item %d", item).isNull();
+                assertThat(actual[0]).as("item %d", item).isEqualTo(result.of(item));
+            }
+            for (; expected != null; expected = expected.getCause(), thrown = thrown.getCause()) {
+                assertThat(thrown).as("item %d", item).isExactlyInstanceOf(expected.getClass());
+                if (!(expected instanceof NullPointerException)
+                        || !expected.getMessage().startsWith("Cannot ")) {
+                    assertThat(withoutPlace(thrown)).as("item %d", item).isEqualTo(withoutPlace(expected));
+                }
+            }
+        }
+    }
+
+    private static String withoutPlace(Throwable thrown) {
+        return String.valueOf(thrown.getMessage())
+                .replaceFirst(" at \\S+, item .*| \\(\\S+ (and \\S+ are|is) in .*", "");
     }
 
     /** Many results of each item in one kernel, since a build takes a driver up to a second. */

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import io.dotcompute.error.KernelTranslationException;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -87,15 +86,13 @@ record OddKernelsTest(Backend backend) {
     }
 
     @Test
-    void aCastThatFailsNeverReachesTheDevice() {
+    void aCastThatFailsThrows() {
         long[] out = new long[8];
         for (Object content : List.of(new byte[8], new long[8][1], "text", 1)) {
             Box<?> box = new Box<>(content);
-            assertThatExceptionOfType(KernelTranslationException.class)
+            assertThatExceptionOfType(ClassCastException.class)
                     .isThrownBy(() -> backend.forEach(8, i -> out[i] = ((long[]) box.content())[i]))
-                    .withMessageContainingAll(
-                            "OddKernelsTest.java:",
-                            "cast a " + content.getClass().getSimpleName() + " to long[]");
+                    .withMessageStartingWith("class " + content.getClass().getName() + " cannot be cast to class [J");
         }
     }
 

@@ -14,13 +14,12 @@ import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.kernel.Kernel;
 import io.dotcompute.kernel.LocalMemory;
-import java.util.Arrays;
+import io.dotcompute.kernel.WorkItem;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -36,22 +35,17 @@ final class RefusalsTest {
     private final int[] out = new int[4];
     private int total;
 
-    enum Mode {
-        FAST,
-        EXACT
-    }
+    static final class Link {
+        Link next;
 
-    record Point(int x, int y) {}
+        Link(Link next) {
+            this.next = next;
+        }
+    }
 
     record Clamped(int value) {
         Clamped {
             value = value / 2;
-        }
-    }
-
-    static class Open {
-        int value() {
-            return 1;
         }
     }
 
@@ -76,8 +70,13 @@ final class RefusalsTest {
         return "text".charAt(position);
     }
 
-    private static int factorial(int n) {
-        return n < 2 ? 1 : n * factorial(n - 1);
+    private static int[] digits(int n) {
+        return n < 10 ? new int[] {n} : new int[] {digits(n / 10)[0] + 1};
+    }
+
+    private static int waitAtEachLevel(int n) {
+        WorkItem.barrier();
+        return n == 0 ? 0 : 1 + waitAtEachLevel(n - 1);
     }
 
     @Test
@@ -98,25 +97,33 @@ final class RefusalsTest {
     }
 
     @Test
+    void allProblemsAreListedInOrder() {
+        assertThatExceptionOfType(KernelTranslationException.class)
+                .isThrownBy(() -> compute.forEach(1, i -> {
+                    long now = System.nanoTime();
+                    for (int k = 0; k < now; k++) {
+                        total += outer(k);
+                    }
+                    System.out.println(now);
+                }))
+                .withMessageMatching("(?s).*System.nanoTime.*use strings.*the field 'total'.*PrintStream.println.*");
+    }
+
+    @Test
     void allocation() {
-        assertRefused("allocate an object (new Open)", "Use a record", i -> out[i] = new Open().value());
-        assertRefused("size is not a constant", "Constant.of", i -> out[i] = new int[i].length);
-        assertRefused("8192 bytes", "before the launch", i -> out[i] = new double[1025].length);
-        assertRefused("allocate a int[][]", "give every size", i -> out[i] = new int[2][].length);
-        assertRefused("allocate a int[][]", "rows of one length", i -> out[i] = new int[][] {{1}, {2, 3}}[0][0]);
-        assertRefused("allocate a int[][]", "give every size", i -> {
-            int[] row = {1};
-            int[][] twice = {row, row};
-            row[0] = 2;
-            out[i] = twice[0][0];
-        });
-        assertRefused("allocate a String[]", "primitives", i -> out[i] = new String[2].length);
-        assertRefused("made in a loop", "before the loop", i -> {
-            int[] row = new int[2];
+        assertRefused("32768 bytes", "before the launch", i -> out[i] = new double[4097].length);
+        assertRefused("Link[] of more than 32", "arrays of primitives", i -> out[i] = new Link[33].length);
+        assertRefused("grows in a loop", "in an array", i -> {
+            Link list = null;
             for (int k = 0; k < i; k++) {
-                row = new int[] {row[1], row[0] + 1};
+                list = new Link(list);
             }
-            out[i] = row[0];
+            out[i] = list == null ? 0 : 1;
+        });
+        assertRefused("follow a cycle", "parameter", i -> {
+            Link ring = new Link(null);
+            ring.next = ring;
+            out[i] = ring.next.next == null ? 0 : 1;
         });
     }
 
@@ -125,8 +132,7 @@ final class RefusalsTest {
         String text = String.valueOf(total);
         List<Integer> list = List.of(1);
         Random random = new Random(1);
-        Integer[] boxes = {1};
-        assertRefused("build strings", "after the launch", i -> out[i] = ("n" + i).length());
+        assertRefused("use strings", "char[]", i -> out[i] = ("n" + i).length());
         assertRefused("use strings", "char[]", i -> out[i] = text.length());
         assertRefused("use strings", "char[]", i -> out[i] = new StringBuilder().length());
         assertRefused("call List.get", "Copy the data to an array", i -> out[i] = list.get(i));
@@ -134,85 +140,43 @@ final class RefusalsTest {
         assertRefused("call Random.nextInt", "Philox", i -> out[i] = random.nextInt());
         assertRefused("call PrintStream.println", "before or after the launch", i -> System.out.println(i));
         assertRefused("call System.nanoTime", "before or after the launch", i -> out[i] = (int) System.nanoTime());
-        assertRefused(
-                "call IntStream.range",
-                "static helper",
-                i -> out[i] = IntStream.range(0, i).sum());
-        assertRefused("call Arrays.sort", "static helper", i -> Arrays.sort(out));
-        assertRefused(
-                "call Integer.toString",
-                "static helper",
-                i -> out[i] = Integer.toString(i).length());
+        assertRefused("use strings", "char[]", i -> out[i] = Integer.toString(i).length());
         assertRefused("StrictMath.sin", "Use Math.sin", i -> out[i] = (int) StrictMath.sin(i));
-        assertRefused("'boxes', a Integer[]", "arrays of primitives", i -> out[i] = boxes[0]);
     }
 
     @Test
     void recursionAndVirtualCalls() {
-        Open open = new Open();
         IntUnaryOperator plain = x -> x;
-        assertRefused("recursion, as RefusalsTest.factorial", "Write a loop", i -> out[i] = factorial(i));
-        assertRefused("virtual call Open.value", "static, private or final", i -> out[i] = open.value());
-        assertRefused(
-                "virtual call IntUnaryOperator.applyAsInt", "extends Serializable", i -> out[i] = plain.applyAsInt(i));
-        assertRefused("choose at run time", "into the branches", i -> {
-            IntUnaryOperator chosen = i > 1 ? x -> x : x -> -x;
-            out[i] = chosen.applyAsInt(i);
-        });
+        assertRefused("return an array that a recursive method", "pass it in", i -> out[i] = digits(i)[0]);
+        assertRefused("IntUnaryOperator.applyAsInt", "extends Serializable", i -> out[i] = plain.applyAsInt(i));
     }
 
     @Test
     void fieldsThatChange() {
-        assertRefused("write to the field 'total'", "Atomics or Algorithms", i -> total += i);
+        assertRefused("write to the field 'total'", "array element", i -> total += i);
         AtomicInteger count = new AtomicInteger();
         assertRefused("call AtomicInteger.addAndGet", "Use Atomics", i -> count.addAndGet(i));
         assertRefused("write to the field 'counter'", "array element", i -> counter = i);
-        assertRefused("'counter', a static field that is not final", "Make it final", i -> out[i] = counter);
     }
 
     @Test
+    @SuppressWarnings("ReferenceEquality")
     void objectsAndTheirIdentity() {
-        Object any = new Point(1, 2);
-        Mode mode = Mode.values()[total];
+        Link[] links = new Link[4];
         int[][] rows = new int[4][4];
         Clamped[] clamped = new Clamped[4];
-        assertRefused("instanceof", "capture the boolean", i -> out[i] = any instanceof Point ? 1 : 0);
-        assertRefused("compare references", "capture the boolean", i -> out[i] = mode == Mode.FAST ? 1 : 0);
-        assertRefused(
-                "enums",
-                "int",
-                i -> out[i] = switch (mode) {
-                    case FAST -> 1;
-                    case EXACT -> 2;
-                });
-        assertRefused("record's equals", "Use its fields", i -> out[i] = new Point(i, i).equals(any) ? 1 : 0);
+        assertRefused("compare boxes", "equals", i -> out[i] = (Object) i == (Object) (i * i) ? 1 : 0);
+        assertRefused("store in an array of objects", "primitives", i -> links[i] = new Link(null));
         assertRefused("replace a row", "write their elements", i -> rows[i] = new int[4]);
         assertRefused("constructor changes its arguments", "static factory", i -> clamped[i] = new Clamped(i));
     }
 
     @Test
-    void handlersLocksAndComputedMessages() {
-        assertRefused("use try", "catch around the launch", i -> {
-            try {
-                out[i] = 1 / i;
-            } catch (ArithmeticException e) {
-                out[i] = 1;
-            }
-        });
+    void locks() {
         assertRefused("synchronize", "Atomics", i -> {
             synchronized (out) {
                 out[i] = 1;
             }
-        });
-        assertRefused("build strings", "constant text", i -> {
-            throw new IllegalStateException("item " + i);
-        });
-        RuntimeException ready = new IllegalStateException();
-        assertRefused("made elsewhere", "throw new", i -> {
-            throw ready;
-        });
-        assertRefused("anything but constant text", "throw new", i -> {
-            throw new IllegalStateException(ready);
         });
     }
 
@@ -243,7 +207,7 @@ final class RefusalsTest {
     static final class Unfit {
         @Kernel
         static void run(int[] values) {
-            values[globalId(0)] = factorial(values.length);
+            values[globalId(0)] = waitAtEachLevel(values.length);
         }
     }
 
@@ -254,6 +218,6 @@ final class RefusalsTest {
                 .withMessageContainingAll("RefusalsTest.java:", "static void");
         assertThatExceptionOfType(KernelTranslationException.class)
                 .isThrownBy(() -> compute.compiler().compileKernel(Unfit.class))
-                .withMessageContainingAll("recursion", "Unfit.run(RefusalsTest.java:");
+                .withMessageContainingAll("barrier in a recursive method", "Unfit.run(RefusalsTest.java:");
     }
 }

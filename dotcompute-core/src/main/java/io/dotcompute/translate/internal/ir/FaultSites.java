@@ -49,7 +49,7 @@ public final class FaultSites {
         return new FaultSites(this, launchArguments);
     }
 
-    /** @param values the numbers that the item recorded */
+    /** What an item has thrown, from the numbers that it recorded. */
     public Throwable exception(int site, long[] values, String item) {
         Fault fault = faults.get(site - 1);
         Position line = fault.at().inUserCode();

@@ -137,8 +137,11 @@ $T dc_$Plog10($T a) {
 }
 
 @ f d
-// PoCL 7.1's version is undefined for an infinity or NaN known at compile time.
-$T dc_$Prem($T a, $T b) { return dc_on_cpu() && (!isfinite(a) || isnan(b) || b == 0) ? ($T) NAN : fmod(a, b); }
+// PoCL 7.1's version is undefined for an infinity or NaN known at compile time. Intel's gives a for a subnormal a % a.
+$T dc_$Prem($T a, $T b) {
+  if (!dc_on_cpu()) return fmod(a, b);
+  return !isfinite(a) || isnan(b) || b == 0 ? ($T) NAN : fabs(a) == fabs(b) ? copysign(($T) 0, a) : fmod(a, b);
+}
 
 @ f d global local
 $T dc_$Patomic_compare_and_exchange_$S(volatile $S $T *at, $T expected, $T value) {
