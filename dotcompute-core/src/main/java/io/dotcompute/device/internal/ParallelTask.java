@@ -55,7 +55,7 @@ public abstract class ParallelTask {
         }
         try {
             work(false);
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
             failure.compareAndSet(null, e);
         } finally {
             if (working.decrementAndGet() == ENDED) {
@@ -68,7 +68,7 @@ public abstract class ParallelTask {
     public final void run() {
         try {
             work(true);
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
             failure.compareAndSet(null, e);
         } finally {
             if (submitted) {
@@ -77,12 +77,15 @@ public abstract class ParallelTask {
             awaitWorkers();
         }
         Throwable first = failure.get();
-        if (first instanceof RuntimeException e) {
-            throw e;
+        if (first != null) {
+            rethrow(first);
         }
-        if (first instanceof Error e) {
-            throw e;
-        }
+    }
+
+    /** A kernel may throw a checked exception: Kotlin declares none. */
+    @SuppressWarnings("unchecked")
+    private static <T extends Throwable> void rethrow(Throwable failure) throws T {
+        throw (T) failure;
     }
 
     /** Outlasts an interrupt: a worker may be writing to the caller's arrays. */
