@@ -1,6 +1,5 @@
 package io.dotcompute.translate.internal;
 
-import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.kernel.ItemKernel2D;
 import io.dotcompute.kernel.ItemKernel3D;
@@ -58,8 +57,7 @@ public final class JavaKernels {
     public static KernelCall call(Serializable lambda) {
         AtomicReference<@Nullable Specializations> cached = OF_LAMBDA_CLASS.get(lambda.getClass());
         if (cached.get() == null && !Lambdas.isDescribable(lambda)) {
-            throw new KernelTranslationException("A kernel must be a lambda or a method reference, but "
-                    + lambda.getClass().getName() + " is a class. Pass a reference to its method, as in kernel::run.");
+            return specializationsOf(KernelSource.ofClass(lambda.getClass())).call(lambda, new Object[] {lambda});
         }
         SerializedLambda description = Lambdas.describe(lambda);
         Specializations specializations = cached.get();

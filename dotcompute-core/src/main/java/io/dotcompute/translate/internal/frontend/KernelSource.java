@@ -1,5 +1,8 @@
 package io.dotcompute.translate.internal.frontend;
 
+import io.dotcompute.kernel.ItemKernel3D;
+import io.dotcompute.kernel.ItemKernel2D;
+import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.translate.internal.host.Lambdas;
 import io.dotcompute.translate.internal.ir.Refusal;
@@ -48,6 +51,27 @@ public record KernelSource(Handle target, Class<?> context, List<Class<?>> argum
         List<Class<?>> parameters = CallResolver.typeOf(target, context).parameterList();
         return new KernelSource(
                 target, context, List.copyOf(parameters.subList(0, captured)), parameters.size() - captured);
+    }
+
+    /** For a class that implements one of the kernel interfaces, as a lambda in Kotlin's inline functions does. */
+    public static KernelSource ofClass(Class<?> type) {
+        List<Class<?>> interfaces = List.of(ItemKernel.class, ItemKernel2D.class, ItemKernel3D.class);
+        List<Class<?>> implemented =
+                interfaces.stream().filter(each -> each.isAssignableFrom(type)).toList();
+        if (implemented.size() != 1) {
+            throw new KernelTranslationException(type.getName() + " must implement just one of ItemKernel,"
+                    + " ItemKernel2D and ItemKernel3D. Pass a reference to its method, as in kernel::run.");
+        }
+        String descriptor = "(" + "I".repeat(interfaces.indexOf(implemented.get(0)) + 1) + ")V";
+        return of(
+                new Handle(
+                        Opcodes.H_INVOKEVIRTUAL,
+                        org.objectweb.asm.Type.getInternalName(type),
+                        "run",
+                        descriptor,
+                        false),
+                type,
+                1);
     }
 
     public Class<?> owner() {
