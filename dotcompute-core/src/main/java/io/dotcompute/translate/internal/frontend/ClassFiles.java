@@ -59,6 +59,7 @@ public final class ClassFiles {
         ByteBuffer.wrap(bytes).putShort(MAJOR_VERSION_OFFSET, (short) Opcodes.V17);
         ClassNode node = new ClassNode();
         new ClassReader(bytes).accept(node, ClassReader.SKIP_FRAMES);
+        node.methods.forEach(CoverageProbes::removeFrom);
         return node;
     }
 }

@@ -87,9 +87,6 @@ final class ElementAccess {
     }
 
     void store(Value reference, Node index, Value value) {
-        if (reference.equals(HostValues.COVERAGE_PROBES)) {
-            return;
-        }
         translation.references.forEachCase(asArray(reference), each -> {
             if (each instanceof Value.ArrayRef array) {
                 store(array, index, value);

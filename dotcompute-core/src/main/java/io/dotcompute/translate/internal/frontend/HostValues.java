@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings arguments, captured values and fields into a kernel. Nothing is passed unless the code goes on to use it. */
 final class HostValues {
-    /** The array in which JaCoCo's instrumentation marks the lines that have run. Stores to it are dropped. */
-    static final Value.Host COVERAGE_PROBES = constant(new boolean[0]);
-
     private static final Object[] NO_ARGUMENTS = {};
 
     private final Translation translation;
@@ -147,7 +144,7 @@ final class HostValues {
 
     /** Expands a host box, lambda or array that is declared as something more general. */
     Value concrete(Value value) {
-        if (!(value instanceof Value.Host host) || host.equals(COVERAGE_PROBES)) {
+        if (!(value instanceof Value.Host host)) {
             return value;
         }
         Class<?> type = exactClass(host);

@@ -15,7 +15,6 @@ import java.lang.reflect.Field;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
-import org.objectweb.asm.ConstantDynamic;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
@@ -213,9 +212,6 @@ final class Interpreter {
         }
         if (value instanceof org.objectweb.asm.Type type && type.getSort() != org.objectweb.asm.Type.METHOD) {
             return HostValues.constant(resolve(type.getInternalName()));
-        }
-        if (value instanceof ConstantDynamic dynamic && dynamic.getName().equals("$jacocoData")) {
-            return HostValues.COVERAGE_PROBES;
         }
         if (!(value instanceof Number)) {
             return new Value.Unusable(

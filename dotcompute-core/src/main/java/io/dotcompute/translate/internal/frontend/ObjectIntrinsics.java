@@ -33,9 +33,6 @@ final class ObjectIntrinsics {
         if (owner == Objects.class && name.equals("requireNonNull") && arguments.size() == 1) {
             return requireNonNull(arguments.get(0));
         }
-        if (name.equals("$jacocoInit")) {
-            return HostValues.COVERAGE_PROBES;
-        }
         if (arguments.isEmpty()) {
             return owner.isEnum() && name.equals("values")
                     ? translation.objectArrays.constants(owner)
