@@ -174,6 +174,12 @@ final class CallResolver {
 
     /** A problem in the JDK or a library is told as one of the user's call, and without remedies for their code. */
     private Value inline(Class<?> owner, MethodCode code, List<Value> arguments) {
+        if (!ClassFiles.exists(code.owner)) {
+            throw translation.refuseCaller(
+                    "call " + owner.getSimpleName() + "." + code.method.name + ", whose code is in "
+                            + code.owner.getName() + ", a generated class with no class file",
+                    "Call it before the launch, and capture the result");
+        }
         if (code.has(Opcodes.ACC_NATIVE | Opcodes.ACC_ABSTRACT)) {
             throw CallRefusals.cannotCall(translation, owner, code.method.name);
         }

@@ -29,11 +29,17 @@ public final class ClassFiles {
     private ClassFiles() {}
 
     public static ClassNode of(Class<?> type) {
-        return PARSED.get(type)
-                .orElseThrow(
-                        () -> new KernelTranslationException(
-                                "Cannot find the class file of " + type.getName()
-                                        + ". Kernel code must be in a class that its loader can read as a resource, not in a generated class or a proxy."));
+        return PARSED.get(type).orElseThrow(() -> missing(type));
+    }
+
+    static KernelTranslationException missing(Class<?> type) {
+        return new KernelTranslationException(
+                "Cannot find the class file of " + type.getName()
+                        + ". Kernel code must be in a class that its loader can read as a resource, not in a generated class or a proxy.");
+    }
+
+    static boolean exists(Class<?> type) {
+        return PARSED.get(type).isPresent();
     }
 
     /** The class that code in {@code context} means by an internal name. */

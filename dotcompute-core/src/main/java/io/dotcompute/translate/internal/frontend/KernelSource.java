@@ -1,9 +1,9 @@
 package io.dotcompute.translate.internal.frontend;
 
-import io.dotcompute.kernel.ItemKernel3D;
-import io.dotcompute.kernel.ItemKernel2D;
-import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.error.KernelTranslationException;
+import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.kernel.ItemKernel2D;
+import io.dotcompute.kernel.ItemKernel3D;
 import io.dotcompute.translate.internal.host.Lambdas;
 import io.dotcompute.translate.internal.ir.Refusal;
 import java.lang.invoke.SerializedLambda;
@@ -98,6 +98,9 @@ public record KernelSource(Handle target, Class<?> context, List<Class<?>> argum
 
     MethodCode code() {
         MethodCode code = MethodCode.find(owner(), target.getName(), target.getDesc());
+        if (code != null && !ClassFiles.exists(code.owner)) {
+            throw ClassFiles.missing(code.owner);
+        }
         if (code == null) {
             throw new KernelTranslationException("The class file of " + owner().getName() + " has no method "
                     + target.getName() + ". It has changed since the class was loaded: restart the application.");

@@ -32,7 +32,7 @@ final class MethodCode {
     private static final ClassValue<Map<String, MethodCode>> DECLARED = new ClassValue<>() {
         @Override
         protected Map<String, MethodCode> computeValue(Class<?> type) {
-            ClassNode file = ClassFiles.of(type);
+            ClassNode file = ClassFiles.exists(type) ? ClassFiles.of(type) : withoutCode(type);
             return file.methods.stream()
                     .collect(Collectors.toMap(
                             method -> method.name + method.desc,
@@ -86,6 +86,20 @@ final class MethodCode {
             }
         }
         return best;
+    }
+
+    /** A generated subclass, such as that of a Spring configuration, has no class file, but inherits most methods. */
+    private static ClassNode withoutCode(Class<?> type) {
+        ClassNode file = new ClassNode();
+        for (Method method : type.getDeclaredMethods()) {
+            String descriptor = org.objectweb.asm.Type.getMethodDescriptor(method);
+            file.visitMethod(method.getModifiers(), method.getName(), descriptor, null, null);
+        }
+        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+            String descriptor = org.objectweb.asm.Type.getConstructorDescriptor(constructor);
+            file.visitMethod(constructor.getModifiers(), "<init>", descriptor, null, null);
+        }
+        return file;
     }
 
     static MethodCode of(Executable executable) {
