@@ -70,7 +70,7 @@ final class BoundCall implements KernelCall {
         CompiledKernel version = versionFor(grid, overlapping());
         version.jvm
                 .raceChecker()
-                .check(values.inputs(), values.arrays(), copies, version.sites.of(values.arguments()), grid, budget);
+                .check(values.inputs(), values.arrays(), copies, version.sites.of(values.shown()), grid, budget);
     }
 
     private CompiledKernel versionFor(Grid grid, boolean overlapping) {

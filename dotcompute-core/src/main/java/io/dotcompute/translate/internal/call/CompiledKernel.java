@@ -16,6 +16,7 @@ import io.dotcompute.translate.internal.analysis.RangeAnalysis;
 import io.dotcompute.translate.internal.analysis.WorkBound;
 import io.dotcompute.translate.internal.frontend.Frontend;
 import io.dotcompute.translate.internal.frontend.KernelSource;
+import io.dotcompute.translate.internal.host.HostUses;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.GridStages;
@@ -93,6 +94,7 @@ public final class CompiledKernel implements JavaKernel {
                 origin,
                 method,
                 shared.isEmpty() ? graph : AtomicAccumulation.of(graph, shared),
+                translated.uses(),
                 translated.usesWorkItem(),
                 translated.provisional(),
                 isAlwaysLong ? StopPolls.Where.IN_LOOPS : StopPolls.Where.NOWHERE,
@@ -105,6 +107,7 @@ public final class CompiledKernel implements JavaKernel {
             KernelSource origin,
             @Nullable Method method,
             Graph graph,
+            HostUses uses,
             boolean usesWorkItem,
             boolean provisional,
             StopPolls.Where polls,
@@ -116,7 +119,7 @@ public final class CompiledKernel implements JavaKernel {
         name = origin.name();
         analyses = new GraphAnalyses(graph);
         effects = new MemoryEffects(analyses);
-        parameters = original != null ? original.parameters : new Parameters(graph, effects);
+        parameters = original != null ? original.parameters : new Parameters(graph, effects, uses);
         launchChecks = new LaunchCheckCache(analyses, effects, parameters);
         sites = new FaultSites(name, graph);
         requirements = new KernelRequirements(name, graph, usesWorkItem);
@@ -147,6 +150,7 @@ public final class CompiledKernel implements JavaKernel {
                 origin,
                 method,
                 AtomicAccumulation.of(graph, shared),
+                parameters.uses,
                 requirements.usesWorkItem,
                 false,
                 polls,
@@ -164,6 +168,7 @@ public final class CompiledKernel implements JavaKernel {
                                 origin,
                                 method,
                                 graph,
+                                parameters.uses,
                                 requirements.usesWorkItem,
                                 false,
                                 where,

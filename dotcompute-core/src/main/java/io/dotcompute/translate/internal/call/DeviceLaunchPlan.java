@@ -163,7 +163,7 @@ record DeviceLaunchPlan(
 
     @Override
     public int nextStage(int[] status) {
-        StatusLayout.throwIfFaulted(status, compiled.sites.of(values.arguments()), grid);
+        StatusLayout.throwIfFaulted(status, compiled.sites.of(values.shown()), grid);
         return binding.stages().next(StatusLayout.requestedStages(status));
     }
 

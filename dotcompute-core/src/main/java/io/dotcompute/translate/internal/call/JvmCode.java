@@ -89,7 +89,7 @@ final class JvmCode {
         boolean isLong = workPerItem * itemsPerUnit > SHORT_UNIT_WORK;
         boolean generates = needsGeneratedCode
                 || ((isLong || hasLimits) && worthGenerating && !Debugger.ATTACHED)
-                || kernel.parameters.crossesProxy(values.arguments());
+                || kernel.parameters.uses.includeProxy(values.arguments());
         double unpolledWork = itemsPerUnit * (generates && isLong ? StopPolls.WORK_BEFORE_FIRST_POLL : workPerItem);
         return new BoundedWork(
                 generates
@@ -97,7 +97,7 @@ final class JvmCode {
                                 .work(
                                         values.inputs(),
                                         values.arrays(),
-                                        kernel.sites.of(values.arguments()),
+                                        kernel.sites.of(values.shown()),
                                         grid,
                                         overlapping)
                         : direct(subject, values, grid, overlapping),
@@ -153,7 +153,7 @@ final class JvmCode {
             dryRun = code;
         }
         if (code != null) {
-            code.work(values.inputs(), values.arrays(), kernel.sites.of(values.arguments()), grid, false)
+            code.work(values.inputs(), values.arrays(), kernel.sites.of(values.shown()), grid, false)
                     .run(item, item + 1);
         }
     }

@@ -7,6 +7,7 @@ import io.dotcompute.translate.internal.analysis.MemoryEffects;
 import io.dotcompute.translate.internal.host.BadArgumentException;
 import io.dotcompute.translate.internal.host.FlatArray;
 import io.dotcompute.translate.internal.host.HostPath;
+import io.dotcompute.translate.internal.host.HostUses;
 import io.dotcompute.translate.internal.host.PackedRows;
 import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.ir.Graph;
@@ -34,12 +35,14 @@ final class Parameters {
     record Values(
             long[] inputs,
             List<ArrayArgument> arrays,
-            @Nullable Object[] arguments) {}
+            @Nullable Object[] arguments,
+            @Nullable Object[] shown) {}
 
     private record Slot(Memory memory, boolean read, boolean written) {}
 
     final List<Node> inputs;
     final List<Memory> arrays;
+    final HostUses uses;
     private final Input[] sources;
     private final Slot[] slots;
     /** The arrays, then those of which only a length is used. */
@@ -48,7 +51,8 @@ final class Parameters {
     private final int[] pathOfInput;
     private final HostPath[] allPaths;
 
-    Parameters(Graph graph, MemoryEffects effects) {
+    Parameters(Graph graph, MemoryEffects effects, HostUses uses) {
+        this.uses = uses;
         inputs = graph.leaves(Op.INPUT);
         arrays = graph.memories().stream()
                 .filter(memory -> memory.space() == Memory.Space.GLOBAL)
@@ -82,16 +86,6 @@ final class Parameters {
         return Stream.of(allPaths).anyMatch(HostPath::isMutable);
     }
 
-    /** Whether any of them is a field of a proxy's target, where the kernel's own bytecode would read the proxy's. */
-    boolean crossesProxy(@Nullable Object[] arguments) {
-        for (HostPath path : allPaths) {
-            if (path.crossesProxy(arguments)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     Values read(@Nullable Object[] arguments) {
         Object[] data = new Object[paths.size()];
         boolean hasRows = false;
@@ -119,7 +113,7 @@ final class Parameters {
         if (hasRows) {
             refuseSharedRows(bound);
         }
-        return new Values(bits, List.of(bound), arguments);
+        return new Values(bits, List.of(bound), arguments, uses.readShown(arguments));
     }
 
     /** Sets the inputs that come from the grid. */

@@ -141,17 +141,19 @@ final class CallResolver {
         if (!isFixed && receiver.cases().stream().anyMatch(Value.Host.class::isInstance)) {
             receiver = translation.references.select(receiver, each -> translation.hostValues.receiver(each, code));
         }
-        return translation.references.dispatch(receiver, each -> targetFor(each, code, isFixed), (target, group) -> {
-            List<Value> all = withReceiver(group, arguments);
-            return target instanceof MethodCode method
-                    ? inline(owner, method, all)
-                    : apply(
-                            ((Value.Closure) group).target(),
-                            ((Value.Closure) group).context(),
-                            ((Value.Closure) group).parts(),
-                            type,
-                            all.subList(1, all.size()));
-        });
+        Value result =
+                translation.references.dispatch(receiver, each -> targetFor(each, code, isFixed), (target, group) -> {
+                    List<Value> all = withReceiver(group, arguments);
+                    return target instanceof MethodCode method
+                            ? inline(owner, method, all)
+                            : apply(
+                                    ((Value.Closure) group).target(),
+                                    ((Value.Closure) group).context(),
+                                    ((Value.Closure) group).parts(),
+                                    type,
+                                    all.subList(1, all.size()));
+                });
+        return translation.hostValues.returnedThrough(arguments.get(0), result);
     }
 
     /** The method that runs, or the kind of a lambda whose body does. */

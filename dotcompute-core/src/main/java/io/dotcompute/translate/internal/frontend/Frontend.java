@@ -1,6 +1,7 @@
 package io.dotcompute.translate.internal.frontend;
 
 import io.dotcompute.translate.internal.host.HostPath;
+import io.dotcompute.translate.internal.host.HostUses;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Fault;
@@ -25,7 +26,7 @@ public final class Frontend {
      * @param provisional whether it uses a class that this thread is still initialising. It then holds for one call, and
      *     no other thread may run its bytecode
      */
-    public record Result(Graph graph, boolean usesWorkItem, boolean provisional) {}
+    public record Result(Graph graph, HostUses uses, boolean usesWorkItem, boolean provisional) {}
 
     private Frontend() {}
 
@@ -83,6 +84,10 @@ public final class Frontend {
             }
         }
         translation.graph.normalizeEdges();
-        return new Result(translation.graph, translation.usesWorkItem, translation.classes.usedUnfinishedClass());
+        return new Result(
+                translation.graph,
+                translation.hostValues.uses(),
+                translation.usesWorkItem,
+                translation.classes.usedUnfinishedClass());
     }
 }

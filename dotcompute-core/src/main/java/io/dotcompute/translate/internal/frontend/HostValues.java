@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.host.HostPath;
+import io.dotcompute.translate.internal.host.HostUses;
 import io.dotcompute.translate.internal.host.Lambdas;
 import io.dotcompute.translate.internal.host.Proxies;
 import io.dotcompute.translate.internal.host.RawBits;
@@ -22,8 +23,11 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,8 +38,23 @@ final class HostValues {
     private final Translation translation;
     private final Map<Memory, Integer> dimensions = new HashMap<>();
 
+    private final Set<HostPath> receivers = new LinkedHashSet<>();
+    private final List<HostPath> shown = new ArrayList<>();
+
     HostValues(Translation translation) {
         this.translation = translation;
+    }
+
+    HostUses uses() {
+        return new HostUses(List.copyOf(receivers), List.copyOf(shown));
+    }
+
+    /** The place of an object among those that each launch reads for its exceptions. */
+    int show(HostPath path) {
+        if (!shown.contains(path)) {
+            shown.add(path);
+        }
+        return shown.indexOf(path);
     }
 
     static Value.Host constant(Object object) {
@@ -87,7 +106,12 @@ final class HostValues {
         if (!(object instanceof Value.Host host)) {
             throw translation.misuse(object);
         }
-        return member(host.path(), field);
+        if (!Modifier.isFinal(host.type().getModifiers())) {
+            receivers.add(host.path());
+        }
+        // A constant proxy's target need not be constant.
+        boolean isConstantProxy = host.path().isConstant() && Proxies.isProxy(host.type());
+        return member(isConstantProxy ? new HostPath.Target(host.path()) : host.path(), field);
     }
 
     private Value member(@Nullable HostPath owner, Field field) {
@@ -170,7 +194,24 @@ final class HostValues {
                             + host.path().name() + "', which would run " + String.join(", ", advice),
                     "Call it before the launch, or call a method to which no advice applies");
         }
+        receivers.add(host.path());
         return concrete(of(new HostPath.Target(host.path()), code.owner));
+    }
+
+    /** A proxy gives its caller itself, where the target has returned {@code this}. */
+    Value returnedThrough(Value receiver, Value result) {
+        Predicate<Value.Reference> isTarget = each -> each instanceof Value.Host host
+                && host.path() instanceof HostPath.Target target
+                && receiver.cases().stream()
+                        .anyMatch(proxy -> proxy instanceof Value.Host other
+                                && other.path().equals(target.owner()));
+        return result.cases().stream().noneMatch(isTarget)
+                ? result
+                : translation.references.select(
+                        result,
+                        each -> isTarget.test(each) && each instanceof Value.Host host
+                                ? new Value.Host(requireNonNull(host.path().owner()), host.type())
+                                : each);
     }
 
     /** See {@link #alignedWith}. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.host.HostObjects;
 import io.dotcompute.translate.internal.host.HostPath;
+import io.dotcompute.translate.internal.host.HostUses;
 import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Fault;
@@ -63,7 +64,11 @@ final class RecipeWriter {
         }
         if (value instanceof Value.Host host) {
             HostPath path = host.path();
-            return report -> path.read(report.arguments());
+            if (path.isConstant()) {
+                return report -> path.read(new Object[0]);
+            }
+            int slot = translation.hostValues.show(path);
+            return report -> HostUses.require(report.shown(slot));
         }
         if (value instanceof Value.Boxed boxed) {
             return number(boxed.node(), boxed.primitive());

@@ -128,7 +128,7 @@ public final class SpecializationGuards {
 
     /** Unless there is some, this guards that there is none. */
     List<String> advice(HostPath proxy, Method method) {
-        assume(proxy, new HasNoAdvice(proxy, method));
+        guards.add(new HasNoAdvice(proxy, method));
         return Proxies.advice(proxy.require(argumentsFor(proxy)), method);
     }
 

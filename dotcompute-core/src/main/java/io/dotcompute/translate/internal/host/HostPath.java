@@ -41,15 +41,6 @@ public sealed interface HostPath {
         return isStatic() && !isMutable();
     }
 
-    /** Whether it reads a field of a proxy, for which it takes that of the proxy's target. */
-    default boolean crossesProxy(@Nullable Object[] arguments) {
-        HostPath owner = owner();
-        return owner != null
-                && ((this instanceof Member
-                                && Proxies.isProxy(owner.require(arguments).getClass()))
-                        || owner.crossesProxy(arguments));
-    }
-
     default Object require(@Nullable Object[] arguments) {
         Object value = read(arguments);
         if (value == null) {
@@ -176,6 +167,11 @@ public sealed interface HostPath {
         @Override
         public Object read(@Nullable Object[] arguments) {
             return Proxies.unwrap(owner.require(arguments), owner.name());
+        }
+
+        @Override
+        public boolean isMutable() {
+            return true;
         }
     }
 }

@@ -14,12 +14,12 @@ public final class FaultSites {
     private final String kernel;
     private final List<Fault> faults;
     private final Map<Fault, Integer> numbers;
-    private final @Nullable Object[] arguments;
+    private final @Nullable Object[] shown;
 
     public FaultSites(String kernel, Graph graph) {
         this.kernel = kernel;
         numbers = new HashMap<>();
-        arguments = new Object[0];
+        shown = new Object[0];
         faults = graph.nodes().stream()
                 .map(Node::detail)
                 .filter(Fault.class::isInstance)
@@ -29,11 +29,11 @@ public final class FaultSites {
         faults.forEach(fault -> numbers.put(fault, numbers.size() + 1));
     }
 
-    private FaultSites(FaultSites sites, @Nullable Object[] arguments) {
+    private FaultSites(FaultSites sites, @Nullable Object[] shown) {
         kernel = sites.kernel;
         faults = sites.faults;
         numbers = sites.numbers;
-        this.arguments = arguments;
+        this.shown = shown;
     }
 
     public List<Fault> all() {
@@ -44,9 +44,9 @@ public final class FaultSites {
         return requireNonNull(numbers.get(node.detail(Fault.class)));
     }
 
-    /** The same sites, for a launch whose exceptions may show these arguments. */
-    public FaultSites of(@Nullable Object[] launchArguments) {
-        return new FaultSites(this, launchArguments);
+    /** The same sites, for a launch whose exceptions may show these objects. */
+    public FaultSites of(@Nullable Object[] objects) {
+        return new FaultSites(this, objects);
     }
 
     /** What an item has thrown, from the numbers that it recorded. */
@@ -87,7 +87,7 @@ public final class FaultSites {
     /** The code that makes an exception may throw one itself, as it would have in the kernel. */
     private Throwable evaluate(HostExpression recipe, long[] values) {
         try {
-            return (Throwable) requireNonNull(recipe.evaluate(new HostExpression.Report(values, arguments)));
+            return (Throwable) requireNonNull(recipe.evaluate(new HostExpression.Report(values, shown)));
         } catch (Throwable thrown) {
             return thrown;
         }

@@ -8,12 +8,12 @@ public interface HostExpression {
     /** What is known of one throw. */
     final class Report {
         private final long[] values;
-        private final @Nullable Object[] arguments;
+        private final @Nullable Object[] shown;
         private final IdentityHashMap<HostExpression, @Nullable Object> results = new IdentityHashMap<>();
 
-        Report(long[] values, @Nullable Object[] arguments) {
+        Report(long[] values, @Nullable Object[] shown) {
             this.values = values;
-            this.arguments = arguments;
+            this.shown = shown;
         }
 
         /** The bits of a number that the item has recorded. */
@@ -21,9 +21,9 @@ public interface HostExpression {
             return values[slot];
         }
 
-        /** Those of the launch. */
-        public @Nullable Object[] arguments() {
-            return arguments;
+        /** An object that the launch has read for its exceptions. */
+        public @Nullable Object shown(int slot) {
+            return shown[slot];
         }
     }
 
