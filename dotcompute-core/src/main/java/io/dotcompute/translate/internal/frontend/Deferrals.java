@@ -88,6 +88,14 @@ final class Deferrals {
                 details.stream().<Value>map(Value.Scalar::new).toList());
     }
 
+    /** A cast of a value whose class only the host will know. */
+    Value cast(Value.Deferred value, Class<?> type) {
+        return defer(
+                List.of("cast", type),
+                () -> new HostOperation(type, false, List.of(Object.class), values -> type.cast(values[0]), null),
+                List.of(value));
+    }
+
     /** The second value, which the host works out after the first. */
     Value after(Value first, Value second) {
         if (second instanceof Value.Instance exception && Throwable.class.isAssignableFrom(exception.type())) {
@@ -115,6 +123,12 @@ final class Deferrals {
         }
         if (isJdkText) {
             return call(method, arguments);
+        }
+        if (arguments.size() == 1
+                && arguments.get(0) instanceof Value.Instance exception
+                && Throwable.class.isAssignableFrom(exception.type())
+                && StackTraceHelpers.isOne(code)) {
+            return change(exception, code, arguments);
         }
         // A model calls the method that it replaces to have the JDK's own exception.
         boolean isOriginal =

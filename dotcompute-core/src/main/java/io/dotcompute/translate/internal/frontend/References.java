@@ -200,6 +200,11 @@ final class References {
         if (value instanceof Value.Unusable) {
             return value;
         }
+        if (value instanceof Value.Deferred deferred
+                && !deferred.operation().exact
+                && !type.isAssignableFrom(deferred.operation().type())) {
+            return translation.deferrals.cast(deferred, type);
+        }
         Value checked = require(
                 value,
                 type,
