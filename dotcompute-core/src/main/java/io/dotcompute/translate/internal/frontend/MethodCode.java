@@ -33,10 +33,11 @@ final class MethodCode {
         @Override
         protected Map<String, MethodCode> computeValue(Class<?> type) {
             ClassNode file = ClassFiles.exists(type) ? ClassFiles.of(type) : withoutCode(type);
+            SourceMap sourceMap = new SourceMap(file);
             return file.methods.stream()
                     .collect(Collectors.toMap(
                             method -> method.name + method.desc,
-                            method -> new MethodCode(type, file.sourceFile, method)));
+                            method -> new MethodCode(type, file.sourceFile, sourceMap, method)));
         }
     };
 
@@ -44,11 +45,13 @@ final class MethodCode {
     final MethodNode method;
     final List<AbstractInsnNode> instructions;
     private final @Nullable String file;
+    private final SourceMap sourceMap;
     private final int[] lines;
     private final Map<LabelNode, Integer> labels = new HashMap<>();
     private volatile @Nullable FlowGraph flowGraph;
 
-    private MethodCode(Class<?> owner, @Nullable String file, MethodNode method) {
+    private MethodCode(Class<?> owner, @Nullable String file, SourceMap sourceMap, MethodNode method) {
+        this.sourceMap = sourceMap;
         this.owner = owner;
         this.file = file;
         this.method = method;
@@ -235,7 +238,8 @@ final class MethodCode {
     }
 
     Position position(int index, @Nullable Position caller) {
-        return new Position(owner.getName(), method.name, file, instructions.isEmpty() ? -1 : lines[index], caller);
+        int line = instructions.isEmpty() ? -1 : lines[index];
+        return new Position(owner.getName(), method.name, file, line, sourceMap.placeOf(line), caller);
     }
 
     @Nullable

@@ -4,12 +4,17 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A line of Java, with the calls that it was inlined through. A line of -1 is unknown. */
+/**
+ * A line of Java, with the calls that it was inlined through. A line of -1 is unknown.
+ *
+ * @param mapped the file and line according to the class's source map, if it has one
+ */
 public record Position(
         String className,
         String method,
         @Nullable String file,
         int line,
+        @Nullable String mapped,
         @Nullable Position caller) {
     /** The innermost position that is not in the JDK or in the kernel library. */
     public Position inUserCode() {
@@ -35,6 +40,9 @@ public record Position(
     /** As in {@code Pricing.java:42}. */
     @Override
     public String toString() {
+        if (mapped != null) {
+            return mapped;
+        }
         String where = file != null ? file : className + "." + method;
         return line < 0 ? where : where + ":" + line;
     }

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * space and size, and any other array is an {@code int[]} argument.
  */
 public final class Listings {
-    private static final Position POSITION = new Position("Listed", "kernel", "Listed.java", 1, null);
+    private static final Position POSITION = new Position("Listed", "kernel", "Listed.java", 1, null, null);
     private static final Pattern LINE = Pattern.compile(" *(?:(\\w+) (v\\d+) = )?(\\w+) ?([^\\[]*?) ?(\\[.*])?");
     private static final Pattern ALLOCATED = Pattern.compile("(private|local)(\\d+)");
 
