@@ -41,7 +41,8 @@ final class JvmFaults {
         List<StackTraceElement> stack = List.of(thrown.getStackTrace());
         Fault raised = stack.stream()
                 .flatMap(frame -> sites.all().stream()
-                        .filter(fault -> canRaise(fault, thrown) && isAt(fault, frame))
+                        .filter(fault ->
+                                canRaise(fault, thrown) && (isAt(fault, frame) || isTrimmedTo(fault, frame, thrown)))
                         .sorted(Comparator.comparing(fault -> fault.kind() != Fault.Kind.THROWN)))
                 .findFirst()
                 .orElse(null);
@@ -97,6 +98,16 @@ final class JvmFaults {
             case THROWN -> fault.thrownType() == thrown.getClass() && thrown.getStackTrace().length > 0;
             default -> false;
         };
+    }
+
+    /** Kotlin's null checks take their own frames off the stack. The JVM's own messages start with "Cannot". */
+    private static boolean isTrimmedTo(Fault fault, StackTraceElement frame, Throwable thrown) {
+        return fault.kind() == Fault.Kind.THROWN
+                && thrown instanceof NullPointerException
+                && !String.valueOf(thrown.getMessage()).startsWith("Cannot ")
+                && fault.at().stack().stream()
+                        .anyMatch(caller -> caller.getClassName().equals(frame.getClassName())
+                                && caller.getLineNumber() == frame.getLineNumber());
     }
 
     private static boolean isAt(Fault fault, StackTraceElement frame) {
