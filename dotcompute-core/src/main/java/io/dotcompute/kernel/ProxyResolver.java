@@ -13,7 +13,7 @@ public interface ProxyResolver {
     /** Whether the objects of this class are proxies. */
     boolean isProxy(Class<?> type);
 
-    /** The object behind a proxy, which may be a proxy again, or null if that may differ from call to call. */
+    /** The object behind a proxy, which may be a proxy again, or null unless all of this thread's calls reach the same one. Each launch asks again. */
     @Nullable
     Object target(Object proxy);
 

@@ -36,8 +36,9 @@ public final class Proxies {
         while (isProxy(target.getClass())) {
             target = resolverOf(target).target(target);
             if (target == null) {
-                throw new BadArgumentException("'" + name + "' is a proxy whose target may change from call to call, as"
-                        + " a scoped or lazy bean's does. Copy what the kernel needs of it to local variables");
+                throw new BadArgumentException(
+                        "'" + name + "' is a proxy without one target, as that of a prototype or a"
+                                + " pool is. Copy what the kernel needs of it to local variables");
             }
         }
         return target;
