@@ -22,7 +22,8 @@ import org.objectweb.asm.Opcodes;
  * @param dimensions the number of id parameters that follow them
  */
 public record KernelSource(Handle target, Class<?> context, List<Class<?>> argumentTypes, int dimensions) {
-    private static final Pattern LAMBDA_NAME = Pattern.compile("lambda\\$([^$]+)\\$.*");
+    /** The names are those of javac and kotlinc. */
+    private static final Pattern LAMBDA_NAME = Pattern.compile("(?:lambda\\$|(?=.*\\$lambda\\$))([^$]+)\\$.*");
 
     public static KernelSource of(Method method) {
         Class<?> owner = method.getDeclaringClass();
@@ -80,12 +81,15 @@ public record KernelSource(Handle target, Class<?> context, List<Class<?>> argum
 
     /** As in {@code Pricing.scale}. */
     public String name() {
-        Matcher lambda = LAMBDA_NAME.matcher(target.getName());
         Class<?> named = owner();
+        Method enclosing =
+                named.isAnonymousClass() && target.getName().equals("run") ? named.getEnclosingMethod() : null;
+        String method = enclosing != null ? enclosing.getName() : target.getName();
+        Matcher lambda = LAMBDA_NAME.matcher(method);
         while (named.isAnonymousClass()) {
             named = named.getEnclosingClass();
         }
-        return named.getSimpleName() + "." + (lambda.matches() ? lambda.group(1) : target.getName());
+        return named.getSimpleName() + "." + (lambda.matches() ? lambda.group(1) : method);
     }
 
     public List<String> parameterNames() {
