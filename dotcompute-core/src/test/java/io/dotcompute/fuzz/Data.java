@@ -5,6 +5,7 @@ import io.dotcompute.fuzz.Library.Pair;
 import io.dotcompute.kernel.IntArray;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -180,7 +181,7 @@ public final class Data implements AutoCloseable {
         anyFloat = (float) real();
         anyDouble = real();
         anyPair = pair();
-        anyMode = Library.Mode.values()[count % 3];
+        anyMode = List.of(Library.Mode.values()).get(count % 3);
         anyScale = new Library.Scale(anyInteger);
     }
 

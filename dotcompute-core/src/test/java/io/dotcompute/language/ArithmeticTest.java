@@ -112,7 +112,7 @@ record ArithmeticTest(Backend backend) {
                 backend.runtime().device().arithmeticGaps().stream().anyMatch(gap -> gap.contains("become zero")),
                 "no subnormal floats");
         backend.checkDoubles(4096, i -> {
-            int divisor = 1 + (i * 0x9E3779B9 >>> (9 + i % 23));
+            int divisor = 1 + ((i * 0x9E3779B9) >>> (9 + i % 23));
             int dividend = divisor * (i % 5) + i % 3;
             return new double[] {
                 Float.intBitsToFloat(dividend) % Float.intBitsToFloat(divisor),

@@ -119,7 +119,7 @@ record RecursionTest(Backend backend) {
             long[] result = new long[12];
             int[] values = new int[12];
             for (int k = 0; k < values.length; k++) {
-                values[k] = (k + i) * 0x9E3779B9 >> 28;
+                values[k] = ((k + i) * 0x9E3779B9) >> 28;
             }
             quicksort(values, 0, values.length);
             for (int k = 0; k < values.length; k++) {

@@ -8,6 +8,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Null tests, identity, casts and enums. */
 @ParameterizedClass
 @EnumSource
+@SuppressWarnings("EnumOrdinal")
 record ReferencesTest(Backend backend) {
     private static int counter;
 
@@ -60,7 +61,7 @@ record ReferencesTest(Backend backend) {
                             ? -1
                             : (options.weights == null ? 1 : options.weights[i])
                                     + (options.limit != null ? 10 * options.limit : 0)
-                                    + (options.shape instanceof Circle circle ? 100 * circle.radius : 0));
+                                    + (options.shape instanceof Circle circle ? 100L * circle.radius : 0));
         }
     }
 

@@ -41,6 +41,7 @@ record ThrowsTest(Backend backend) {
         }
     }
 
+    @SuppressWarnings("UnnecessaryStringBuilder")
     private static RuntimeException tooLarge(long value) {
         return new IllegalStateException(
                 new StringBuilder("Too large: ").append(value).append('!').toString());
@@ -58,7 +59,7 @@ record ThrowsTest(Backend backend) {
             switch (i) {
                 case 2 ->
                     throw new ArithmeticException(
-                            name + i + (char) ('a' + i) + (i > 1) + (byte) (i * 100) + i * 1e300 + (i + 1L << 40));
+                            name + i + (char) ('a' + i) + (i > 1) + (byte) (i * 100) + i * 1e300 + ((i + 1L) << 40));
                 case 3 -> throw tooLarge((long) i << 33);
                 case 4 -> throw new UnsupportedOperationException(describe(i));
                 case 5 ->

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class CarriedValues {
     /** Where a number that varies is kept. */
     interface Storage {
-        /** @param first its value on entry, or any value of its type */
+        /** Makes room for a number, given its value on entry or any value of its type. */
         Node open(Node first);
 
         void carry(Node opened, Node next);
@@ -43,7 +43,7 @@ final class CarriedValues {
     private final Set<Node> varying = new LinkedHashSet<>();
     private final List<@Nullable Value> opened = new ArrayList<>();
 
-    /** @param madeInside whether the objects of an origin are made anew in each iteration */
+    /** {@code madeInside} tells whether the objects of an origin are made anew in each iteration. */
     CarriedValues(Translation translation, Map<Integer, Value> hints, Storage storage, Predicate<Object> madeInside) {
         this.translation = translation;
         this.hints = hints;

@@ -74,7 +74,7 @@ public sealed interface HostPath {
         }
     }
 
-    /** @param owner the lambda */
+    /** A value that a lambda has captured. */
     record Captured(HostPath owner, int index, String name) implements HostPath {
         @Override
         public @Nullable Object read(@Nullable Object[] arguments) {
@@ -157,7 +157,7 @@ public sealed interface HostPath {
         }
     }
 
-    /** @param owner a proxy */
+    /** The object behind a proxy. */
     record Target(HostPath owner) implements HostPath {
         @Override
         public String name() {

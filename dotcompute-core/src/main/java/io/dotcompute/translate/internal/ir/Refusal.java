@@ -14,7 +14,7 @@ public final class Refusal {
         return new KernelTranslationException(describe(position.inUserCode(), position, problem, remedy));
     }
 
-    /** @param line the one to lead with */
+    /** The text of such an error, which leads with the given line. */
     public static String describe(Position line, Position position, String problem, String remedy) {
         StringBuilder message = new StringBuilder(line + ": a kernel cannot " + problem + ". " + remedy + ".");
         position.stack().forEach(frame -> message.append("\n\tin ").append(frame));
