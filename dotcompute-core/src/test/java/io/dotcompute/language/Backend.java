@@ -144,7 +144,7 @@ enum Backend {
         }
     }
 
-    private static String withoutPlace(Throwable thrown) {
+    static String withoutPlace(Throwable thrown) {
         return String.valueOf(thrown.getMessage())
                 .replaceFirst(" at \\S+, item .*| \\(\\S+ (and \\S+ are|is) in .*", "");
     }

@@ -5,13 +5,15 @@ import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Relation;
+import java.io.Serializable;
+import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.objectweb.asm.ConstantDynamic;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
@@ -30,7 +32,11 @@ final class Bootstraps {
         List<Object> constants = List.of(site.bsmArgs);
         return switch (site.bsm.getOwner()) {
             case "java/lang/invoke/LambdaMetafactory" ->
-                new Value.Closure((Handle) constants.get(1), caller, type.returnType(), arguments);
+                new Value.Closure(
+                        (Handle) constants.get(1),
+                        caller,
+                        interfacesOf(type.returnType(), constants, caller),
+                        arguments);
             case "java/lang/invoke/StringConcatFactory" ->
                 constants.isEmpty()
                         ? translation.deferrals.concatenation("\1".repeat(arguments.size()), constants, type, arguments)
@@ -44,6 +50,21 @@ final class Bootstraps {
                         "use the dynamic calls of " + site.bsm.getOwner().replace('/', '.'),
                         "Compile this code statically");
         };
+    }
+
+    /** After the flags of {@code altMetafactory} come the other interfaces of an intersection cast, with their count. */
+    private static List<Class<?>> interfacesOf(Class<?> functional, List<Object> constants, Class<?> caller) {
+        List<Class<?>> types = new ArrayList<>(List.of(functional));
+        int flags = constants.size() > 3 ? (Integer) constants.get(3) : 0;
+        if ((flags & LambdaMetafactory.FLAG_SERIALIZABLE) != 0) {
+            types.add(Serializable.class);
+        }
+        if ((flags & LambdaMetafactory.FLAG_MARKERS) != 0) {
+            for (Object marker : constants.subList(5, 5 + (Integer) constants.get(4))) {
+                types.add(ClassFiles.resolve(((org.objectweb.asm.Type) marker).getInternalName(), caller));
+            }
+        }
+        return types;
     }
 
     private Value recordMethod(String name, Class<?> type, List<Value> arguments) {
@@ -141,10 +162,6 @@ final class Bootstraps {
     }
 
     private Node isConstant(Value value, Class<?> type, Object name) {
-        Object constant = Stream.of(type.getEnumConstants())
-                .filter(each -> ((Enum<?>) each).name().equals(name))
-                .findFirst()
-                .orElseThrow();
-        return translation.references.areSame(value, HostValues.constant(constant));
+        return translation.references.areSame(value, HostValues.enumConstant(type, name));
     }
 }

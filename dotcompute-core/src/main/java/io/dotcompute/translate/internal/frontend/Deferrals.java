@@ -142,7 +142,9 @@ final class Deferrals {
             }
             Value translated = translation.attempt(() -> {
                 Value result = translate.get();
-                Value.Unusable unusable = onlyServesThrow ? Values.unusableIn(snapshot(result)) : null;
+                Value.Unusable unusable = onlyServesThrow
+                        ? Values.unusableIn(snapshot(result))
+                        : result instanceof Value.Unusable itself ? itself : null;
                 if (unusable != null) {
                     throw translation.misuse(unusable);
                 }

@@ -61,6 +61,13 @@ final class HostValues {
         return new Value.Host(new HostPath.Constant(object, object.getClass().getSimpleName()), object.getClass());
     }
 
+    static Value.Host enumConstant(Class<?> type, Object name) {
+        return constant(Stream.of(type.getEnumConstants())
+                .filter(each -> ((Enum<?>) each).name().equals(name))
+                .findFirst()
+                .orElseThrow());
+    }
+
     Value of(HostPath path, Class<?> type) {
         ElementType primitive = ElementType.ofPrimitive(type);
         if (primitive != null) {
@@ -80,13 +87,25 @@ final class HostValues {
                     requireNonNull(stored.deviceArray()));
         }
         ElementType element = type.isArray() ? ElementAccess.storedAs(type) : null;
-        if (element != null) {
+        if (element != null && !isShortAndJagged(constant)) {
             return javaArray(path, type, element);
         }
         // One object is one constant, by whichever field it is reached.
         return constant == null
                 ? new Value.Host(path, type)
                 : new Value.Host(new HostPath.Constant(constant, path.name()), constant.getClass());
+    }
+
+    /** Such a table cannot be flattened, so each of its rows is passed as an array of its own. */
+    private static boolean isShortAndJagged(@Nullable Object constant) {
+        return constant instanceof Object[] rows
+                && rows.length <= ObjectArrays.MAX_LENGTH
+                && rows.getClass().getComponentType().isArray()
+                && Stream.of(rows)
+                                .map(row -> row == null ? -1 : Array.getLength(row))
+                                .distinct()
+                                .count()
+                        > 1;
     }
 
     Value staticField(Field field) {
@@ -98,6 +117,9 @@ final class HostValues {
         translation.classes.ensure(owner);
         if (SwitchTables.isTable(field)) {
             return SwitchTables.ofField(translation, field);
+        }
+        if (field.isEnumConstant() && !field.trySetAccessible()) {
+            return enumConstant(owner, field.getName());
         }
         return ClosedFields.holdsConstants(field) ? translation.objectArrays.constants(owner) : member(null, field);
     }
@@ -268,10 +290,7 @@ final class HostValues {
                     source.argumentTypes().get(i)));
         }
         return new Value.Closure(
-                source.target(),
-                source.context(),
-                ClassFiles.resolve(lambda.getFunctionalInterfaceClass(), example.getClass()),
-                captured);
+                source.target(), source.context(), List.of(example.getClass().getInterfaces()), captured);
     }
 
     private Node number(HostPath path, ElementType element) {

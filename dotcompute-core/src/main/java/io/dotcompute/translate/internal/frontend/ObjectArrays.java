@@ -76,7 +76,13 @@ final class ObjectArrays {
         }
         long length = translation.guards.fixValue(new HostPath.Length(host.path()));
         if (length > MAX_LENGTH) {
-            throw tooLong("use '" + host.path().name() + "', a " + host.type().getSimpleName());
+            Problem problem =
+                    tooLong("use '" + host.path().name() + "', a " + host.type().getSimpleName());
+            // The caller cannot change a library's own table.
+            throw host.path() instanceof HostPath.Member member
+                            && !translation.problems.isUsers(member.field().getDeclaringClass())
+                    ? translation.refuse(problem.what, problem.remedy)
+                    : problem;
         }
         return translation.graph.constant((int) length);
     }

@@ -12,6 +12,7 @@ import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.HostExpression;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.jdk.Factories;
 import io.dotcompute.translate.internal.jdk.Models;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
@@ -22,6 +23,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -145,13 +147,14 @@ final class RecipeWriter {
     private HostExpression object(Value.Instance object) {
         Class<?> type = object.type();
         List<Field> fields = Instances.fieldsOf(type);
-        if (Models.isModel(type) || !fields.stream().allMatch(Field::trySetAccessible)) {
+        Function<Object[], Object> factory = Factories.of(type);
+        if (factory == null && (Models.isModel(type) || !fields.stream().allMatch(Field::trySetAccessible))) {
             throw translation.refuse(
                     "give an exception a " + Models.represented(type).getSimpleName() + " that it has made",
                     "Give it the numbers in that object");
         }
         return applying(
-                values -> HostObjects.create(type, fields, values),
+                values -> factory != null ? factory.apply(values) : HostObjects.create(type, fields, values),
                 object.parts()
                         .subList(Instances.firstField(type), object.parts().size()),
                 fields.stream().<Class<?>>map(Field::getType).toList());

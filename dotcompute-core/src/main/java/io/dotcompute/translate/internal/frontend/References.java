@@ -165,7 +165,7 @@ final class References {
             return array.type();
         }
         if (reference instanceof Value.Closure closure) {
-            return closure.type();
+            return closure.types().get(0);
         }
         if (reference instanceof Value.Boxed boxed) {
             return boxed.type();
@@ -180,7 +180,9 @@ final class References {
                 : reference instanceof Value.Deferred deferred
                         ? deferred.operation().type()
                         : Object.class;
-        if (type.isAssignableFrom(declared)) {
+        if (type.isAssignableFrom(declared)
+                || (reference instanceof Value.Closure closure
+                        && closure.types().stream().anyMatch(type::isAssignableFrom))) {
             return true;
         }
         settleNullness(reference);

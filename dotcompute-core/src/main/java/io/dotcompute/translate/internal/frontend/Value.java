@@ -152,17 +152,17 @@ sealed interface Value {
 
     /**
      * A lambda or method reference, whose parts are what it captures. The names in its handle are resolved from the class
-     * {@code context}.
+     * {@code context}. Its functional interface comes first among its types.
      */
-    record Closure(Handle target, Class<?> context, Class<?> type, List<Value> parts) implements Reference {
+    record Closure(Handle target, Class<?> context, List<Class<?>> types, List<Value> parts) implements Reference {
         @Override
         public Object kind() {
-            return List.of(target, context, type, parts.size());
+            return List.of(target, context, types, parts.size());
         }
 
         @Override
         public Closure with(List<Value> newParts, Set<Origin> unused) {
-            return new Closure(target, context, type, newParts);
+            return new Closure(target, context, types, newParts);
         }
     }
 
