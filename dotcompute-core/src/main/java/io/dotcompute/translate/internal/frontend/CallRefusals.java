@@ -19,21 +19,30 @@ final class CallRefusals {
 
     static Problem cannotCall(Translation translation, Class<?> owner, String name) {
         String call = describe(owner, name);
-        if (owner.getPackageName().equals("java.util.concurrent.atomic")) {
-            return translation.refuse(call, "Use Atomics on an element of an array; for a total, use Algorithms");
+        return CharSequence.class.isAssignableFrom(owner)
+                ? translation.refuse("use strings (it would " + call + ")", "Pass the text as a char[] or byte[]")
+                : translation.refuse(call, remedyFor(owner, name));
+    }
+
+    private static String remedyFor(Class<?> owner, String name) {
+        if (DeviceArray.class.isAssignableFrom(owner)) {
+            return "Use only get, set and length";
         }
-        if (CharSequence.class.isAssignableFrom(owner)) {
-            return translation.refuse("use strings (it would " + call + ")", "Pass the text as a char[] or byte[]");
+        if (Iterable.class.isAssignableFrom(owner) || Map.class.isAssignableFrom(owner)) {
+            return "Copy the data to an array before the launch";
         }
-        return translation.refuse(
-                call,
-                DeviceArray.class.isAssignableFrom(owner)
-                        ? "Use only get, set and length"
-                        : Iterable.class.isAssignableFrom(owner) || Map.class.isAssignableFrom(owner)
-                                ? "Copy the data to an array before the launch"
-                                : name.equals("random") || RandomGenerator.class.isAssignableFrom(owner)
-                                        ? "Make a generator in the item, as in new SplittableRandom(seed + i), or use Philox"
-                                        : OWN_HELPER);
+        if (name.equals("random") || RandomGenerator.class.isAssignableFrom(owner)) {
+            return name.equals("nextGaussian") || name.equals("nextExponential")
+                    ? "Use new Random(seed + i).nextGaussian(), or work it out from nextDouble()"
+                    : "Make a generator in the item, as in new SplittableRandom(seed + i), or use Philox";
+        }
+        return switch (owner.getPackageName()) {
+            case "java.util.concurrent.atomic" -> "Use Atomics on an element of an array; for a total, use Algorithms";
+            case "java.util.stream" -> "Write this pipeline as a loop";
+            case "java.math" -> "Use long, and Math.multiplyHigh for a product of 128 bits";
+            case "java.time" -> "Read the clock, parse, format and look up a ZoneOffset before or after the launch";
+            default -> OWN_HELPER;
+        };
     }
 
     static Problem cannotReadLambda(Translation translation, MethodCode method) {
@@ -43,6 +52,8 @@ final class CallRefusals {
     }
 
     static Problem inLibrary(Class<?> owner, String name, Problem inside) {
-        return new Problem(inside.at, describe(owner, name) + ", whose code would " + inside.what, OWN_HELPER, true);
+        String call =
+                name.equals("<init>") ? "call this constructor of " + owner.getSimpleName() : describe(owner, name);
+        return new Problem(inside.at, call + ", whose code would " + inside.what, OWN_HELPER, true);
     }
 }

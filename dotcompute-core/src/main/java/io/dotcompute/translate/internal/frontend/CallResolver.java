@@ -6,11 +6,11 @@ import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.kernel.internal.ItemIndex;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.jdk.Constructs;
 import io.dotcompute.translate.internal.jdk.Models;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Opcodes;
 
@@ -19,11 +19,13 @@ final class CallResolver {
     private final Translation translation;
     private final Intrinsics intrinsics;
     private final ObjectIntrinsics objectIntrinsics;
+    private final ReflectionIntrinsics reflection;
 
     CallResolver(Translation translation) {
         this.translation = translation;
         intrinsics = new Intrinsics(translation);
         objectIntrinsics = new ObjectIntrinsics(translation);
+        reflection = new ReflectionIntrinsics(translation);
     }
 
     /** The type of a handle, with its receiver as the first parameter. */
@@ -47,9 +49,7 @@ final class CallResolver {
         }
         Value result;
         if (target.getTag() == Opcodes.H_NEWINVOKESPECIAL) {
-            arguments.add(0, translation.instances.allocate(owner));
-            result = translation.instances.whileHolding(
-                    arguments.get(0), () -> call(owner, target.getName(), declared, arguments, true));
+            result = newObject(owner, declared, arguments);
         } else {
             boolean direct = target.getTag() == Opcodes.H_INVOKESTATIC || target.getTag() == Opcodes.H_INVOKESPECIAL;
             result = call(owner, target.getName(), declared, arguments, direct);
@@ -81,6 +81,7 @@ final class CallResolver {
     Value call(Class<?> owner, String name, MethodType type, List<Value> given, boolean direct) {
         Value known = intrinsics.call(owner, name, type, given);
         known = known != null ? known : objectIntrinsics.call(owner, name, type, given);
+        known = known != null ? known : reflection.call(owner, name, type, given);
         if (known != null) {
             return known;
         }
@@ -92,10 +93,13 @@ final class CallResolver {
         if (code.isConstructor()) {
             return construct(code, given);
         }
+        if (Models.isModel(owner) && code.isMarked(Constructs.class)) {
+            return newObject(type.returnType(), type.changeReturnType(void.class), given);
+        }
         if (code.has(Opcodes.ACC_STATIC)) {
             return owner == ItemIndex.class
                     ? translation.exceptions.atIndex(translation.number(given.get(0)), () -> inline(owner, code, given))
-                    : translation.deferrals.callOrDefer(code, given, () -> inline(owner, replaced(code), given));
+                    : translation.deferrals.callOrDefer(code, given, () -> inline(owner, code.orModel(), given));
         }
         List<Value> arguments = withReceiver(translation.references.nonNull(given.get(0)), given);
         return direct
@@ -109,9 +113,10 @@ final class CallResolver {
         return replaced;
     }
 
-    private static MethodCode replaced(MethodCode code) {
-        Class<?> model = Models.of(code.owner);
-        return Objects.requireNonNullElse(model == null ? null : code.replacementIn(model), code);
+    private Value newObject(Class<?> type, MethodType constructor, List<Value> arguments) {
+        List<Value> all = new ArrayList<>(arguments);
+        all.add(0, translation.instances.allocate(type));
+        return translation.instances.whileHolding(all.get(0), () -> call(type, "<init>", constructor, all, true));
     }
 
     private Value construct(MethodCode code, List<Value> arguments) {
@@ -145,7 +150,7 @@ final class CallResolver {
                 translation.references.dispatch(receiver, each -> targetFor(each, code, isFixed), (target, group) -> {
                     List<Value> all = withReceiver(group, arguments);
                     return target instanceof MethodCode method
-                            ? inline(owner, method, all)
+                            ? inline(owner, method.orModel(), all)
                             : apply(
                                     ((Value.Closure) group).target(),
                                     ((Value.Closure) group).context(),

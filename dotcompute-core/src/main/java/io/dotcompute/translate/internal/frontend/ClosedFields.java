@@ -22,7 +22,10 @@ final class ClosedFields {
         Class<?> model = Models.of(owner);
         for (Method method : model == null ? new Method[0] : model.getDeclaredMethods()) {
             ReadsField reads = method.getAnnotation(ReadsField.class);
-            if (reads != null && reads.value().equals(field.getName()) && method.trySetAccessible()) {
+            if (reads != null
+                    && reads.value().equals(field.getName())
+                    && fits(method, field)
+                    && method.trySetAccessible()) {
                 return method;
             }
         }
@@ -33,6 +36,13 @@ final class ClosedFields {
                         && method.trySetAccessible())
                 .min(Comparator.comparing(Method::getName))
                 .orElse(null);
+    }
+
+    /** One model may serve several classes. */
+    private static boolean fits(Method reader, Field field) {
+        return reader.getParameterCount() == 0
+                ? reader.getReturnType() == field.getType()
+                : reader.getParameterTypes()[0] == field.getDeclaringClass();
     }
 
     private static boolean onlyReturns(Method method, Field field) {

@@ -197,6 +197,10 @@ final class HostValues {
         if (type.isSynthetic() && Lambdas.isDescribable(translation.guards.fixClass(host.path()))) {
             return closure(host.path(), translation.guards.fixClass(host.path()));
         }
+        Value.Closure found = StaticLambdas.find(type);
+        if (found != null) {
+            return found;
+        }
         Class<?> primitive = MethodType.methodType(type).unwrap().returnType();
         if (primitive.isPrimitive()) {
             return new Value.Boxed(primitive, translation.number(of(host.path(), primitive)));

@@ -22,6 +22,7 @@ import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.jdk.StrictLog;
 import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.List;
@@ -85,6 +86,9 @@ final class Intrinsics {
         Builder builder = translation.builder;
         Builtin builtin = Builtin.named(name);
         if (builtin != null) {
+            if (owner == StrictMath.class && builtin == Builtin.LOG) {
+                return translation.calls.callStatic(StrictLog.class, name, type, arguments.get(0));
+            }
             if (owner == StrictMath.class && !builtin.isExact()) {
                 throw translation.refuse("give the exact bits of StrictMath." + name, "Use Math." + name);
             }

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.translate.internal.ir.Position;
 import io.dotcompute.translate.internal.jdk.AnyArray;
+import io.dotcompute.translate.internal.jdk.Models;
+import io.dotcompute.translate.internal.jdk.OnReceiver;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
@@ -142,13 +145,32 @@ final class MethodCode {
     /** The method of one of the {@link Models} that replaces this one, whatever it returns. */
     @Nullable
     MethodCode replacementIn(Class<?> model) {
-        List<org.objectweb.asm.Type> wanted = List.of(org.objectweb.asm.Type.getArgumentTypes(method.desc));
+        return replacementIn(
+                model, has(Opcodes.ACC_STATIC), List.of(org.objectweb.asm.Type.getArgumentTypes(method.desc)));
+    }
+
+    /** The static method of its class's model that replaces this one, or else this one. */
+    MethodCode orModel() {
+        Class<?> model = Models.of(owner);
+        if (model == null) {
+            return this;
+        }
+        List<org.objectweb.asm.Type> wanted =
+                new ArrayList<>(List.of(org.objectweb.asm.Type.getArgumentTypes(method.desc)));
+        if (!has(Opcodes.ACC_STATIC)) {
+            wanted.add(0, org.objectweb.asm.Type.getType(owner));
+        }
+        MethodCode found = replacementIn(model, true, wanted);
+        return found != null && found.isMarked(OnReceiver.class) != has(Opcodes.ACC_STATIC) ? found : this;
+    }
+
+    private @Nullable MethodCode replacementIn(Class<?> model, boolean isStatic, List<org.objectweb.asm.Type> wanted) {
         return DECLARED.get(model).values().stream()
                 .filter(other -> other.method.name.equals(method.name)
-                        && other.has(Opcodes.ACC_STATIC) == has(Opcodes.ACC_STATIC)
+                        && other.has(Opcodes.ACC_STATIC) == isStatic
                         && !other.has(Opcodes.ACC_BRIDGE)
                         && other.takes(wanted))
-                .min(Comparator.comparing(MethodCode::takesAnyArray))
+                .min(Comparator.comparing(other -> other.isMarked(AnyArray.class)))
                 .orElse(null);
     }
 
@@ -159,12 +181,12 @@ final class MethodCode {
                         .allMatch(at -> own[at].equals(types.get(at))
                                 || (own[at].getDescriptor().equals("[Ljava/lang/Object;")
                                         && types.get(at).getSort() >= org.objectweb.asm.Type.ARRAY
-                                        && takesAnyArray()));
+                                        && isMarked(AnyArray.class)));
     }
 
-    private boolean takesAnyArray() {
+    boolean isMarked(Class<? extends Annotation> annotation) {
         Executable executable = reflected();
-        return executable != null && executable.isAnnotationPresent(AnyArray.class);
+        return executable != null && executable.isAnnotationPresent(annotation);
     }
 
     /** Null unless the host can call it. */

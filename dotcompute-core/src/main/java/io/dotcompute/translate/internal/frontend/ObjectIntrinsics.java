@@ -8,6 +8,7 @@ import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,7 +91,28 @@ final class ObjectIntrinsics {
     }
 
     private Value anyArray(String name, List<Value> arguments) {
+        if (name.equals("compare")) {
+            Class<?> box = switch (translation.number(arguments.get(0)).type()) {
+                case LONG -> Long.class;
+                case FLOAT -> Float.class;
+                case DOUBLE -> Double.class;
+                default -> Integer.class;
+            };
+            return translation.calls.callStatic(
+                    box,
+                    name,
+                    MethodType.methodType(Integer.class, box, box).unwrap(),
+                    arguments.get(0),
+                    arguments.get(1));
+        }
         References references = translation.references;
+        if (name.equals("perClass")) {
+            MethodType type = MethodType.methodType(int.class, Object.class);
+            return references.forEachCase(
+                    arguments.get(0),
+                    each -> translation.calls.call(
+                            ToIntFunction.class, "applyAsInt", type, List.of(arguments.get(1), each), false));
+        }
         Value array = translation.elements.asArray(arguments.get(0));
         return switch (name) {
             case "newLike" ->
@@ -99,6 +121,7 @@ final class ObjectIntrinsics {
                         references::classOf,
                         (type, unused) -> translation.allocations.privateArray(
                                 type, List.of(translation.number(arguments.get(1)))));
+            case "holdsReferences" -> translation.number(references.isInstance(array, Object[].class));
             case "elementName" ->
                 references.select(array, each -> {
                     Class<?> component = references.classOf(each).getComponentType();

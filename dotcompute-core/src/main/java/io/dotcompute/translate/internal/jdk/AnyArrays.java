@@ -1,5 +1,8 @@
 package io.dotcompute.translate.internal.jdk;
 
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
 /** What a method marked {@link AnyArray} may ask the compiler about an array's real type. */
 public final class AnyArrays {
     private AnyArrays() {}
@@ -19,7 +22,21 @@ public final class AnyArrays {
         throw onlyInlined();
     }
 
-    private static IllegalStateException onlyInlined() {
+    static boolean holdsReferences(Object[] array) {
+        throw onlyInlined();
+    }
+
+    /** Compares two primitive elements as their box's {@code compare} does, so -0.0 is below 0.0 and NaN is last. */
+    static int compare(Object first, Object second) {
+        throw onlyInlined();
+    }
+
+    /** Translates the function apart for each class that an element may have, so that its tests of class are constant. */
+    static int perClass(@Nullable Object element, ToIntFunction<@Nullable Object> function) {
+        throw onlyInlined();
+    }
+
+    static IllegalStateException onlyInlined() {
         return new IllegalStateException("Only a kernel can call this");
     }
 }

@@ -1,8 +1,26 @@
 package io.dotcompute.translate.internal.jdk;
 
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,28 +28,56 @@ import org.jspecify.annotations.Nullable;
  * inlined.
  *
  * <ul>
- *   <li>A model's static method replaces the JDK's of the same name and parameters. See also {@link AnyArray}.
+ *   <li>A model's static method replaces the JDK's of the same name and parameters. See also {@link AnyArray},
+ *       {@link OnReceiver} and {@link Constructs}.
  *   <li>Just before a {@code throw}, a model's call of the very method that it replaces is left to the host, which so gets the
  *       JDK's own exception. A handler in the kernel sees the one that the model throws.
- *   <li>A model of {@link #INSTANCES} is what {@code new} makes. Its constructors and methods replace the JDK's of the same
+ *   <li>A model of {@link #INSTANCES} is what {@code new} makes, or stands for an interface. Its constructors and methods replace the JDK's of the same
  *       name and parameters, and no constructor of the JDK's runs.
  *   <li>A method with {@link ReadsField} runs on the host.
  * </ul>
  */
 public final class Models {
-    private static final Map<Class<?>, Class<?>> INSTANCES = Map.of(StringBuilder.class, StringBuilderModel.class);
+    private static final Map<Class<?>, Class<?>> INSTANCES = Map.ofEntries(
+            Map.entry(ArrayList.class, ArrayListModel.class),
+            Map.entry(AtomicLong.class, AtomicLongModel.class),
+            Map.entry(ByteBuffer.class, ByteBufferModel.class),
+            Map.entry(DoubleStream.class, DoubleStreamModel.class),
+            Map.entry(IntStream.class, IntStreamModel.class),
+            Map.entry(LongStream.class, LongStreamModel.class),
+            Map.entry(Stream.class, StreamModel.class),
+            Map.entry(StringBuilder.class, StringBuilderModel.class),
+            Map.entry(ZoneRules.class, FixedRulesModel.class));
 
     private static final Map<Class<?>, Class<?>> STATIC_METHODS = Map.ofEntries(
             Map.entry(Arrays.class, ArraysModel.class),
+            Map.entry(Character.class, CharacterModel.class),
+            Map.entry(Collections.class, CollectionsModel.class),
+            Map.entry(CRC32.class, Crc32Model.class),
+            Map.entry(Duration.class, DurationModel.class),
+            Map.entry(LocalTime.class, LocalTimeModel.class),
             Map.entry(Math.class, MathModel.class),
             Map.entry(Objects.class, ObjectsModel.class),
+            Map.entry(Optional.class, OptionalModel.class),
+            Map.entry(OptionalDouble.class, OptionalModel.class),
+            Map.entry(OptionalInt.class, OptionalModel.class),
+            Map.entry(OptionalLong.class, OptionalModel.class),
             Map.entry(StrictMath.class, MathModel.class),
-            Map.entry(System.class, SystemModel.class));
+            Map.entry(System.class, SystemModel.class),
+            Map.entry(TimeUnit.class, TimeUnitModel.class),
+            Map.entry(ZoneOffset.class, FixedRulesModel.class));
+
+    private static final Map<String, Class<?>> UNEXPORTED = Map.of(
+            "jdk.internal.util.ArraysSupport",
+            ArraysSupportModel.class,
+            "jdk.internal.util.Preconditions",
+            PreconditionsModel.class);
 
     private Models() {}
 
     public static @Nullable Class<?> of(Class<?> jdkClass) {
-        return STATIC_METHODS.getOrDefault(jdkClass, INSTANCES.get(jdkClass));
+        return STATIC_METHODS.getOrDefault(
+                jdkClass, INSTANCES.getOrDefault(jdkClass, UNEXPORTED.get(jdkClass.getName())));
     }
 
     public static boolean isModel(Class<?> type) {
