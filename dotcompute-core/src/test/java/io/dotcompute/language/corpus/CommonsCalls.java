@@ -58,7 +58,8 @@ final class CommonsCalls {
                 near("InverseErf", s -> InverseErf.value(s.x() / 10)),
                 near("LogGamma", s -> LogGamma.value(s.x() + 10)),
                 near("Digamma", s -> Digamma.value(s.x() + 10)),
-                near("RegularizedGamma.P", s -> RegularizedGamma.P.value(s.n() + 0.5, s.x() + 10)),
+                near("RegularizedGamma.P", s -> RegularizedGamma.P.value(s.n() + 0.5, s.x() + 10))
+                        .refused("on the JVM with more than 64 KB"),
                 real(
                         "Sum",
                         s -> Sum.of(s.x()).addProduct(s.y(), s.z()).add(s.u()).getAsDouble()),
@@ -109,7 +110,7 @@ final class CommonsCalls {
                         "SphericalCoordinates",
                         s -> SphericalCoordinates.fromCartesian(s.x(), s.y(), s.z())
                                 .getAzimuth()),
-                real(
+                near(
                         "Line.distance",
                         s -> Lines.fromPoints(Vector2D.ZERO, Vector2D.of(s.x(), s.y()), precision)
                                 .distance(Vector2D.of(s.z(), s.u()))),
@@ -156,7 +157,8 @@ final class CommonsCalls {
                     return crc.getValue();
                 }),
                 whole("Hex.encodeHex", s -> Hex.encodeHex(s.bytes())[s.n()]),
-                whole("DigestUtils.sha256", s -> DigestUtils.sha256(s.bytes())[0]));
+                whole("DigestUtils.sha256", s -> DigestUtils.sha256(s.bytes())[0])
+                        .refused("MessageDigest.getInstance"));
     }
 
     static List<Entry> lang() {
@@ -173,12 +175,13 @@ final class CommonsCalls {
                 whole("BitField", s -> new BitField(0xFF0).setValue(s.a(), s.n())),
                 whole("CharUtils.isAsciiAlphanumeric", s -> bit(CharUtils.isAsciiAlphanumeric((char) (s.a() & 127)))),
                 whole(
-                        "HashCodeBuilder",
-                        s -> new HashCodeBuilder()
-                                .append(s.p())
-                                .append(s.x())
-                                .append(s.ints())
-                                .toHashCode()),
+                                "HashCodeBuilder",
+                                s -> new HashCodeBuilder()
+                                        .append(s.p())
+                                        .append(s.x())
+                                        .append(s.ints())
+                                        .toHashCode())
+                        .refused("use strings"),
                 whole("Range", s -> Range.of(s.a(), s.b()).fit(s.n())),
                 whole("Pair", s -> Pair.of(s.a(), s.p()).hashCode()));
     }

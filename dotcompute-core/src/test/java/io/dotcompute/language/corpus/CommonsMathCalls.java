@@ -43,7 +43,8 @@ final class CommonsMathCalls {
                 real("FastMath.pow", s -> FastMath.pow(s.u(), s.x())),
                 real("Gamma.logGamma", s -> Gamma.logGamma(s.x() + 10)),
                 real("Erf.erf", s -> Erf.erf(s.x() / 3)),
-                real("Beta.regularizedBeta", s -> Beta.regularizedBeta(s.u(), 1 + s.n(), 2.5)),
+                real("Beta.regularizedBeta", s -> Beta.regularizedBeta(s.u(), 1 + s.n(), 2.5))
+                        .refused("on the JVM with more than 64 KB"),
                 real("NormalDistribution.cumulativeProbability", s -> normal.cumulativeProbability(s.x())),
                 real(
                         "NormalDistribution.inverseCumulativeProbability",
@@ -52,12 +53,13 @@ final class CommonsMathCalls {
                 whole(
                         "CombinatoricsUtils.binomialCoefficient",
                         s -> CombinatoricsUtils.binomialCoefficient(s.n() + 25, s.a() & 31)),
-                whole("Primes.isPrime", s -> bit(Primes.isPrime(s.a() | 1))),
+                whole("Primes.isPrime", s -> bit(Primes.isPrime(s.a() | 1))).refused("BigInteger"),
                 whole("Precision.equals", s -> bit(Precision.equals(s.x(), s.x() * s.u() / s.u(), 1))),
-                real("Precision.round", s -> Precision.round(s.x(), 2)),
+                real("Precision.round", s -> Precision.round(s.x(), 2)).refused("BigDecimal"),
                 real("MathUtils.normalizeAngle", s -> MathUtils.normalizeAngle(s.x(), 0)),
                 real("MathArrays.linearCombination", s -> MathArrays.linearCombination(s.reals(), s.weights())),
-                real("StatUtils.variance", s -> StatUtils.variance(s.reals())),
+                real("StatUtils.variance", s -> StatUtils.variance(s.reals()))
+                        .refused("object that was made before the launch"),
                 real("StatUtils.percentile", s -> StatUtils.percentile(s.reals(), 100 * s.v())),
                 real("SimpleRegression", s -> {
                     SimpleRegression line = new SimpleRegression();
@@ -79,10 +81,11 @@ final class CommonsMathCalls {
                                 .multiply(Quaternion.J)
                                 .getQ1()),
                 whole(
-                        "Fraction",
-                        s -> new Fraction(s.a() % 1000, s.n())
-                                .add(new Fraction(s.b() % 1000, 12))
-                                .getNumerator()),
+                                "Fraction",
+                                s -> new Fraction(s.a() % 1000, s.n())
+                                        .add(new Fraction(s.b() % 1000, 12))
+                                        .getNumerator())
+                        .refused("BigInteger"),
                 real("PolynomialFunction", s -> new PolynomialFunction(s.reals()).value(s.v())),
                 real("BrentSolver", s -> new BrentSolver().solve(100, t -> t * t * t - s.x(), -3, 3)),
                 real("SimpsonIntegrator", s -> new SimpsonIntegrator().integrate(1000, t -> s.x() * t * t, 0, 1)),

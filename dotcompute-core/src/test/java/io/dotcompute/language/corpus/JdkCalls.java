@@ -39,6 +39,7 @@ import java.util.zip.CRC32;
 final class JdkCalls {
     private JdkCalls() {}
 
+    @SuppressWarnings("JavaPeriodGetDays")
     static List<Entry> entries() {
         LocalDate start = LocalDate.of(2024, 2, 29);
         ZoneId paris = ZoneId.of("Europe/Paris");
@@ -93,8 +94,11 @@ final class JdkCalls {
                         s -> Duration.between(Instant.EPOCH, Instant.ofEpochMilli(s.millis()))
                                 .toMinutes()),
                 whole(
-                        "Instant.atZone",
-                        s -> Instant.ofEpochMilli(s.millis()).atZone(paris).getHour()),
+                                "Instant.atZone",
+                                s -> Instant.ofEpochMilli(s.millis())
+                                        .atZone(paris)
+                                        .getHour())
+                        .refused("ZoneOffset"),
                 whole("TimeUnit", s -> TimeUnit.SECONDS.toNanos(s.q())),
                 whole(
                         "IntStream",
@@ -124,15 +128,17 @@ final class JdkCalls {
                     return crc.getValue();
                 }),
                 whole(
-                        "BigInteger.modPow",
-                        s -> BigInteger.valueOf(s.p())
-                                .modPow(BigInteger.valueOf(s.n()), BigInteger.valueOf(1_000_003))
-                                .longValue()),
+                                "BigInteger.modPow",
+                                s -> BigInteger.valueOf(s.p())
+                                        .modPow(BigInteger.valueOf(s.n()), BigInteger.valueOf(1_000_003))
+                                        .longValue())
+                        .refused("BigInteger"),
                 real(
-                        "BigDecimal.setScale",
-                        s -> BigDecimal.valueOf(s.a(), 4)
-                                .setScale(2, RoundingMode.HALF_EVEN)
-                                .doubleValue()),
+                                "BigDecimal.setScale",
+                                s -> BigDecimal.valueOf(s.a(), 4)
+                                        .setScale(2, RoundingMode.HALF_EVEN)
+                                        .doubleValue())
+                        .refused("BigDecimal"),
                 real(
                         "Line2D.ptSegDist",
                         s -> new Line2D.Double(s.x(), s.y(), s.z(), s.u()).ptSegDist(new Point2D.Double(1, 2))),

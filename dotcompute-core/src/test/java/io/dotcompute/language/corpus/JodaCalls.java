@@ -19,6 +19,7 @@ import org.joda.time.chrono.ISOChronology;
 final class JodaCalls {
     private JodaCalls() {}
 
+    @SuppressWarnings({"JodaConstructors", "JodaPlusMinusLong"})
     static List<Entry> entries() {
         DateTimeZone paris = DateTimeZone.forID("Europe/Paris");
         return List.of(
@@ -40,18 +41,22 @@ final class JodaCalls {
                 whole(
                         "Chronology.dayOfWeek",
                         s -> ISOChronology.getInstanceUTC().dayOfWeek().get(s.millis())),
-                whole("DateTime.getYear", s -> new DateTime(s.millis(), ISOChronology.getInstanceUTC()).getYear()),
+                whole("DateTime.getYear", s -> new DateTime(s.millis(), ISOChronology.getInstanceUTC()).getYear())
+                        .refused("iYearInfoCache"),
                 whole(
-                        "LocalDate.plusMonths",
-                        s -> new LocalDate(s.year(), s.month(), s.day())
-                                .plusMonths(s.n())
-                                .getDayOfYear()),
+                                "LocalDate.plusMonths",
+                                s -> new LocalDate(s.year(), s.month(), s.day())
+                                        .plusMonths(s.n())
+                                        .getDayOfYear())
+                        .refused("iYearInfoCache"),
                 whole(
                         "LocalTime",
                         s -> new LocalTime(s.n() % 24, s.day())
                                 .plusMinutes(s.a())
                                 .getHourOfDay()),
-                whole("Interval.contains", s -> bit(new Interval(0, 1L << 42, DateTimeZone.UTC).contains(s.millis()))),
-                whole("DateTimeZone.getOffset", s -> paris.getOffset(s.millis())));
+                whole("Interval.contains", s -> bit(new Interval(0, 1L << 42, DateTimeZone.UTC).contains(s.millis())))
+                        .refused("ConcurrentHashMap.get"),
+                whole("DateTimeZone.getOffset", s -> paris.getOffset(s.millis()))
+                        .refused("iInfoCache"));
     }
 }

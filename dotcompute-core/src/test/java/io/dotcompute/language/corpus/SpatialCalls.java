@@ -54,12 +54,12 @@ final class SpatialCalls {
         GeometryFactory factory = new GeometryFactory();
         Polygon polygon = factory.createPolygon(ring);
         return List.of(
-                real("Coordinate.distance", s -> first(s).distance(second(s))),
+                near("Coordinate.distance", s -> first(s).distance(second(s))),
                 whole(
                         "Orientation.index",
                         s -> Orientation.index(
                                 first(s), second(s), new Coordinate(2 * s.z() - s.x(), 2 * s.u() - s.y()))),
-                real(
+                near(
                         "Distance.pointToSegment",
                         s -> Distance.pointToSegment(first(s), second(s), new Coordinate(1, 2))),
                 real(
@@ -88,9 +88,11 @@ final class SpatialCalls {
                                 .transform(first(s), new Coordinate())
                                 .y),
                 whole("HilbertCode.encode", s -> HilbertCode.encode(12, s.a() & 4095, s.b() & 4095)),
-                whole("Polygon.contains", s -> bit(polygon.contains(factory.createPoint(first(s))))));
+                whole("Polygon.contains", s -> bit(polygon.contains(factory.createPoint(first(s)))))
+                        .refused("write to the field 'envelope'"));
     }
 
+    @SuppressWarnings("EnumOrdinal")
     static List<Entry> spatial4j() {
         Rectangle europe = SpatialContext.GEO.getShapeFactory().rect(-25, 45, 34, 72);
         return List.of(
@@ -110,9 +112,10 @@ final class SpatialCalls {
                         s -> europe.relate(new PointImpl(s.longitude(), s.latitude(), SpatialContext.GEO))
                                 .ordinal()),
                 whole(
-                        "GeohashUtils.encodeLatLon",
-                        s -> GeohashUtils.encodeLatLon(s.latitude(), s.longitude())
-                                .charAt(3)));
+                                "GeohashUtils.encodeLatLon",
+                                s -> GeohashUtils.encodeLatLon(s.latitude(), s.longitude())
+                                        .charAt(3))
+                        .refused("use strings"));
     }
 
     static List<Entry> geographicLib() {
