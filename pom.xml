@@ -248,6 +248,19 @@
       </build>
     </profile>
 
+    <!-- -Dquick leaves out the module that needs the Kotlin compiler. -->
+    <profile>
+      <id>tool-tests</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <modules>
+        <module>tool-tests</module>
+      </modules>
+    </profile>
+
     <!-- For bin/test. A test JVM ends before the optimising JIT compiler has paid for itself. -->
     <profile>
       <id>test-jvms</id>
