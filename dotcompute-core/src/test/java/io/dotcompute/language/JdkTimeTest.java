@@ -89,7 +89,7 @@ class JdkTimeTest {
         backend.checkLongs(4 * Edges.PAIRS, i -> {
             int pair = i / 4;
             Duration duration = Duration.ofSeconds(long1(pair), i % 4 * 333_333_333L);
-            long[] results = {-1, -1, -1, -1};
+            long[] results = {-1, -1, -1, -1, -1};
             try {
                 Duration product = duration.multipliedBy(long2(pair));
                 results[0] = product.toSeconds();
@@ -103,6 +103,12 @@ class JdkTimeTest {
                 results[3] = quotient.abs().toNanosPart();
             } catch (ArithmeticException overflow) {
                 results[3] = -2;
+            }
+            try {
+                results[4] = duration.dividedBy(
+                        i % 3 == 0 ? Duration.ofSeconds(long2(pair), i) : Duration.ofNanos(long2(pair)));
+            } catch (ArithmeticException overflow) {
+                results[4] = -2;
             }
             return results;
         });
@@ -128,7 +134,7 @@ class JdkTimeTest {
     @ParameterizedTest
     @EnumSource
     void throwsTheJdksExceptions(Backend backend) {
-        backend.checkOutcomes(9, k -> {
+        backend.checkOutcomes(11, k -> {
             return switch (k) {
                 case 0 -> LocalDate.of(2023, 2, 29 + k).getYear();
                 case 1 -> LocalDate.of(2023, 4, 30 + k).getYear();
@@ -138,6 +144,8 @@ class JdkTimeTest {
                 case 5 -> Duration.ofSeconds(Long.MAX_VALUE, k).multipliedBy(k).toNanosPart();
                 case 6 -> Duration.ofDays(k).dividedBy(k - 6).toNanosPart();
                 case 7 -> LocalDate.ofEpochDay(k).plus(1, ChronoUnit.HOURS).getYear();
+                case 8 -> Duration.ofDays(k).dividedBy(Duration.ofDays(k - 8));
+                case 9 -> Duration.ofDays(1_000_000L * k).dividedBy(Duration.ofNanos(1));
                 default ->
                     throw new IllegalStateException(
                             "Closed at " + LocalDate.ofEpochDay(k).atTime(k, 5) + " for " + Duration.ofMinutes(k));

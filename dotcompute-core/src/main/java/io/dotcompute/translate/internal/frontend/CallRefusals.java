@@ -31,6 +31,9 @@ final class CallRefusals {
         if (Iterable.class.isAssignableFrom(owner) || Map.class.isAssignableFrom(owner)) {
             return "Copy the data to an array before the launch";
         }
+        if (RandomGenerator.class.isAssignableFrom(owner) && name.matches("ints|longs|doubles")) {
+            return "Draw the numbers in a loop, or with IntStream.generate";
+        }
         if (name.equals("random") || RandomGenerator.class.isAssignableFrom(owner)) {
             return name.equals("nextGaussian") || name.equals("nextExponential")
                     ? "Use new Random(seed + i).nextGaussian(), or work it out from nextDouble()"

@@ -24,7 +24,6 @@ final class DurationModel {
         return Duration.ofSeconds(seconds, Math.floorMod(nanos, BILLION));
     }
 
-    /** Divides the magnitudes, as unsigned numbers. */
     @OnReceiver
     static Duration dividedBy(Duration duration, long divisor) {
         if (divisor == 0) {
@@ -33,30 +32,61 @@ final class DurationModel {
         if (divisor == -1) {
             return multipliedBy(duration, -1);
         }
-        boolean borrows = duration.isNegative() && duration.getNano() > 0;
-        long seconds = Math.abs(duration.getSeconds() + (borrows ? 1 : 0));
-        long size = Math.abs(divisor);
-        long whole = Long.divideUnsigned(seconds, size);
-        long nanos =
-                fraction(seconds - whole * size, borrows ? BILLION - duration.getNano() : duration.getNano(), size);
-        return duration.isNegative() == (divisor < 0)
-                ? Duration.ofSeconds(whole, nanos)
-                : Duration.ofSeconds(-whole, -nanos);
+        Unsigned nanos = Unsigned.nanosOf(duration).dividedBy(new Unsigned(0, Math.abs(divisor)));
+        long seconds = nanos.dividedBy(new Unsigned(0, BILLION)).low;
+        long sign = duration.isNegative() == (divisor < 0) ? 1 : -1;
+        return Duration.ofSeconds(sign * seconds, sign * (nanos.low - seconds * BILLION));
     }
 
-    /** Long division of seconds and nanoseconds, for a quotient below a second. */
-    private static long fraction(long seconds, long nanos, long divisor) {
-        long low = seconds * BILLION + nanos;
-        long high = Math.multiplyHigh(seconds, BILLION) + (Long.compareUnsigned(low, nanos) < 0 ? 1 : 0);
-        long rest = (high << 34) | (low >>> 30);
-        long quotient = 0;
-        for (int bit = 29; bit >= 0; bit--) {
-            rest = (rest << 1) | ((low >>> bit) & 1);
-            if (Long.compareUnsigned(rest, divisor) >= 0) {
-                rest -= divisor;
-                quotient |= 1L << bit;
+    @OnReceiver
+    static long dividedBy(Duration duration, Duration divisor) {
+        if (!divisor.isZero()) {
+            Unsigned times = Unsigned.nanosOf(duration).dividedBy(Unsigned.nanosOf(divisor));
+            boolean isNegative = duration.isNegative() != divisor.isNegative();
+            if (times.high == 0 && (times.low >= 0 || (isNegative && times.low == Long.MIN_VALUE))) {
+                return isNegative ? -times.low : times.low;
             }
         }
-        return quotient;
+        long unused = duration.dividedBy(divisor);
+        throw new ArithmeticException();
+    }
+
+    /** A number of up to 93 bits, as a duration has nanoseconds. */
+    private record Unsigned(long high, long low) {
+        private static final int BITS = 93;
+
+        /** Without their sign. */
+        static Unsigned nanosOf(Duration duration) {
+            long low = duration.getSeconds() * BILLION + duration.getNano();
+            long high = Math.multiplyHigh(duration.getSeconds(), BILLION)
+                    + (Long.compareUnsigned(low, duration.getNano()) < 0 ? 1 : 0);
+            Unsigned nanos = new Unsigned(high, low);
+            return high < 0 ? new Unsigned(0, 0).minus(nanos) : nanos;
+        }
+
+        Unsigned dividedBy(Unsigned divisor) {
+            if ((high | divisor.high) == 0 && (low | divisor.low) >= 0) {
+                return new Unsigned(0, low / divisor.low);
+            }
+            Unsigned quotient = new Unsigned(0, 0);
+            Unsigned rest = quotient;
+            for (int bit = BITS - 1; bit >= 0; bit--) {
+                // A shift takes its distance modulo 64.
+                rest = rest.append(((bit < Long.SIZE ? low : high) >>> bit) & 1);
+                Unsigned less = rest.minus(divisor);
+                rest = less.high < 0 ? rest : less;
+                quotient = quotient.append(less.high < 0 ? 0 : 1);
+            }
+            return quotient;
+        }
+
+        private Unsigned append(long bit) {
+            return new Unsigned((high << 1) | (low >>> 63), (low << 1) | bit);
+        }
+
+        private Unsigned minus(Unsigned other) {
+            return new Unsigned(
+                    high - other.high - (Long.compareUnsigned(low, other.low) < 0 ? 1 : 0), low - other.low);
+        }
     }
 }
