@@ -27,6 +27,7 @@
   </modules>
 
   <properties>
+    <commons-text.version>1.15.0</commons-text.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <argLine/>

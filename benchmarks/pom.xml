@@ -50,6 +50,11 @@
       <version>${jmh.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>${commons-text.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.aparapi</groupId>
       <artifactId>aparapi</artifactId>
       <version>3.0.2</version>

@@ -11,6 +11,7 @@ import io.dotcompute.device.Context;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.DeviceSelector;
 import io.dotcompute.device.internal.Settings;
+import io.dotcompute.kernel.Snapshot;
 import io.dotcompute.launch.DeviceArrayFactory;
 import io.dotcompute.launch.KernelLauncher;
 import io.dotcompute.launch.KernelStatistics;
@@ -96,6 +97,15 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
      * @param loader makes device arrays with this runtime; it is called again after a device loss
      */
     <T extends AutoCloseable> Resident<T> resident(Supplier<? extends T> loader);
+
+    /**
+     * Keeps a graph of objects on the device, as it is now. The caller closes it. In a {@link #resident}, it can be
+     * replaced under load and outlives a device loss.
+     *
+     * @throws IllegalArgumentException if a part of it, such as a lazy proxy, cannot be loaded
+     * @throws io.dotcompute.error.RequestTooLargeException if its copy would take more than half of the heap
+     */
+    <T> Snapshot<T> snapshot(T root);
 
     /**
      * A batcher for work that is several launches, or is better done for many requests at once. It is closed with the runtime

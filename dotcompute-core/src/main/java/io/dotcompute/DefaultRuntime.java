@@ -14,6 +14,7 @@ import io.dotcompute.device.Device;
 import io.dotcompute.device.internal.Internals;
 import io.dotcompute.error.ComputeException;
 import io.dotcompute.kernel.DeviceArray;
+import io.dotcompute.kernel.Snapshot;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.launch.KernelStatistics;
 import io.dotcompute.launch.LaunchListener;
@@ -37,6 +38,7 @@ import io.dotcompute.queue.StreamPool;
 import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.CurrentScope;
 import io.dotcompute.transfer.internal.DeviceResources;
+import io.dotcompute.translate.internal.table.GraphSnapshot;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -144,6 +146,13 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayFact
     @Override
     public <T extends AutoCloseable> Resident<T> resident(Supplier<? extends T> loader) {
         return new ResidentValue<>(loader, this::losses, first.resources().timeoutNanos());
+    }
+
+    @Override
+    public <T> Snapshot<T> snapshot(T root) {
+        boolean onHeap = target().primaryEngine().resources().isJvm();
+        return new GraphSnapshot<>(
+                requireNonNull(root, "The root is null"), onHeap ? null : column -> copyOf(HostData.ofArray(column)));
     }
 
     @Override

@@ -15,6 +15,7 @@ final class Rows {
         return Stream.of(
                         KernelRows.rows(),
                         ObjectRows.rows(),
+                        GraphRows.rows(),
                         LaunchRows.rows(),
                         RequestRows.rows(),
                         CallerRows.rows(pace),

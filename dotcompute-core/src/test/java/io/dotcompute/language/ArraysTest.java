@@ -7,7 +7,7 @@ import static io.dotcompute.language.Edges.float1;
 import static io.dotcompute.language.Edges.int1;
 import static io.dotcompute.language.Edges.long1;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.kernel.ByteArray;
@@ -18,7 +18,7 @@ import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.kernel.ShortArray;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
@@ -180,17 +180,12 @@ record ArraysTest(Backend backend) {
     }
 
     @Test
-    void jaggedNullAndSharedRowsAreRefusedByName() {
+    void nullAndSharedRowsAreNamed() {
         int[] shared = new int[2];
-        Map.of(
-                        new int[][] {{1, 2}, {3}},
-                        "'rows' is jagged: rows[1] has length 1",
-                        new int[][] {{1, 2}, null},
-                        "rows[1] is null",
-                        new int[][] {shared, shared},
-                        "twice in one")
-                .forEach((rows, message) -> assertThatIllegalArgumentException()
-                        .isThrownBy(() -> backend.forEach(2, i -> rows[i][0] = i))
-                        .withMessageContaining(message));
+        Function<int[][], Throwable> writing = rows -> catchThrowable(() -> backend.forEach(2, i -> rows[i][0] = i));
+        assertThat(writing.apply(new int[][] {{1, 2}, null})).isInstanceOf(NullPointerException.class);
+        assertThat(writing.apply(new int[][] {shared, shared}))
+                .isInstanceOf(IllegalArgumentException.class)
+                .hasMessageContaining("twice in one");
     }
 }

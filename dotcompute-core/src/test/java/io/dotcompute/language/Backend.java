@@ -137,7 +137,7 @@ enum Backend {
             for (; expected != null; expected = expected.getCause(), thrown = thrown.getCause()) {
                 assertThat(thrown).as("item %d", item).isExactlyInstanceOf(expected.getClass());
                 if (!(expected instanceof NullPointerException)
-                        || !expected.getMessage().startsWith("Cannot ")) {
+                        || !String.valueOf(expected.getMessage()).startsWith("Cannot ")) {
                     assertThat(withoutPlace(thrown)).as("item %d", item).isEqualTo(withoutPlace(expected));
                 }
             }

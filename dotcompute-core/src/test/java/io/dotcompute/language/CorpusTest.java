@@ -112,9 +112,16 @@ class CorpusTest {
     }
 
     private static long[] run(Backend backend, List<Entry> batch, int number, Sample... samples) {
-        Entry.Whole[] calls = batch.stream().map(Entry::call).toArray(Entry.Whole[]::new);
+        Entry.Whole a = batch.get(0).call();
+        Entry.Whole b = batch.get(1 % batch.size()).call();
+        Entry.Whole c = batch.get(2 % batch.size()).call();
+        Entry.Whole d = batch.get(3 % batch.size()).call();
         long[] results = new long[samples.length];
-        backend.forEach(samples.length, i -> results[i] = calls[number].of(samples[i]));
+        backend.forEach(
+                samples.length,
+                batch.size() == 1
+                        ? i -> results[i] = a.of(samples[i])
+                        : i -> results[i] = (number < 2 ? (number == 0 ? a : b) : number == 2 ? c : d).of(samples[i]));
         return results;
     }
 }

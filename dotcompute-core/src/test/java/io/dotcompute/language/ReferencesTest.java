@@ -75,7 +75,7 @@ record ReferencesTest(Backend backend) {
             backend.checkEach(4, i -> {
                 int[] local = new int[1];
                 int[] chosen = i == 0 ? first : i == 1 ? second : local;
-                return (chosen == first ? 1 : 0) + (chosen == local ? 2 : 0) + (one == other ? 4 : 0);
+                return (chosen == first ? 1L : 0) + (chosen == local ? 2 : 0) + (one == other ? 4 : 0);
             });
         }
     }

@@ -33,7 +33,7 @@ final class RefusalsTest {
 
     private final ComputeRuntime compute;
     private final int[] out = new int[4];
-    private int total;
+    private final int total = out.length;
 
     static final class Link {
         Link next;
@@ -67,7 +67,7 @@ final class RefusalsTest {
 
     private static int inner(int i) {
         int position = i + 10;
-        return "text".charAt(position);
+        return Integer.toString(i).charAt(position);
     }
 
     private static int[] digits(int n) {
@@ -91,7 +91,7 @@ final class RefusalsTest {
         assertThatExceptionOfType(KernelTranslationException.class)
                 .isThrownBy(() -> compute.forEach(1, kernel))
                 .withMessageStartingWith(
-                        "RefusalsTest.java:" + frames.get(0).getLineNumber() + ": a kernel cannot use strings")
+                        "RefusalsTest.java:" + frames.get(0).getLineNumber() + ": a kernel cannot build strings")
                 .withMessageEndingWith(
                         frames.stream().map(frame -> "\n\tin " + frame).collect(Collectors.joining()));
     }
@@ -102,11 +102,12 @@ final class RefusalsTest {
                 .isThrownBy(() -> compute.forEach(1, i -> {
                     long now = System.nanoTime();
                     for (int k = 0; k < now; k++) {
-                        total += outer(k);
+                        counter += outer(k);
                     }
                     System.out.println(now);
                 }))
-                .withMessageMatching("(?s).*System.nanoTime.*use strings.*the field 'total'.*PrintStream.println.*");
+                .withMessageMatching(
+                        "(?s).*System.nanoTime.*build strings.*the field 'counter'.*PrintStream.println.*");
     }
 
     @Test
@@ -130,17 +131,18 @@ final class RefusalsTest {
     @Test
     void stringsCollectionsAndOtherLibraries() {
         String text = String.valueOf(total);
-        List<Integer> list = List.of(1);
         Random random = new Random(1);
-        assertRefused("use strings", "char[]", i -> out[i] = ("n" + i).length());
-        assertRefused("use strings", "char[]", i -> out[i] = text.length());
-        assertRefused("use strings", "char[]", i -> out[i] = new StringBuilder().length());
-        assertRefused("call List.get", "Copy the data to an array", i -> out[i] = list.get(i));
+        assertRefused("build strings", "after the launch", i -> out[i] = ("n" + i).length());
+        assertRefused("call String.matches", "not build, parse or match", i -> out[i] = text.matches("0") ? 1 : 0);
+        assertRefused("call StringBuilder.length", "not build", i -> out[i] = new StringBuilder().length());
         assertRefused("call Math.random", "Philox", i -> out[i] = (int) (Math.random() * 9));
         assertRefused("call Random.nextInt", "Philox", i -> out[i] = random.nextInt());
         assertRefused("call PrintStream.println", "before or after the launch", i -> System.out.println(i));
         assertRefused("call System.nanoTime", "before or after the launch", i -> out[i] = (int) System.nanoTime());
-        assertRefused("use strings", "char[]", i -> out[i] = Integer.toString(i).length());
+        assertRefused(
+                "build strings",
+                "after the launch",
+                i -> out[i] = Integer.toString(i).length());
         assertRefused("StrictMath.sin", "Use Math.sin", i -> out[i] = (int) StrictMath.sin(i));
     }
 
@@ -153,7 +155,8 @@ final class RefusalsTest {
 
     @Test
     void fieldsThatChange() {
-        assertRefused("write to the field 'total'", "array element", i -> total += i);
+        Link link = new Link(null);
+        assertRefused("write to the field 'next'", "array element", i -> link.next = link);
         AtomicInteger count = new AtomicInteger();
         assertRefused("call AtomicInteger.addAndGet", "Use Atomics", i -> count.addAndGet(i));
         assertRefused("write to the field 'counter'", "array element", i -> counter = i);

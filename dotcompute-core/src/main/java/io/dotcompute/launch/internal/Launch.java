@@ -19,7 +19,6 @@ import io.dotcompute.launch.internal.kernel.Call;
 import io.dotcompute.launch.internal.kernel.JavaCall;
 import io.dotcompute.launch.internal.kernel.KernelBuilds;
 import io.dotcompute.launch.internal.kernel.PlannedLaunch;
-import io.dotcompute.launch.internal.kernel.SourceCall;
 import io.dotcompute.launch.internal.scope.Scope;
 import io.dotcompute.launch.internal.stats.KernelStats;
 import io.dotcompute.memory.internal.Buffer;
@@ -253,12 +252,15 @@ public final class Launch implements CommandStream.Completion {
 
     /** Whether a scope may return from this launch before it has run. */
     public boolean mayDefer(boolean mayFault) {
-        // The application orders its own commands on a raw buffer or queue by the launch's return.
-        boolean raw = queue() != null;
-        for (int i = 0; call instanceof SourceCall && i < call.arrays().size(); i++) {
-            raw |= call.arrays().get(i).data() instanceof Buffer;
+        // The application orders its own commands on a raw buffer or queue by the launch's return. And the next launch
+        // must
+        // find this one's writes in the objects that it packs.
+        boolean waits = queue() != null;
+        for (int i = 0; scope != null && i < call.arrays().size(); i++) {
+            ArrayArgument array = call.arrays().get(i);
+            waits |= array.data() instanceof Buffer || array.movesWithEachLaunch();
         }
-        return scope != null && !raw && !token.hasOwnDeadline() && (!mayFault || options.deferredFaults());
+        return scope != null && !waits && !token.hasOwnDeadline() && (!mayFault || options.deferredFaults());
     }
 
     /** Leaves the end of the launch to the scope's next wait, which then runs the check. */

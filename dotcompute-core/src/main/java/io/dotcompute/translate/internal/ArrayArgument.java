@@ -9,4 +9,9 @@ import io.dotcompute.kernel.internal.ElementType;
  * @param data a one-dimensional primitive array, a {@code DeviceArray} or a {@link PackedArray}; compare with equals
  * @param length in elements of {@code type}; if the kernel only asks for the length, it is not an argument at all
  */
-public record ArrayArgument(String name, Object data, ElementType type, long length, boolean read, boolean written) {}
+public record ArrayArgument(String name, Object data, ElementType type, long length, boolean read, boolean written) {
+    /** Whether it is copied from the host and back for each launch, even in a scope. */
+    public boolean movesWithEachLaunch() {
+        return data instanceof PackedArray packed && !packed.staysInScope();
+    }
+}

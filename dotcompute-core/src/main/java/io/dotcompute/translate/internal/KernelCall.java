@@ -1,6 +1,8 @@
 package io.dotcompute.translate.internal;
 
+import io.dotcompute.translate.internal.table.PackedArguments;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel with the argument values of one launch, as they were when this object was made. Used by one thread at a
@@ -11,6 +13,10 @@ public interface KernelCall {
 
     /** An array's index in this list is its slot. */
     List<ArrayArgument> arrays();
+
+    /** The tables of its objects, or null if it has none. */
+    @Nullable
+    PackedArguments objects();
 
     /** The raw bits of its scalars and lengths, which with the arrays and the grid decide a launch. Do not change them. */
     long[] inputs();

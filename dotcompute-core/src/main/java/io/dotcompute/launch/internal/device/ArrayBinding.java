@@ -12,7 +12,8 @@ import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.PackedArray;
 import io.dotcompute.translate.internal.Writes;
 import io.dotcompute.translate.internal.host.ArrayRows;
-import io.dotcompute.translate.internal.host.PackedRecords;
+import io.dotcompute.translate.internal.host.PackedBuffer;
+import io.dotcompute.translate.internal.host.PackedRows;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,9 @@ public final class ArrayBinding {
 
     /** Asking the plan takes longer than moving this much. */
     private static final long SPANS_FROM_BYTES = 32 << 10;
+
+    /** A smaller buffer may join a merged launch, whose thread might not be allowed to read it. */
+    private static final long IN_PLACE_FROM_BYTES = 16 << 20;
 
     public final ArrayArgument first;
     final Route route;
@@ -78,8 +82,11 @@ public final class ArrayBinding {
     HostData host(Range range) {
         int from = (int) (range.from() / first.type().bytes());
         int to = (int) (range.to() / first.type().bytes());
-        if (first.data() instanceof PackedRecords records) {
-            flat = flat != null ? flat : records.pack();
+        if (first.data() instanceof PackedBuffer buffer && !written && bytes >= IN_PLACE_FROM_BYTES) {
+            return HostData.ofBuffer(buffer.elements()).part(range.from(), range.bytes());
+        }
+        if (first.data() instanceof PackedArray packed && !(packed instanceof PackedRows)) {
+            flat = flat != null ? flat : packed.pack();
             return HostData.ofArray(flat, from, to - from);
         }
         Object baseline = writes.isDense() ? null : KernelElements.newBaseline(first, to - from);

@@ -100,7 +100,7 @@ public final class ArrayBindings {
         if (array.data() instanceof Buffer) {
             return new ArrayBinding(array, Route.RESIDENT, null, 0, bytes);
         }
-        return scopeBuffers == null
+        return scopeBuffers == null || array.movesWithEachLaunch()
                 ? new ArrayBinding(array, Route.STAGED, null, 0, bytes)
                 : new ArrayBinding(array, Route.RESIDENT, scopeBuffers.allocate(array), 0, bytes);
     }

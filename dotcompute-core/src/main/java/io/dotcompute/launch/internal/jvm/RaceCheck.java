@@ -45,8 +45,9 @@ public final class RaceCheck implements CheckBudget {
         if (grid.items() > Integer.MAX_VALUE) {
             throw tooLarge("it has more than " + Integer.MAX_VALUE + " items. Check a smaller launch");
         }
-        ArraySnapshot snapshot =
-                new ArraySnapshot(call.arrays(), array -> scopeBuffers == null ? null : scopeBuffers.allocate(array));
+        ArraySnapshot snapshot = new ArraySnapshot(
+                call.arrays(),
+                array -> scopeBuffers == null || array.movesWithEachLaunch() ? null : scopeBuffers.allocate(array));
         long elements = snapshot.writtenElements();
         long likelyShadow = elements * Integer.BYTES + Math.min(elements, grid.items()) * BYTES_PER_ACCESS;
         if (snapshot.bytes() > MAX_BYTES - likelyShadow) {

@@ -72,7 +72,7 @@ public final class UndoLog {
                 call.kernel().needs(Feature.GROUP_IDS) || call.kernel().needs(Feature.WHOLE_GROUPS);
         for (int slot = 0; slot < call.arrays().size(); slot++) {
             ArrayArgument array = call.arrays().get(slot);
-            if (array.written() && !(array.data() instanceof DeviceArray)) {
+            if (array.written() && !(array.data() instanceof DeviceArray) && !array.movesWithEachLaunch()) {
                 Writes writes = usesGroups ? null : call.plan(grid).writes(slot);
                 keep(array, writes == null ? Writes.any(array.length()) : writes);
             }

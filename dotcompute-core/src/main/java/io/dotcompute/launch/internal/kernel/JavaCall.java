@@ -22,6 +22,7 @@ import io.dotcompute.translate.internal.JavaKernels;
 import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.KernelCall;
 import io.dotcompute.translate.internal.LaunchPlan;
+import io.dotcompute.translate.internal.table.PackedArguments;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
@@ -61,6 +62,10 @@ public final class JavaCall extends Call {
 
     public JavaKernel kernel() {
         return call.kernel();
+    }
+
+    public @Nullable PackedArguments objects() {
+        return call.objects();
     }
 
     public long[] inputs() {

@@ -24,6 +24,7 @@ import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.transfer.internal.CurrentScope;
 import io.dotcompute.transfer.internal.ScopeStream;
 import io.dotcompute.translate.internal.ArrayArgument;
+import io.dotcompute.translate.internal.table.PackedArguments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -143,6 +144,10 @@ public final class Scope implements LaunchTarget {
     public void launch(Call call, ExecutionConfiguration configuration, LaunchOptions options) {
         checkUsable();
         backUp = () -> undoLog.keep((JavaCall) call, configuration);
+        PackedArguments objects = call instanceof JavaCall java ? java.objects() : null;
+        if (objects != null) {
+            buffers.beforeLaunchWith(objects);
+        }
         new Launch(engine, call, configuration, options, this).perform();
     }
 

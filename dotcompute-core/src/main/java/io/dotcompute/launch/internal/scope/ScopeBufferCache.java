@@ -12,6 +12,7 @@ import io.dotcompute.translate.internal.PackedArray;
 import io.dotcompute.translate.internal.Writes;
 import io.dotcompute.translate.internal.host.ArrayRows;
 import io.dotcompute.translate.internal.host.PackedRows;
+import io.dotcompute.translate.internal.table.PackedArguments;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -102,6 +103,21 @@ public final class ScopeBufferCache implements AutoCloseable {
                 copy.current = true;
                 copy.pending = copy.pending.and(binding.writes);
             }
+        }
+    }
+
+    /** An array may also lie in an object. The launch has then copied it from the host, and writes back to the host. */
+    void beforeLaunchWith(PackedArguments objects) {
+        for (DeviceCopy copy : bySource.values()) {
+            String path = copy.pending.isEmpty() && !objects.writesArraysOf(copy.array.type())
+                    ? null
+                    : objects.pathToAny(copy.rows.rows());
+            if (path != null && !copy.pending.isEmpty()) {
+                throw new IllegalArgumentException(
+                        "The array " + copy.array.name() + ", which this scope has written, is" + " also '" + path
+                                + "': call read on it before a launch that reaches it through an object");
+            }
+            copy.current &= path == null;
         }
     }
 

@@ -9,7 +9,9 @@ import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.KernelCall;
 import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.analysis.LaunchPreconditions;
+import io.dotcompute.translate.internal.table.PackedArguments;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A kernel with the values of one call. */
 final class BoundCall implements KernelCall {
@@ -31,6 +33,11 @@ final class BoundCall implements KernelCall {
     @Override
     public List<ArrayArgument> arrays() {
         return values.arrays();
+    }
+
+    @Override
+    public @Nullable PackedArguments objects() {
+        return values.objects();
     }
 
     @Override

@@ -31,6 +31,7 @@ import io.dotcompute.translate.internal.opencl.OpenClSource;
 import io.dotcompute.translate.internal.passes.AtomicAccumulation;
 import io.dotcompute.translate.internal.passes.Pipeline;
 import io.dotcompute.translate.internal.passes.StopPolls;
+import io.dotcompute.translate.internal.table.Tables;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Map;
@@ -95,6 +96,7 @@ public final class CompiledKernel implements JavaKernel {
                 method,
                 shared.isEmpty() ? graph : AtomicAccumulation.of(graph, shared),
                 translated.uses(),
+                translated.tables(),
                 translated.usesWorkItem(),
                 translated.provisional(),
                 isAlwaysLong ? StopPolls.Where.IN_LOOPS : StopPolls.Where.NOWHERE,
@@ -108,6 +110,7 @@ public final class CompiledKernel implements JavaKernel {
             @Nullable Method method,
             Graph graph,
             HostUses uses,
+            Tables tables,
             boolean usesWorkItem,
             boolean provisional,
             StopPolls.Where polls,
@@ -119,7 +122,7 @@ public final class CompiledKernel implements JavaKernel {
         name = origin.name();
         analyses = new GraphAnalyses(graph);
         effects = new MemoryEffects(analyses);
-        parameters = original != null ? original.parameters : new Parameters(graph, effects, uses);
+        parameters = original != null ? original.parameters : new Parameters(graph, effects, uses, tables);
         launchChecks = new LaunchCheckCache(analyses, effects, parameters);
         sites = new FaultSites(name, graph);
         requirements = new KernelRequirements(name, graph, usesWorkItem);
@@ -151,6 +154,7 @@ public final class CompiledKernel implements JavaKernel {
                 method,
                 AtomicAccumulation.of(graph, shared),
                 parameters.uses,
+                parameters.tables,
                 requirements.usesWorkItem,
                 false,
                 polls,
@@ -169,6 +173,7 @@ public final class CompiledKernel implements JavaKernel {
                                 method,
                                 graph,
                                 parameters.uses,
+                                parameters.tables,
                                 requirements.usesWorkItem,
                                 false,
                                 where,

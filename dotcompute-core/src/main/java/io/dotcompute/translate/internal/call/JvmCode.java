@@ -28,6 +28,9 @@ final class JvmCode {
     /** HotSpot does not compile a method much longer than this, and generated code is one method. */
     private static final int MAX_NODES_WORTH_GENERATING = 1200;
 
+    /** About what fits in the JVM's longest method. */
+    private static final int MAX_NODES_IN_A_METHOD = 12_000;
+
     /** Breakpoints work only in the kernel's own bytecode. */
     private static final class Debugger {
         static final boolean ATTACHED = ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
@@ -77,7 +80,10 @@ final class JvmCode {
         this.method = method;
         needsGeneratedCode = kernel.needs(Feature.WHOLE_GROUPS)
                 || kernel.needs(Feature.GRID_BARRIER)
-                || kernel.parameters.canChange()
+                || kernel.parameters.hasSnapshot()
+                || (kernel.parameters.canChange()
+                        && graph.nodes().size()
+                                <= (kernel.parameters.hasTables() ? MAX_NODES_WORTH_GENERATING : MAX_NODES_IN_A_METHOD))
                 || kernel.needs(Feature.SHARED_UPDATES)
                 || provisional;
         worthGenerating = graph.nodes().size() <= MAX_NODES_WORTH_GENERATING;

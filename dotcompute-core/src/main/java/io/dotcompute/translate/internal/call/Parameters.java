@@ -3,11 +3,14 @@ package io.dotcompute.translate.internal.call;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
+import io.dotcompute.translate.internal.PackedArray;
 import io.dotcompute.translate.internal.analysis.MemoryEffects;
 import io.dotcompute.translate.internal.host.BadArgumentException;
 import io.dotcompute.translate.internal.host.FlatArray;
 import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.host.HostUses;
+import io.dotcompute.translate.internal.host.PackedBuffer;
+import io.dotcompute.translate.internal.host.PackedRecords;
 import io.dotcompute.translate.internal.host.PackedRows;
 import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.ir.Graph;
@@ -16,12 +19,17 @@ import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.table.Column;
+import io.dotcompute.translate.internal.table.PackedArguments;
+import io.dotcompute.translate.internal.table.PackedColumn;
+import io.dotcompute.translate.internal.table.Tables;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,13 +44,16 @@ final class Parameters {
             long[] inputs,
             List<ArrayArgument> arrays,
             @Nullable Object[] arguments,
-            @Nullable Object[] shown) {}
+            @Nullable Object[] shown,
+            @Nullable PackedArguments objects) {}
 
     private record Slot(Memory memory, boolean read, boolean written) {}
 
     final List<Node> inputs;
     final List<Memory> arrays;
     final HostUses uses;
+    final Tables tables;
+    private final @Nullable Function<@Nullable Object[], PackedArguments> packing;
     private final Input[] sources;
     private final Slot[] slots;
     /** The arrays, then those of which only a length is used. */
@@ -51,7 +62,8 @@ final class Parameters {
     private final int[] pathOfInput;
     private final HostPath[] allPaths;
 
-    Parameters(Graph graph, MemoryEffects effects, HostUses uses) {
+    Parameters(Graph graph, MemoryEffects effects, HostUses uses, Tables tables) {
+        this.tables = tables;
         this.uses = uses;
         inputs = graph.leaves(Op.INPUT);
         arrays = graph.memories().stream()
@@ -79,6 +91,24 @@ final class Parameters {
         pathOfInput = Arrays.stream(sources)
                 .mapToInt(input -> input instanceof Input.Length length ? paths.indexOf(length.array()) : -1)
                 .toArray();
+        packing = tables.packing(
+                columnsAmong(Stream.of(allPaths)),
+                columnsAmong(arrays.stream().filter(effects::writes).map(Memory::path)));
+    }
+
+    private static Set<Column> columnsAmong(Stream<HostPath> paths) {
+        return paths.flatMap(path ->
+                        path instanceof HostPath.Packed packed ? Stream.of((Column) packed.column()) : Stream.empty())
+                .collect(Collectors.toSet());
+    }
+
+    /** Whether any of them lies in a table. */
+    boolean hasTables() {
+        return packing != null;
+    }
+
+    boolean hasSnapshot() {
+        return tables.schema().classes().keySet().stream().anyMatch(place -> place.snapshot() != null);
     }
 
     /** Whether any of them comes from a field that could change while the kernel runs. */
@@ -86,7 +116,14 @@ final class Parameters {
         return Stream.of(allPaths).anyMatch(HostPath::isMutable);
     }
 
-    Values read(@Nullable Object[] arguments) {
+    /** @throws UnknownClasses if the kernel must be translated again for these arguments */
+    Values read(@Nullable Object[] given) {
+        PackedArguments objects = packing == null ? null : packing.apply(given);
+        @Nullable Object[] arguments = given;
+        if (objects != null) {
+            arguments = Arrays.copyOf(given, given.length + 1, Object[].class);
+            arguments[given.length] = objects;
+        }
         Object[] data = new Object[paths.size()];
         boolean hasRows = false;
         for (int i = 0; i < data.length; i++) {
@@ -94,7 +131,7 @@ final class Parameters {
             data[i] = value instanceof Object[] nested
                     ? FlatArray.of(nested, paths.get(i).name())
                     : value;
-            hasRows |= data[i] instanceof PackedRows;
+            hasRows |= data[i] instanceof PackedRows || data[i] instanceof PackedBuffer;
         }
         long[] bits = new long[sources.length];
         for (int i = 0; i < bits.length; i++) {
@@ -113,7 +150,10 @@ final class Parameters {
         if (hasRows) {
             refuseSharedRows(bound);
         }
-        return new Values(bits, List.of(bound), arguments, uses.readShown(arguments));
+        if (objects != null) {
+            refuseSecondCopies(bound, objects);
+        }
+        return new Values(bits, List.of(bound), arguments, uses.readShown(arguments), objects);
     }
 
     /** Sets the inputs that come from the grid. */
@@ -128,7 +168,7 @@ final class Parameters {
     private static long elements(Object data) {
         return data instanceof DeviceArray array
                 ? array.length()
-                : data instanceof FlatArray flat ? flat.length() : Array.getLength(data);
+                : data instanceof PackedArray flat ? flat.length() : Array.getLength(data);
     }
 
     private static long length(Object data, Input.Length input, Type type) {
@@ -156,13 +196,43 @@ final class Parameters {
             if (written.isEmpty() || argument.length() == 0 || !visited.add(argument.data())) {
                 continue;
             }
-            for (Object row : argument.data() instanceof PackedRows rows ? rows.rows() : List.of(argument.data())) {
+            if (argument.written()
+                    && argument.data() instanceof PackedBuffer buffer
+                    && buffer.source().isReadOnly()) {
+                throw new BadArgumentException("'" + argument.name() + "' is read-only");
+            }
+            for (Object row : rowsOf(argument.data())) {
                 ArrayArgument other = owners.put(row, argument);
                 if (other != null && (written.contains(other.data()) || written.contains(argument.data()))) {
-                    throw new BadArgumentException("a row that is written is in both '" + other.name() + "' and '"
-                            + argument.name() + "', or twice in one: give each its own");
+                    throw new BadArgumentException("an array or a row that is written is in both '" + other.name()
+                            + "' and '" + argument.name() + "', or twice in one: give each its own");
                 }
             }
         }
+    }
+
+    /** An array that is captured and also lies in an object has two copies, which a write would make differ. */
+    private static void refuseSecondCopies(ArrayArgument[] arguments, PackedArguments objects) {
+        for (ArrayArgument argument : arguments) {
+            if (!(argument.data() instanceof DeviceArray)
+                    && !(argument.data() instanceof PackedColumn)
+                    && (argument.written() || objects.writesArraysOf(argument.type()))) {
+                String path = objects.pathToAny(
+                        argument.data() instanceof PackedRecords records
+                                ? List.of(records.source())
+                                : rowsOf(argument.data()));
+                if (path != null) {
+                    throw new BadArgumentException("an array that is written is both '" + argument.name() + "' and '"
+                            + path + "': reach it in one way only");
+                }
+            }
+        }
+    }
+
+    private static List<Object> rowsOf(Object data) {
+        if (data instanceof PackedBuffer buffer && buffer.source().hasArray()) {
+            return List.of(buffer.source().array());
+        }
+        return data instanceof PackedRows rows ? rows.rows() : List.of(data);
     }
 }

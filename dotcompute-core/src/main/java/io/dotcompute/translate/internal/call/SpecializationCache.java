@@ -1,7 +1,9 @@
 package io.dotcompute.translate.internal.call;
 
 import io.dotcompute.translate.internal.frontend.SpecializationGuards;
+import io.dotcompute.translate.internal.table.Schema;
 import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,7 +25,7 @@ final class SpecializationCache {
         }
     };
 
-    private record Entry(Predicate<@Nullable Object[]> fits, CompiledKernel kernel, Class<?> holder) {}
+    private record Entry(Predicate<@Nullable Object[]> fits, boolean isEarly, CompiledKernel kernel, Class<?> holder) {}
 
     private final Class<?> code;
     private final List<WeakReference<Entry>> entries = new CopyOnWriteArrayList<>();
@@ -32,32 +34,40 @@ final class SpecializationCache {
         this.code = code;
     }
 
-    /** Without arguments, it finds only a translation that assumes nothing about them. */
+    /** Without arguments, it finds only a translation that was made without them, or assumes nothing about them. */
     @Nullable
     CompiledKernel find(@Nullable Object @Nullable [] arguments) {
         for (WeakReference<Entry> reference : entries) {
             Entry entry = reference.get();
-            if (entry != null
-                    && (arguments == null ? entry.fits == SpecializationGuards.NOTHING : entry.fits.test(arguments))) {
+            if (entry != null && (arguments == null ? entry.isEarly : entry.fits.test(arguments))) {
                 return entry.kernel;
             }
         }
         return null;
     }
 
-    synchronized void add(SpecializationGuards guards, CompiledKernel kernel) {
-        entries.removeIf(reference -> reference.refersTo(null));
+    /** @param replaced a translation that the new one makes needless */
+    synchronized void add(SpecializationGuards guards, CompiledKernel kernel, @Nullable CompiledKernel replaced) {
+        entries.removeIf(reference -> {
+            Entry entry = reference.get();
+            return entry == null
+                    || (entry.kernel.equals(replaced) && HELD.get(entry.holder).remove(entry));
+        });
         Entry oldest = entries.size() == MAX_CACHED ? entries.remove(0).get() : null;
         if (oldest != null) {
             HELD.get(oldest.holder).remove(oldest);
         }
         Class<?> holder = code;
-        for (Class<?> type : guards.classes()) {
+        Schema schema = kernel.parameters.tables.schema();
+        List<Class<?>> classes = new ArrayList<>(guards.classes());
+        schema.classes().values().forEach(classes::addAll);
+        for (Class<?> type : classes) {
             if (!outlives(type.getClassLoader(), holder.getClassLoader())) {
                 holder = type;
             }
         }
-        Entry entry = new Entry(guards.asTest(), kernel, holder);
+        Entry entry = new Entry(
+                guards.asTest(), guards.neededNoExample() && schema.classes().isEmpty(), kernel, holder);
         HELD.get(holder).add(entry);
         entries.add(new WeakReference<>(entry));
     }

@@ -9,6 +9,8 @@ import io.dotcompute.translate.internal.frontend.Frontend;
 import io.dotcompute.translate.internal.frontend.KernelSource;
 import io.dotcompute.translate.internal.frontend.SpecializationGuards;
 import io.dotcompute.translate.internal.host.BadArgumentException;
+import io.dotcompute.translate.internal.table.Schema;
+import io.dotcompute.translate.internal.table.UnknownClasses;
 import java.lang.reflect.Method;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The translations of one piece of code. There are several only if it depends on classes or constants among its arguments. */
 public final class Specializations {
+    private static final int MAX_WIDENINGS = 64;
+
     private final KernelSource source;
     private final @Nullable Method method;
     private final ReentrantLock translating = new ReentrantLock();
@@ -35,16 +39,35 @@ public final class Specializations {
     public KernelCall call(Object subject, @Nullable Object[] arguments) {
         try {
             CompiledKernel known = cache.find(arguments);
-            return (known != null ? known : translate(arguments)).call(subject, arguments);
+            CompiledKernel kernel = known != null ? known : translate(arguments, null, Schema.EMPTY);
+            for (int widened = 0; widened < MAX_WIDENINGS; widened++) {
+                try {
+                    return kernel.call(subject, arguments);
+                } catch (UnknownClasses found) {
+                    kernel = widen(kernel, found, arguments);
+                }
+            }
+            throw new BadArgumentException("its objects keep showing new classes. Do not change them during the call");
         } catch (BadArgumentException e) {
-            throw new IllegalArgumentException("Cannot launch " + source.name() + ": " + e.getMessage(), e);
+            throw new IllegalArgumentException(
+                    "Cannot launch " + source.name() + ": " + e.getMessage(), e.getCause() == null ? e : e.getCause());
+        }
+    }
+
+    private CompiledKernel widen(CompiledKernel outgrown, UnknownClasses found, @Nullable Object[] arguments) {
+        try {
+            return translate(
+                    arguments, outgrown, outgrown.parameters.tables.schema().with(found));
+        } catch (KernelTranslationException refused) {
+            // The code of all the classes that it has ever seen may be too long, and this call's not.
+            return translate(arguments, outgrown, Schema.EMPTY);
         }
     }
 
     /** Empty if the code can only be translated once its arguments are known. */
     public Optional<JavaKernel> translateEarly() {
         try {
-            CompiledKernel kernel = translate(null);
+            CompiledKernel kernel = translate(null, null, Schema.EMPTY);
             kernel.refuseCertainConflicts();
             return Optional.of(kernel);
         } catch (SpecializationGuards.ArgumentsNeeded e) {
@@ -54,32 +77,35 @@ public final class Specializations {
         }
     }
 
-    private CompiledKernel translate(@Nullable Object @Nullable [] arguments) {
+    /**
+     * @param outgrown the translation that has no room for the classes of these arguments
+     * @param classesSeen what it has room for, and those classes
+     */
+    private CompiledKernel translate(
+            @Nullable Object @Nullable [] arguments, @Nullable CompiledKernel outgrown, Schema classesSeen) {
         ClassInitialization classes = new ClassInitialization();
-        if (classes.isInProgress()) {
-            // The thread that holds the lock may be waiting for the class that this one initialises.
-            return findOrTranslate(arguments, classes);
+        // The thread that holds the lock may be waiting for the class that this one initialises.
+        boolean locks = !classes.isInProgress();
+        if (locks) {
+            translating.lock();
         }
-        translating.lock();
         try {
-            return findOrTranslate(arguments, classes);
+            CompiledKernel known = cache.find(arguments);
+            if (known != null && !known.equals(outgrown)) {
+                return known;
+            }
+            SpecializationGuards guards = new SpecializationGuards(arguments);
+            // On the caller's thread, which alone may use a class that it is initialising.
+            Frontend.Result translated = Frontend.translate(source, guards, classes, classesSeen);
+            CompiledKernel kernel = LargeStack.call(() -> CompiledKernel.translate(source, method, translated));
+            if (!translated.provisional()) {
+                cache.add(guards, kernel, outgrown);
+            }
+            return kernel;
         } finally {
-            translating.unlock();
+            if (locks) {
+                translating.unlock();
+            }
         }
-    }
-
-    private CompiledKernel findOrTranslate(@Nullable Object @Nullable [] arguments, ClassInitialization classes) {
-        CompiledKernel known = cache.find(arguments);
-        if (known != null) {
-            return known;
-        }
-        SpecializationGuards guards = new SpecializationGuards(arguments);
-        // On the caller's thread, which alone may use a class that it is initialising.
-        Frontend.Result translated = Frontend.translate(source, guards, classes);
-        CompiledKernel kernel = LargeStack.call(() -> CompiledKernel.translate(source, method, translated));
-        if (!translated.provisional()) {
-            cache.add(guards, kernel);
-        }
-        return kernel;
     }
 }

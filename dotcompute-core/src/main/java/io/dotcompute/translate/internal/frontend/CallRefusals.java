@@ -19,14 +19,15 @@ final class CallRefusals {
 
     static Problem cannotCall(Translation translation, Class<?> owner, String name) {
         String call = describe(owner, name);
-        return CharSequence.class.isAssignableFrom(owner)
-                ? translation.refuse("use strings (it would " + call + ")", "Pass the text as a char[] or byte[]")
-                : translation.refuse(call, remedyFor(owner, name));
+        return translation.refuse(call, remedyFor(owner, name));
     }
 
     private static String remedyFor(Class<?> owner, String name) {
         if (DeviceArray.class.isAssignableFrom(owner)) {
             return "Use only get, set and length";
+        }
+        if (CharSequence.class.isAssignableFrom(owner)) {
+            return "A kernel can read captured text, but not build, parse or match it: do that before or after the launch";
         }
         if (Iterable.class.isAssignableFrom(owner) || Map.class.isAssignableFrom(owner)) {
             return "Copy the data to an array before the launch";

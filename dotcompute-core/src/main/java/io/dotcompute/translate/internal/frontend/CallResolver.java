@@ -20,12 +20,16 @@ final class CallResolver {
     private final Intrinsics intrinsics;
     private final ObjectIntrinsics objectIntrinsics;
     private final ReflectionIntrinsics reflection;
+    private final CapturedCalls captured;
+    private final Buffers buffers;
 
     CallResolver(Translation translation) {
         this.translation = translation;
         intrinsics = new Intrinsics(translation);
         objectIntrinsics = new ObjectIntrinsics(translation);
         reflection = new ReflectionIntrinsics(translation);
+        captured = new CapturedCalls(translation);
+        buffers = new Buffers(translation);
     }
 
     /** The type of a handle, with its receiver as the first parameter. */
@@ -39,13 +43,13 @@ final class CallResolver {
     }
 
     /** Calls a lambda's method, converting between the types that its interface and its target declare. */
-    Value apply(Handle target, Class<?> context, List<Value> captured, MethodType given, List<Value> passed) {
+    Value apply(Handle target, Class<?> context, List<Value> bound, MethodType given, List<Value> passed) {
         MethodType wanted = typeOf(target, context);
         MethodType declared = ClassFiles.methodType(target.getDesc(), context);
         Class<?> owner = ClassFiles.resolve(target.getOwner(), context);
-        List<Value> arguments = new ArrayList<>(captured);
+        List<Value> arguments = new ArrayList<>(bound);
         for (int i = 0; i < passed.size(); i++) {
-            arguments.add(adapt(passed.get(i), given.parameterType(i), wanted.parameterType(captured.size() + i)));
+            arguments.add(adapt(passed.get(i), given.parameterType(i), wanted.parameterType(bound.size() + i)));
         }
         Value result;
         if (target.getTag() == Opcodes.H_NEWINVOKESPECIAL) {
@@ -80,6 +84,8 @@ final class CallResolver {
     /** @param direct whether the call is not virtual */
     Value call(Class<?> owner, String name, MethodType type, List<Value> given, boolean direct) {
         Value known = intrinsics.call(owner, name, type, given);
+        known = known != null ? known : captured.call(owner, name, given);
+        known = known != null ? known : buffers.call(owner, name, type, given);
         known = known != null ? known : objectIntrinsics.call(owner, name, type, given);
         known = known != null ? known : reflection.call(owner, name, type, given);
         if (known != null) {
@@ -146,8 +152,15 @@ final class CallResolver {
         if (!isFixed && receiver.cases().stream().anyMatch(Value.Host.class::isInstance)) {
             receiver = translation.references.select(receiver, each -> translation.hostValues.receiver(each, code));
         }
+        if (!isFixed) {
+            receiver = captured.receiver(receiver, code);
+        }
         Value result =
                 translation.references.dispatch(receiver, each -> targetFor(each, code, isFixed), (target, group) -> {
+                    Value hash = target instanceof MethodCode method ? captured.identityHash(method, group) : null;
+                    if (hash != null) {
+                        return hash;
+                    }
                     List<Value> all = withReceiver(group, arguments);
                     return target instanceof MethodCode method
                             ? inline(owner, method.orModel(), all)
@@ -166,6 +179,15 @@ final class CallResolver {
         MethodCode model = receiver instanceof Value.Instance object && Models.isModel(object.type())
                 ? code.replacementIn(object.type())
                 : null;
+        if (receiver instanceof Value.Row view
+                && Models.isModel(view.type())
+                && !code.owner.isAssignableFrom(view.type())) {
+            // The call names the class of the collection itself.
+            model = MethodCode.find(view.type(), code.method.name, code.method.desc);
+            if (model == null) {
+                throw CallRefusals.cannotCall(translation, code.owner, code.method.name);
+            }
+        }
         if (model != null || isFixed) {
             return model != null ? model : code;
         }

@@ -56,7 +56,7 @@ public final class ClassFiles {
         return MethodType.fromMethodDescriptorString(descriptor, context.getClassLoader());
     }
 
-    static boolean isJdk(Class<?> type) {
+    public static boolean isJdk(Class<?> type) {
         return type.getModule().isNamed() && type.getName().matches("(java|javax|jdk|sun)\\..*");
     }
 

@@ -6,6 +6,7 @@ import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.jdk.Models;
+import io.dotcompute.translate.internal.jdk.StringModel;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
@@ -118,7 +119,7 @@ final class Deferrals {
         boolean makesText = code.method.desc.endsWith(")Ljava/lang/String;");
         boolean isJdkText = makesText && ClassFiles.isJdk(code.owner) && MAKE_TEXT.contains(code.method.name);
         Executable method = leadsToThrow || isJdkText ? code.reflected() : null;
-        if (caller == null || method == null || isOfModel(arguments)) {
+        if (caller == null || method == null || isOfModel(arguments) || code.owner == StringModel.class) {
             return translate.get();
         }
         if (isJdkText) {
@@ -162,8 +163,9 @@ final class Deferrals {
     private static boolean isOfModel(List<Value> arguments) {
         return !arguments.isEmpty()
                 && arguments.get(0).cases().stream()
-                        .anyMatch(
-                                receiver -> receiver instanceof Value.Instance object && Models.isModel(object.type()));
+                        .anyMatch(receiver -> receiver instanceof Value.Instance object
+                                && Models.isModel(object.type())
+                                && !Strings.isModel(object));
     }
 
     /** Whether the host has all of the value, and it leads to no array that the device may have changed. */
@@ -173,6 +175,9 @@ final class Deferrals {
         Values.visit(recorded, reference -> {
             fixed[0] &=
                     !(reference instanceof Value.Host host) || host.path().isConstant() || host.type() == String.class;
+            fixed[0] &= !(reference instanceof Value.Row row)
+                    || row.type() == String.class
+                    || Enum.class.isAssignableFrom(row.type());
             return true;
         });
         return fixed[0] && Values.unusableIn(recorded) == null;
@@ -225,6 +230,10 @@ final class Deferrals {
         }
         if (!(value instanceof Value.Instance object)) {
             return value;
+        }
+        if (Strings.isModel(object)) {
+            return call(
+                    Rows.method(StringModel.class, "text", String.class, int.class, int.class), Strings.textOf(object));
         }
         if (Throwable.class.isAssignableFrom(object.type())) {
             return object.parts().get(Instances.RECIPE);

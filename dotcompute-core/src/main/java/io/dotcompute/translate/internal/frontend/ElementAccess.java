@@ -107,6 +107,7 @@ final class ElementAccess {
             throw translation.refuse(
                     "replace a row of this array", "Make all the rows before the launch, and write their elements");
         }
+        translation.rows.requireWritable(array);
         check(array, index);
         if (holdsRecords(array)) {
             translation.records.store(array.type().getComponentType(), array.pointer(), address(array, index), value);
@@ -130,6 +131,7 @@ final class ElementAccess {
                 throw translation.refuse(
                         "use Atomics on an array that only one item can see", "Update the element directly");
             }
+            translation.rows.requireWritable(array);
             check(array, index);
             Node[] inputs = Stream.concat(Stream.of(array.pointer(), address(array, index)), operands.stream())
                     .toArray(Node[]::new);
@@ -155,6 +157,7 @@ final class ElementAccess {
 
     Value storeVector(Value reference, Node index, List<Value> lanes) {
         return inMemory(reference, array -> {
+            translation.rows.requireWritable(array);
             Node[] inputs = Stream.concat(
                             Stream.of(array.pointer(), vectorAddress(array, index)),
                             lanes.stream().map(translation::number))
@@ -176,6 +179,7 @@ final class ElementAccess {
         // A local array may be as long as an argument, whose length then says nothing of which array is meant.
         boolean direct = array.row().isConstant(0)
                 && array.start().isConstant(0)
+                && Rows.poolsOf(array).isEmpty()
                 && array.lengths().size() == 1
                 && !holdsRecords(array)
                 && (array.space() != Memory.Space.PRIVATE || array.length().isConstant());

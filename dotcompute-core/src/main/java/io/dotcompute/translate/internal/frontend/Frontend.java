@@ -9,6 +9,9 @@ import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.HostExpression;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.table.Profile;
+import io.dotcompute.translate.internal.table.Schema;
+import io.dotcompute.translate.internal.table.Tables;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,18 +29,35 @@ public final class Frontend {
      * @param provisional whether it uses a class that this thread is still initialising. It then holds for one call, and
      *     no other thread may run its bytecode
      */
-    public record Result(Graph graph, HostUses uses, boolean usesWorkItem, boolean provisional) {}
+    public record Result(Graph graph, HostUses uses, Tables tables, boolean usesWorkItem, boolean provisional) {}
 
     private Frontend() {}
 
-    public static Result translate(KernelSource source, SpecializationGuards guards, ClassInitialization classes) {
+    /** Translates for the classes that the example has in its tables, and for those seen before. */
+    public static Result translate(
+            KernelSource source, SpecializationGuards guards, ClassInitialization classes, Schema classesSeen) {
+        Sharing sharing = new Sharing(
+                new Profile(classesSeen, guards::example),
+                source.argumentTypes().size());
+        while (true) {
+            try {
+                return translate(source, guards, classes, sharing);
+            } catch (Sharing.Restart restart) {
+                guards.clear();
+            }
+        }
+    }
+
+    private static Result translate(
+            KernelSource source, SpecializationGuards guards, ClassInitialization classes, Sharing sharing) {
         Hints hints = new Hints();
         for (int pass = 0; pass < MAX_PASSES; pass++) {
-            Translation translation =
-                    new Translation(guards, classes, hints, source.code().position(0, null));
+            sharing.profile.startPass();
+            Translation translation = new Translation(
+                    guards, classes, hints, sharing, source.code().position(0, null));
             Block body = translation.builder.block();
             translateBody(source, translation);
-            if (!hints.takeLearned()) {
+            if (!hints.takeLearned() && !sharing.profile.isOutdated()) {
                 translation.problems.throwIfAny();
                 return finish(translation, body);
             }
@@ -87,6 +107,7 @@ public final class Frontend {
         return new Result(
                 translation.graph,
                 translation.hostValues.uses(),
+                translation.sharing.profile.result(),
                 translation.usesWorkItem,
                 translation.classes.usedUnfinishedClass());
     }

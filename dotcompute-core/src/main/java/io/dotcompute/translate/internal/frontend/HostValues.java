@@ -15,7 +15,6 @@ import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Traversals;
 import io.dotcompute.translate.internal.ir.Type;
 import java.lang.invoke.MethodType;
-import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -23,9 +22,11 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -35,7 +36,11 @@ import org.jspecify.annotations.Nullable;
 final class HostValues {
     private static final Object[] NO_ARGUMENTS = {};
 
+    private static final int MAX_NESTED = 2;
+    private static final int MAX_OWNERS = 12;
+
     private final Translation translation;
+    private final Map<Field, Set<HostPath>> ownersOf = new HashMap<>();
     private final Map<Memory, Integer> dimensions = new HashMap<>();
 
     private final Set<HostPath> receivers = new LinkedHashSet<>();
@@ -87,25 +92,18 @@ final class HostValues {
                     requireNonNull(stored.deviceArray()));
         }
         ElementType element = type.isArray() ? ElementAccess.storedAs(type) : null;
-        if (element != null && !isShortAndJagged(constant)) {
+        if (element != null && (!type.getComponentType().isArray() || translation.guards.isRectangular(path))) {
             return javaArray(path, type, element);
         }
         // One object is one constant, by whichever field it is reached.
-        return constant == null
+        Value.Host host = constant == null
                 ? new Value.Host(path, type)
                 : new Value.Host(new HostPath.Constant(constant, path.name()), constant.getClass());
-    }
-
-    /** Such a table cannot be flattened, so each of its rows is passed as an array of its own. */
-    private static boolean isShortAndJagged(@Nullable Object constant) {
-        return constant instanceof Object[] rows
-                && rows.length <= ObjectArrays.MAX_LENGTH
-                && rows.getClass().getComponentType().isArray()
-                && Stream.of(rows)
-                                .map(row -> row == null ? -1 : Array.getLength(row))
-                                .distinct()
-                                .count()
-                        > 1;
+        if (translation.sharing.mayBeRecursive(host.type())) {
+            requireKnownNullness(path);
+            return translation.sharing.isRecursive(exactClass(host)) ? translation.rows.of(host) : host;
+        }
+        return host;
     }
 
     Value staticField(Field field) {
@@ -125,21 +123,58 @@ final class HostValues {
     }
 
     Value field(Value.Reference object, Field field) {
+        if (object instanceof Value.Row) {
+            return translation.instances.read(object, field);
+        }
         if (!(object instanceof Value.Host host)) {
             throw translation.misuse(object);
         }
+        if (translation.sharing.isWritten(field)) {
+            return translation.instances.read(translation.rows.of(host), field);
+        }
         if (!Modifier.isFinal(host.type().getModifiers())) {
             receivers.add(host.path());
+        }
+        if (isDeepInStructure(host.path(), field)) {
+            translation.sharing.requireRecursive(field.getDeclaringClass());
         }
         // A constant proxy's target need not be constant.
         boolean isConstantProxy = host.path().isConstant() && Proxies.isProxy(host.type());
         return member(isConstantProxy ? new HostPath.Target(host.path()) : host.path(), field);
     }
 
-    private Value member(@Nullable HostPath owner, Field field) {
-        if (field.trySetAccessible()) {
-            return of(new HostPath.Member(owner, field), field.getType());
+    /** A few objects are followed one by one, but a list or a tree of them would need a build for each shape. */
+    private boolean isDeepInStructure(HostPath owner, Field field) {
+        Class<?> type = field.getDeclaringClass();
+        Class<?> held = field.getType();
+        if (held.isPrimitive()
+                || held.isArray()
+                || DeviceArray.class.isAssignableFrom(held)
+                || type.isEnum()
+                || ClassFiles.isJdk(type)) {
+            return false;
         }
+        // The path to a constant does not show how it was reached.
+        Set<HostPath> owners = ownersOf.computeIfAbsent(field, unused -> new HashSet<>());
+        owners.add(owner);
+        return (owners.size() > MAX_OWNERS && held != Object.class && held.isAssignableFrom(type))
+                || Stream.iterate(owner, Objects::nonNull, HostPath::owner)
+                                .filter(path -> path instanceof HostPath.Member member
+                                        && member.field().getDeclaringClass() == type)
+                                .count()
+                        >= MAX_NESTED;
+    }
+
+    private Value member(@Nullable HostPath owner, Field field) {
+        return of(
+                field.trySetAccessible()
+                        ? new HostPath.Member(owner, field)
+                        : new HostPath.Getter(owner, field, readerOf(field)),
+                field.getType());
+    }
+
+    /** For a field that is not accessible. */
+    Method readerOf(Field field) {
         Method reader = ClosedFields.readerOf(field);
         if (reader == null) {
             throw translation.refuse(
@@ -147,7 +182,7 @@ final class HostValues {
                             + ", which its module keeps closed",
                     "Copy the value to a local variable before the launch");
         }
-        return of(new HostPath.Getter(owner, field, reader), field.getType());
+        return reader;
     }
 
     /** A captured reference is taken not to be null until the code tests it. If it then is, the next pass knows. */
@@ -195,7 +230,9 @@ final class HostValues {
         }
         Class<?> type = exactClass(host);
         if (type.isSynthetic() && Lambdas.isDescribable(translation.guards.fixClass(host.path()))) {
-            return closure(host.path(), translation.guards.fixClass(host.path()));
+            return closure(
+                    translation.guards.fixClass(host.path()),
+                    (index, name, held) -> of(new HostPath.Captured(host.path(), index, name), held));
         }
         Value.Closure found = StaticLambdas.find(type);
         if (found != null) {
@@ -283,15 +320,17 @@ final class HostValues {
                         .toList());
     }
 
-    private Value closure(HostPath path, Object example) {
-        SerializedLambda lambda = Lambdas.describe(example);
-        KernelSource source = KernelSource.of(lambda, example.getClass());
+    /** Gives one value that a lambda has captured. */
+    interface Capture {
+        Value of(int index, String name, Class<?> type);
+    }
+
+    static Value closure(Object example, Capture capture) {
+        KernelSource source = KernelSource.of(Lambdas.describe(example), example.getClass());
         List<String> names = source.parameterNames();
         List<Value> captured = new ArrayList<>();
         for (int i = 0; i < source.argumentTypes().size(); i++) {
-            captured.add(of(
-                    new HostPath.Captured(path, i, names.get(i)),
-                    source.argumentTypes().get(i)));
+            captured.add(capture.of(i, names.get(i), source.argumentTypes().get(i)));
         }
         return new Value.Closure(
                 source.target(), source.context(), List.of(example.getClass().getInterfaces()), captured);

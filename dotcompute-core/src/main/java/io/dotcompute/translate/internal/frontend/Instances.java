@@ -123,14 +123,18 @@ final class Instances {
     }
 
     Value read(Value object, Field field) {
-        Value value = translation.references.select(translation.references.nonNull(object), reference -> {
-            if (reference instanceof Value.Instance instance) {
-                return instance.parts().get(partOf(instance, field));
-            }
-            return reference instanceof Value.Boxed boxed
-                    ? new Value.Scalar(boxed.node())
-                    : translation.hostValues.field(reference, field);
-        });
+        References references = translation.references;
+        Value value = translation.rows.read(
+                references.nonNull(object),
+                field,
+                others -> references.select(others, reference -> {
+                    if (reference instanceof Value.Instance instance) {
+                        return instance.parts().get(partOf(instance, field));
+                    }
+                    return reference instanceof Value.Boxed boxed
+                            ? new Value.Scalar(boxed.node())
+                            : translation.hostValues.field(reference, field);
+                }));
         if (value == Value.Absent.ABSENT) {
             throw PathEnd.INSTANCE;
         }
@@ -138,17 +142,19 @@ final class Instances {
     }
 
     void write(Value object, Field field, Value value) {
-        Value target = translation.references.nonNull(object);
-        for (Value.Reference reference : target.cases()) {
-            if (!(reference instanceof Value.Instance instance)) {
-                throw translation.refuse(
-                        "write to the field '" + field.getName() + "' of an object that was made before the launch",
-                        "Write to an array element, as in total[0] += x, or make the object in the kernel");
+        References references = translation.references;
+        references.dispatch(references.nonNull(object), Value.Instance.class::isInstance, (isMade, target) -> {
+            if (!isMade) {
+                translation.rows.write(target, field, value);
+                return Value.Null.NULL;
             }
-            Node chosen =
-                    translation.references.is(target, other -> other.kind().equals(instance.kind()));
-            write(instance, Map.of(partOf(instance, field), chosen), part -> value);
-        }
+            for (Value.Reference reference : target.cases()) {
+                Value.Instance instance = (Value.Instance) reference;
+                Node chosen = references.is(target, other -> other.kind().equals(instance.kind()));
+                write(instance, Map.of(partOf(instance, field), chosen), part -> value);
+            }
+            return Value.Null.NULL;
+        });
     }
 
     private int partOf(Value.Instance object, Field field) {

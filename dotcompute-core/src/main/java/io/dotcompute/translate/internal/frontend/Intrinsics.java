@@ -13,6 +13,7 @@ import io.dotcompute.kernel.SubGroup;
 import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.kernel.internal.AtomicUpdate;
 import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Builtin;
@@ -204,7 +205,7 @@ final class Intrinsics {
         if (value.isConstant()) {
             return scalar(value);
         }
-        if (!(value.detail() instanceof Input.Scalar input)) {
+        if (!(value.detail() instanceof Input.Scalar input) || input.path() instanceof HostPath.Packed) {
             throw translation.refuse(
                     "make a constant of a value that it works out itself",
                     "Give Constant.of an argument, a captured variable or a field of one");

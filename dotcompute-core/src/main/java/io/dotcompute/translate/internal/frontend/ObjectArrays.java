@@ -1,6 +1,5 @@
 package io.dotcompute.translate.internal.frontend;
 
-import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Relation;
@@ -12,7 +11,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Short arrays of references. Each element is a value of its own, and an index chooses among them. */
+/** Arrays of references. In one that the kernel makes, each element is a value of its own, and an index chooses among them. */
 final class ObjectArrays {
     static final int MAX_LENGTH = 32;
     private static final int MAX_CONSTANTS = 256;
@@ -50,7 +49,9 @@ final class ObjectArrays {
     /** @param length not negative */
     Value allocate(Class<?> type, Node length, IntFunction<Value> element) {
         if (length.isConstant() && length.bits() > MAX_LENGTH) {
-            throw tooLong("make a " + type.getSimpleName());
+            throw translation.refuseCaller(
+                    "make a " + type.getSimpleName() + " of more than " + MAX_LENGTH + " elements",
+                    "Use arrays of primitives, or one-dimensional arrays of records that hold only primitives and such records");
         }
         translation.allocations.checkLength(length, MAX_LENGTH, "That is the most for an array of objects or of rows");
         List<Value> elements = new ArrayList<>();
@@ -60,44 +61,21 @@ final class ObjectArrays {
         return withLength(type, length, elements);
     }
 
-    private Problem tooLong(String what) {
-        return translation.refuseCaller(
-                what + " of more than " + MAX_LENGTH + " elements",
-                "Use arrays of primitives, or one-dimensional arrays of records that hold only primitives and such records");
-    }
-
-    /** The translation is specialized for a captured array's length. */
     Node length(Value.Reference array) {
-        if (!(array instanceof Value.Host host)) {
-            return array.number(Value.Instance.LENGTH);
-        }
-        if (!host.type().isArray()) {
-            throw translation.misuse(host);
-        }
-        long length = translation.guards.fixValue(new HostPath.Length(host.path()));
-        if (length > MAX_LENGTH) {
-            Problem problem =
-                    tooLong("use '" + host.path().name() + "', a " + host.type().getSimpleName());
-            // The caller cannot change a library's own table.
-            throw host.path() instanceof HostPath.Member member
-                            && !translation.problems.isUsers(member.field().getDeclaringClass())
-                    ? translation.refuse(problem.what, problem.remedy)
-                    : problem;
-        }
-        return translation.graph.constant((int) length);
+        return array instanceof Value.Instance
+                ? array.number(Value.Instance.LENGTH)
+                : translation.rows.length(captured(array));
     }
 
-    private int capacity(Value.Reference array) {
-        return array instanceof Value.Host
-                ? (int) length(array).bits()
-                : array.parts().size() - Value.Instance.FIRST_ELEMENT;
+    private Value.Row captured(Value.Reference array) {
+        if (translation.rows.asRow(array) instanceof Value.Row row && row.type().isArray()) {
+            return row;
+        }
+        throw translation.misuse(array);
     }
 
-    private Value element(Value.Reference array, int index) {
-        return array instanceof Value.Host host
-                ? translation.hostValues.of(
-                        new HostPath.Element(host.path(), index), host.type().getComponentType())
-                : array.parts().get(Value.Instance.FIRST_ELEMENT + index);
+    private static int capacity(Value.Reference array) {
+        return array.parts().size() - Value.Instance.FIRST_ELEMENT;
     }
 
     /** The elements that an index may be of, once it has passed its check. */
@@ -116,11 +94,15 @@ final class ObjectArrays {
     }
 
     Value load(Value.Reference array, Node index) {
+        if (!(array instanceof Value.Instance)) {
+            return translation.rows.load(captured(array), index);
+        }
         List<Integer> candidates = candidates(array, index);
         Value value = Value.Absent.ABSENT;
         for (int at = candidates.size() - 1; at >= 0; at--) {
             Node chosen = translation.builder.compare(index, Relation.EQ, candidates.get(at));
-            value = Merger.select(translation, chosen, element(array, candidates.get(at)), value);
+            value = Merger.select(
+                    translation, chosen, array.parts().get(Value.Instance.FIRST_ELEMENT + candidates.get(at)), value);
         }
         if (value == Value.Absent.ABSENT) {
             throw PathEnd.INSTANCE;

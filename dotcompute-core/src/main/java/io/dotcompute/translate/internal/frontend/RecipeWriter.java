@@ -14,6 +14,8 @@ import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.jdk.Factories;
 import io.dotcompute.translate.internal.jdk.Models;
+import io.dotcompute.translate.internal.table.PackedArguments;
+import io.dotcompute.translate.internal.table.Place;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -71,6 +73,13 @@ final class RecipeWriter {
             }
             int slot = translation.hostValues.show(path);
             return report -> HostUses.require(report.shown(slot));
+        }
+        if (value instanceof Value.Row object) {
+            int slot = translation.hostValues.show(translation.rows.packedArguments());
+            Place place = object.place();
+            HostExpression row = write(object.parts().get(0), int.class);
+            return report -> ((PackedArguments) requireNonNull(report.shown(slot)))
+                    .objectAt(place, (Integer) requireNonNull(row.evaluate(report)));
         }
         if (value instanceof Value.Boxed boxed) {
             return number(boxed.node(), boxed.primitive());

@@ -134,6 +134,7 @@ final class References {
                 ? List.of()
                 : array.origins().stream()
                         .map(origin -> ((Memory) origin.source()).path())
+                        .filter(path -> !(path instanceof HostPath.Packed))
                         .toList();
     }
 
@@ -163,6 +164,9 @@ final class References {
         }
         if (reference instanceof Value.ArrayRef array) {
             return array.type();
+        }
+        if (reference instanceof Value.Row row) {
+            return row.type();
         }
         if (reference instanceof Value.Closure closure) {
             return closure.types().get(0);
@@ -261,7 +265,10 @@ final class References {
 
     private Node areSameOfOneKind(Value.Reference a, Value.Reference b) {
         if (a instanceof Value.Instance x && b instanceof Value.Instance y) {
-            return areSameObject(x, y);
+            return Strings.isModel(a) ? Strings.areSame(translation, a, b) : areSameObject(x, y);
+        }
+        if (a instanceof Value.Row) {
+            return translation.rows.areSame(a, b);
         }
         if (a instanceof Value.ArrayRef x && b instanceof Value.ArrayRef y) {
             return areSameArray(x, y);
@@ -278,6 +285,23 @@ final class References {
         }
         Value.Host host = a instanceof Value.Host x ? x : b instanceof Value.Host y ? y : null;
         Value.Reference other = a instanceof Value.Host ? b : a;
+        if (other instanceof Value.Row && (host != null || b instanceof Value.Row)) {
+            return translation.rows.areSame(a, b);
+        }
+        if (host != null && Strings.isModel(other) && hasType(host, String.class)) {
+            return areSame(translation.rows.of(host), other);
+        }
+        if (a instanceof Value.Row != b instanceof Value.Row && a != Value.Null.NULL && b != Value.Null.NULL) {
+            Value.Reference rest = a instanceof Value.Row ? b : a;
+            if (classOf(a) == classOf(b) && rest instanceof Value.Instance object) {
+                requireIdentity(object);
+            } else if (classOf(a) == classOf(b)
+                    && rest.origins().stream()
+                            .anyMatch(origin -> ((Memory) origin.source()).space() == Memory.Space.GLOBAL)) {
+                throw translation.refuse(
+                        "compare an array in an object with a captured array of rows", "Compare their elements");
+            }
+        }
         if (host == null || other == Value.Null.NULL) {
             return truth(false);
         }
@@ -316,13 +340,15 @@ final class References {
         }
     }
 
-    private Node areSameArray(Value.ArrayRef a, Value.ArrayRef b) {
+    private Node areSameArray(Value.ArrayRef left, Value.ArrayRef right) {
+        Value.ArrayRef a = translation.rows.alignedWith(left, right);
+        Value.ArrayRef b = translation.rows.alignedWith(right, left);
         Node same = Collections.disjoint(a.origins(), b.origins()) ? truth(false) : areEqual(a.pointer(), b.pointer());
         for (Value.Origin first : a.space() == Memory.Space.GLOBAL ? a.origins() : Set.<Value.Origin>of()) {
             for (Value.Origin second : b.origins()) {
                 Memory x = (Memory) first.source();
                 Memory y = (Memory) second.source();
-                if (x != y && translation.guards.areSame(x.path(), y.path())) {
+                if (x != y && Rows.poolsOf(a).isEmpty() && translation.guards.areSame(x.path(), y.path())) {
                     Node both = builder.binary(
                             Op.AND,
                             areEqual(a.pointer(), translation.graph.array(x)),
@@ -340,6 +366,6 @@ final class References {
     }
 
     private Problem cannotCompare() {
-        return translation.refuse("compare boxes, lambdas or strings with ==", "Compare the primitives, or use equals");
+        return translation.refuse("compare boxes or lambdas with ==", "Compare the primitives, or use equals");
     }
 }

@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.frontend;
 
 import io.dotcompute.translate.internal.host.BadArgumentException;
 import io.dotcompute.translate.internal.host.HostPath;
+import io.dotcompute.translate.internal.host.PackedRows;
 import io.dotcompute.translate.internal.host.Proxies;
 import io.dotcompute.translate.internal.host.RawBits;
 import java.lang.reflect.Method;
@@ -51,15 +52,24 @@ public final class SpecializationGuards {
         }
     }
 
+    private record IsRectangular(HostPath path, boolean expected) implements Guard {
+        @Override
+        public boolean holds(@Nullable Object[] arguments) {
+            try {
+                return !(path.read(arguments) instanceof Object[] rows) || PackedRows.isRectangular(rows) == expected;
+            } catch (BadArgumentException nullOnThePath) {
+                // That matters only if the kernel uses the array.
+                return true;
+            }
+        }
+    }
+
     private record HasNoAdvice(HostPath proxy, Method method) implements Guard {
         @Override
         public boolean holds(@Nullable Object[] arguments) {
             return Proxies.advice(proxy.require(arguments), method).isEmpty();
         }
     }
-
-    /** The test of a translation that assumes nothing. */
-    public static final Predicate<@Nullable Object[]> NOTHING = arguments -> true;
 
     private static final Object[] NONE = {};
 
@@ -75,7 +85,7 @@ public final class SpecializationGuards {
     public Predicate<@Nullable Object[]> asTest() {
         // In the order added, so that an object's class is checked before its fields are read.
         Guard[] tests = guards.toArray(Guard[]::new);
-        return tests.length == 0 ? NOTHING : arguments -> allHold(tests, arguments);
+        return arguments -> allHold(tests, arguments);
     }
 
     private static boolean allHold(Guard[] tests, @Nullable Object[] arguments) {
@@ -119,6 +129,32 @@ public final class SpecializationGuards {
         return isNull;
     }
 
+    /** Before there is a call, it assumes the usual case. The rows of a constant can be replaced too. */
+    boolean isRectangular(HostPath nested) {
+        boolean is =
+                (example == null && !nested.isStatic()) || new IsRectangular(nested, true).holds(argumentsFor(nested));
+        guards.add(new IsRectangular(nested, is));
+        return is;
+    }
+
+    /** For a translation that starts again. */
+    void clear() {
+        guards.clear();
+    }
+
+    /** Whether the translation is the one that would have been made before any call. */
+    public boolean neededNoExample() {
+        return example == null || guards.isEmpty();
+    }
+
+    @Nullable
+    Object[] example() {
+        if (example == null) {
+            throw new ArgumentsNeeded();
+        }
+        return example;
+    }
+
     boolean areSame(HostPath first, HostPath second) {
         HostPath varying = first.isConstant() ? second : first;
         boolean same = new AreSame(first, second, true).holds(argumentsFor(varying));
@@ -139,12 +175,6 @@ public final class SpecializationGuards {
     }
 
     private @Nullable Object[] argumentsFor(HostPath path) {
-        if (path.isStatic()) {
-            return NONE;
-        }
-        if (example == null) {
-            throw new ArgumentsNeeded();
-        }
-        return example;
+        return path.isStatic() ? NONE : example();
     }
 }

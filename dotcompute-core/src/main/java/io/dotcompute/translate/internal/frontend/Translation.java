@@ -33,6 +33,7 @@ final class Translation {
     private static final int MAX_LOOPS = 512;
 
     final Hints hints;
+    final Sharing sharing;
     final Graph graph;
     final Builder builder;
     final SpecializationGuards guards;
@@ -40,6 +41,7 @@ final class Translation {
     final Problems problems = new Problems();
     final Branches branches;
     final References references;
+    final Rows rows;
     final HostValues hostValues = new HostValues(this);
     final Instances instances = new Instances(this);
     final Allocations allocations = new Allocations(this);
@@ -63,7 +65,9 @@ final class Translation {
     private int loops;
     private int trials;
 
-    Translation(SpecializationGuards guards, ClassInitialization classes, Hints hints, Position start) {
+    Translation(
+            SpecializationGuards guards, ClassInitialization classes, Hints hints, Sharing sharing, Position start) {
+        this.sharing = sharing;
         this.classes = classes;
         this.guards = guards;
         this.hints = hints;
@@ -71,6 +75,7 @@ final class Translation {
         builder = new Builder(graph, new Block());
         branches = new Branches(this);
         references = new References(this);
+        rows = new Rows(this);
         position = start;
     }
 
@@ -234,13 +239,15 @@ final class Translation {
         if (value instanceof Value.Unusable unusable) {
             return refuseCaller(unusable.problem(), unusable.remedy());
         }
-        if (value instanceof Value.Deferred
-                || (value instanceof Value.Host host && CharSequence.class.isAssignableFrom(host.type()))) {
-            return refuse("use strings, except in the message of an exception", "Pass the text as a char[] or byte[]");
+        if (value instanceof Value.Deferred) {
+            return refuse(
+                    "build strings, except for the message of an exception", "Build them before or after the launch");
         }
         String what = value instanceof Value.Host host
                 ? "'" + host.path().name() + "', a " + host.type().getSimpleName() + ","
-                : "this object";
+                : value instanceof Value.Row row
+                        ? "'" + row.place().name() + "', a " + row.type().getSimpleName() + ","
+                        : "this object";
         return refuse("use " + what + " in this way", "Work the value out before the launch, and capture it");
     }
 }

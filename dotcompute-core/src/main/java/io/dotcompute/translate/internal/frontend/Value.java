@@ -3,6 +3,7 @@ package io.dotcompute.translate.internal.frontend;
 import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.table.Place;
 import java.lang.invoke.MethodType;
 import java.util.List;
 import java.util.Set;
@@ -80,6 +81,27 @@ sealed interface Value {
 
     /** An object that stays on the host. The type of a constant is its class, and that of any other the declared one. */
     record Host(HostPath path, Class<?> type) implements Reference {}
+
+    /** A captured object that lies in a table. Its part is the number of its row. */
+    record Row(Place place, Class<?> type, List<Value> parts) implements Reference {
+        Row(Place place, Class<?> type, Node row) {
+            this(place, type, List.of(new Scalar(row)));
+        }
+
+        Node row() {
+            return number(0);
+        }
+
+        @Override
+        public Object kind() {
+            return List.of(place, type);
+        }
+
+        @Override
+        public Row with(List<Value> newParts, Set<Origin> unused) {
+            return new Row(place, type, newParts);
+        }
+    }
 
     /**
      * An object, or a short array of references, that the kernel makes. Its parts are a long that identifies it, and then

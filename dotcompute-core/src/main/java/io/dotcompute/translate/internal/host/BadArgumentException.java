@@ -1,7 +1,7 @@
 package io.dotcompute.translate.internal.host;
 
 /**
- * An argument cannot be passed: it is null, jagged or too long, shares a written row, or does not fit its type. The code
+ * An argument cannot be passed: it is null, too long or cannot be loaded, shares a written row, or does not fit its type. The code
  * that catches this adds the kernel's name.
  */
 public final class BadArgumentException extends RuntimeException {
@@ -9,5 +9,9 @@ public final class BadArgumentException extends RuntimeException {
 
     public BadArgumentException(String message) {
         super(message);
+    }
+
+    public BadArgumentException(String message, Throwable cause) {
+        super(message, cause);
     }
 }

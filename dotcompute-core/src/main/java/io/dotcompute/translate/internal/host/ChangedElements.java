@@ -1,11 +1,11 @@
 package io.dotcompute.translate.internal.host;
 
 /** Copies a kernel's results without storing to the elements that it left alone, which other threads may own. */
-final class ChangedElements {
+public final class ChangedElements {
     private ChangedElements() {}
 
     /** Stores the values whose bits differ from those before. All three are primitive arrays of one type. */
-    static void store(Object values, int from, Object before, int oldFrom, Object target, int at, int count) {
+    public static void store(Object values, int from, Object before, int oldFrom, Object target, int at, int count) {
         if (target instanceof float[] to && values instanceof float[] now && before instanceof float[] old) {
             for (int i = 0; i < count; i++) {
                 if (Float.floatToRawIntBits(now[from + i]) != Float.floatToRawIntBits(old[oldFrom + i])) {

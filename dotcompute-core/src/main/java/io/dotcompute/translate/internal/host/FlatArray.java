@@ -21,12 +21,14 @@ public abstract sealed class FlatArray implements PackedArray permits PackedReco
                 : new PackedRecords(source, name);
     }
 
-    /** The number of primitives. */
-    public abstract int length();
-
     @Override
     public final Object source() {
         return source;
+    }
+
+    @Override
+    public final boolean staysInScope() {
+        return true;
     }
 
     @Override

@@ -1,9 +1,9 @@
 package io.dotcompute.translate.internal.host;
 
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** The path from a launch's arguments, or from a static field, to one value that a kernel uses. */
@@ -127,16 +127,15 @@ public sealed interface HostPath {
         }
     }
 
-    /** Of an array of references, whose length a guard has checked. */
-    record Element(HostPath owner, int index) implements HostPath {
+    record BufferElements(HostPath owner) implements HostPath {
         @Override
         public String name() {
-            return owner.name() + "[" + index + "]";
+            return owner.name();
         }
 
         @Override
-        public @Nullable Object read(@Nullable Object[] arguments) {
-            return ((Object[]) owner.require(arguments))[index];
+        public Object read(@Nullable Object[] arguments) {
+            return new PackedBuffer((Buffer) owner.require(arguments));
         }
 
         @Override
@@ -145,15 +144,21 @@ public sealed interface HostPath {
         }
     }
 
-    record Length(HostPath owner) implements HostPath {
+    /** What a call's objects have been packed into. */
+    interface Columns {
+        Object get(Object column);
+    }
+
+    /** One of the {@link Columns} that the owner leads to. */
+    record Packed(HostPath owner, Object column, String name) implements HostPath {
         @Override
-        public String name() {
-            return owner.name() + "_length";
+        public Object read(@Nullable Object[] arguments) {
+            return ((Columns) owner.require(arguments)).get(column);
         }
 
         @Override
-        public Object read(@Nullable Object[] arguments) {
-            return Array.getLength(owner.require(arguments));
+        public boolean isMutable() {
+            return true;
         }
     }
 

@@ -4,9 +4,12 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 
 /** Looks inside serializable lambdas, which is the only supported way to find a lambda's code and captured values. */
@@ -25,7 +28,25 @@ public final class Lambdas {
     private Lambdas() {}
 
     public static boolean isDescribable(Object value) {
-        return WRITE_REPLACE.get(value.getClass()).isPresent();
+        return isLambdaClass(value.getClass());
+    }
+
+    /** Whether its objects are serializable lambdas. */
+    public static boolean isLambdaClass(Class<?> type) {
+        return type.isSynthetic() && WRITE_REPLACE.get(type).isPresent();
+    }
+
+    /** A lambda of this class that has captured zeros and nulls. */
+    public static Object example(Class<?> type) {
+        try {
+            Constructor<?> constructor = type.getDeclaredConstructors()[0];
+            constructor.setAccessible(true);
+            return constructor.newInstance(Stream.of(constructor.getParameterTypes())
+                    .map(captured -> Array.get(Array.newInstance(captured, 1), 0))
+                    .toArray());
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException("Cannot look inside " + type.getName(), e);
+        }
     }
 
     /** JDK 17 calls a lambda's methods through JNI if asked by reflection, which is ten times slower. */

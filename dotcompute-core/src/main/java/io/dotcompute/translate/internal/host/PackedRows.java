@@ -33,6 +33,28 @@ public final class PackedRows extends FlatArray {
         collectRows(source, 0, new int[rank]);
     }
 
+    /** Whether no row is null, and those of one depth have one length. */
+    public static boolean isRectangular(Object[] array) {
+        List<Integer> shape = new ArrayList<>();
+        for (Object part = array; part != null; ) {
+            shape.add(Array.getLength(part));
+            part = part instanceof Object[] nested && nested.length > 0 ? nested[0] : null;
+        }
+        return hasShape(array, shape, 0);
+    }
+
+    private static boolean hasShape(Object[] array, List<Integer> shape, int dimension) {
+        int length = dimension + 1 < shape.size() ? shape.get(dimension + 1) : -1;
+        for (Object row : array) {
+            if (row == null
+                    || Array.getLength(row) != length
+                    || (row instanceof Object[] nested && !hasShape(nested, shape, dimension + 1))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     public int length(int dimension) {
         return shape[dimension];
     }

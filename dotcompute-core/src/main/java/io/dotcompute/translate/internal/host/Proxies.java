@@ -32,13 +32,23 @@ public final class Proxies {
 
     /** The object itself if it is no proxy. */
     static Object unwrap(Object object, String name) {
+        try {
+            return targetOf(object);
+        } catch (BadArgumentException e) {
+            throw new BadArgumentException("'" + name + "' " + e.getMessage());
+        } catch (RuntimeException e) {
+            throw new BadArgumentException("'" + name + "' could not be loaded: " + e, e);
+        }
+    }
+
+    /** As {@link #unwrap}, but the text of a refusal follows the object's name. */
+    public static Object targetOf(Object object) {
         Object target = object;
         while (isProxy(target.getClass())) {
             target = resolverOf(target).target(target);
             if (target == null) {
-                throw new BadArgumentException(
-                        "'" + name + "' is a proxy without one target, as that of a prototype or a"
-                                + " pool is. Copy what the kernel needs of it to local variables");
+                throw new BadArgumentException("is a proxy without one target, as that of a prototype or a"
+                        + " pool is. Copy what the kernel needs of it to local variables");
             }
         }
         return target;

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** A buffer over an array, with reads and writes of single numbers. */
-final class ByteBufferModel {
+public final class ByteBufferModel {
     private final byte[] bytes;
     private int position;
     private int limit;
@@ -34,6 +34,18 @@ final class ByteBufferModel {
             throw new IndexOutOfBoundsException();
         }
         return new ByteBufferModel(bytes, from, from + length);
+    }
+
+    /** For a captured buffer. */
+    static ByteBufferModel wrap(byte[] bytes, boolean bigEndian) {
+        ByteBufferModel buffer = wrap(bytes);
+        buffer.bigEndian = bigEndian;
+        return buffer;
+    }
+
+    @ReadsField("bigEndian")
+    static boolean isBigEndian(ByteBuffer buffer) {
+        return buffer.order().equals(ByteOrder.BIG_ENDIAN);
     }
 
     byte[] array() {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -46,10 +47,12 @@ public final class Models {
             Map.entry(IntStream.class, IntStreamModel.class),
             Map.entry(LongStream.class, LongStreamModel.class),
             Map.entry(Stream.class, StreamModel.class),
+            Map.entry(String.class, StringModel.class),
             Map.entry(StringBuilder.class, StringBuilderModel.class),
             Map.entry(ZoneRules.class, FixedRulesModel.class));
 
     private static final Map<Class<?>, Class<?>> STATIC_METHODS = Map.ofEntries(
+            Map.entry(AbstractList.class, ListModel.class),
             Map.entry(Arrays.class, ArraysModel.class),
             Map.entry(Character.class, CharacterModel.class),
             Map.entry(Collections.class, CollectionsModel.class),

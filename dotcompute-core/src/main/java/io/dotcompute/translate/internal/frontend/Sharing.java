@@ -1,0 +1,65 @@
+package io.dotcompute.translate.internal.frontend;
+
+import io.dotcompute.translate.internal.table.Profile;
+import java.lang.reflect.Field;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Which captured objects must keep their identity in tables. Learning of one changes where objects lie, so the translation
+ * then starts again without its {@link Hints}.
+ */
+final class Sharing {
+    static final class Restart extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        private Restart() {
+            super(null, null, false, false);
+        }
+    }
+
+    final Profile profile;
+    final int argumentCount;
+    private final Set<Field> written = new HashSet<>();
+    private final Set<Class<?>> recursive = new HashSet<>();
+
+    Sharing(Profile profile, int argumentCount) {
+        this.profile = profile;
+        this.argumentCount = argumentCount;
+    }
+
+    boolean isWritten(Field field) {
+        return written.contains(field);
+    }
+
+    /** Whether an object that is declared so may be of a recursive class. */
+    boolean mayBeRecursive(Class<?> declared) {
+        return recursive.stream()
+                .anyMatch(type ->
+                        type.isAssignableFrom(declared) || declared.isAssignableFrom(type) || declared.isInterface());
+    }
+
+    boolean isRecursive(Class<?> exact) {
+        return recursive.stream().anyMatch(type -> type.isAssignableFrom(exact));
+    }
+
+    void requireShared(Class<?> type) {
+        restartIf(profile.share(type));
+    }
+
+    void requireWritten(Field field) {
+        profile.share(field.getDeclaringClass());
+        restartIf(written.add(field));
+    }
+
+    void requireRecursive(Class<?> type) {
+        profile.share(type);
+        restartIf(recursive.add(type));
+    }
+
+    private static void restartIf(boolean learned) {
+        if (learned) {
+            throw new Restart();
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package io.dotcompute.translate.internal.table;
+
+import io.dotcompute.translate.internal.host.HostPath;
+import org.jspecify.annotations.Nullable;
+
+/** An array that packing gives a kernel. For a place with one row, it is that row's number. */
+public sealed interface Column {
+    @Nullable
+    HostPath snapshot();
+
+    enum Part {
+        /** Of a place whose step gives a primitive. */
+        VALUE,
+        /** In its low bits, the class's index among those of the place. Above them, the row of a shared object. */
+        LINK,
+        /** Where an array or a string starts, in its pool or in the table of its elements. */
+        START,
+        LENGTH
+    }
+
+    record Of(Place place, Part part) implements Column {
+        @Override
+        public @Nullable HostPath snapshot() {
+            return place.snapshot();
+        }
+    }
+
+    /**
+     * The elements of all arrays of one type, or of all strings.
+     *
+     * @param type a class such as {@code float[]}, or {@code String}
+     */
+    record Pool(Class<?> type, @Nullable HostPath snapshot) implements Column {
+        public Class<?> primitive() {
+            return type == String.class ? char.class : type.getComponentType();
+        }
+    }
+}
