@@ -1,5 +1,8 @@
 package io.dotcompute.translate.internal.frontend;
 
+import io.dotcompute.translate.internal.table.Place;
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.translate.internal.ir.Node;
@@ -133,7 +136,14 @@ abstract class Merger {
             }
         }
         List<Value.Reference> cases = new ArrayList<>();
-        byKind.values().forEach(paths -> cases.add(ofOneKind(paths, byKind.size() > 1)));
+        // Only one case holds, so those in one table share one row number.
+        Map<Place, List<Value>> rows = new HashMap<>();
+        for (Value.@Nullable Reference[] paths : byKind.values()) {
+            cases.add(
+                    exampleOf(paths) instanceof Value.Row row
+                            ? row.with(rows.computeIfAbsent(row.place().table(), table -> rowIn(table, values)), Set.of())
+                            : ofOneKind(paths, byKind.size() > 1));
+        }
         if (cases.size() == 1) {
             return cases.get(0);
         }
@@ -144,18 +154,32 @@ abstract class Merger {
         return new Value.Choice(((Value.Scalar) merge(tags)).node(), cases);
     }
 
+    private static Value.Reference exampleOf(Value.@Nullable Reference[] paths) {
+        return Stream.of(paths).flatMap(Stream::ofNullable).findFirst().orElseThrow();
+    }
+
+    private List<Value> rowIn(Place table, List<Value> values) {
+        return List.of(merge(values.stream()
+                .map(value -> value.cases().stream()
+                        .filter(each -> each instanceof Value.Row row && row.place().table().equals(table))
+                        .map(row -> row.parts().get(0))
+                        .filter(number -> number != Value.Absent.ABSENT)
+                        .findFirst()
+                        .orElse(Value.Absent.ABSENT))
+                .toList()));
+    }
+
     /** @param isCase whether the result is one case of a choice */
     Value.Reference ofOneKind(Value.@Nullable Reference[] paths, boolean isCase) {
-        Value.Reference example = null;
+        Value.Reference example = exampleOf(paths);
         Set<Value.Origin> origins = new LinkedHashSet<>();
         for (Value.Reference path : paths) {
             if (path != null) {
-                example = example == null ? path : example;
                 origins.addAll(path.origins());
             }
         }
         List<Value> parts = new ArrayList<>();
-        for (int part = 0; part < requireNonNull(example).parts().size(); part++) {
+        for (int part = 0; part < example.parts().size(); part++) {
             List<Value> column = new ArrayList<>(paths.length);
             for (Value.Reference path : paths) {
                 column.add(path == null ? Value.Absent.ABSENT : path.parts().get(part));

@@ -60,7 +60,7 @@ final class Rows {
         }
         int bits = Schema.classBits(classes.size());
         Node link = read(place, Column.Part.LINK, ElementType.INT, row);
-        Node index = builder.binary(Op.AND, link, (1L << bits) - 1);
+        Node index = classes.stream().anyMatch(profile::isShared) ? builder.binary(Op.AND, link, (1L << bits) - 1) : link;
         Value value = Value.Absent.ABSENT;
         for (int at = classes.size() - 1; at >= 0; at--) {
             Class<?> type = classes.get(at);

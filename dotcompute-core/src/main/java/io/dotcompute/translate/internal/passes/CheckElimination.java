@@ -38,6 +38,9 @@ final class CheckElimination {
                 trial(analyses, new Grid(3, 64, 64, 64, TRIAL_GROUP, 1, 1, 0), 64, 64));
         Set<Node> addressArithmetic = addressArithmetic(graph);
         for (Node node : graph.nodes()) {
+            if (node.proof() == Proof.ALWAYS) {
+                continue;
+            }
             boolean wanted = node.op().isCheck()
                     || node.op().isVectorAccess()
                     || (node.op().divides() && node.type().isIntegral());

@@ -1,5 +1,8 @@
 package io.dotcompute.translate.internal.table;
 
+import io.dotcompute.kernel.internal.ElementType;
+import java.util.List;
+
 import io.dotcompute.translate.internal.host.HostPath;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,18 @@ public sealed interface Column {
         @Override
         public @Nullable HostPath snapshot() {
             return place.snapshot();
+        }
+    }
+
+    /**
+     * The bits of several columns of one table and one width, row by row.
+     *
+     * @param stride the elements in each row, which may end in padding
+     */
+    record Interleaved(List<Of> columns, ElementType element, int stride) implements Column {
+        @Override
+        public @Nullable HostPath snapshot() {
+            return columns.get(0).snapshot();
         }
     }
 

@@ -1,5 +1,7 @@
 package io.dotcompute.translate.internal.table;
 
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.translate.internal.PackedArray;
@@ -21,6 +23,28 @@ public final class PackedColumn implements PackedArray {
         this.values = values;
         this.length = length;
         this.writeBack = writeBack;
+    }
+
+    static PackedColumn interleaving(List<Object> columns, int rows, Column.Interleaved layout) {
+        int stride = layout.stride();
+        Object values = Array.newInstance(layout.element().primitive(), rows * stride);
+        Blocks.forEach(rows, (from, to) -> {
+            for (int at = 0; at < columns.size(); at++) {
+                Object column = columns.get(at);
+                for (int row = from; row < to; row++) {
+                    if (values instanceof int[] words) {
+                        words[row * stride + at] = column instanceof float[] floats
+                                ? Float.floatToRawIntBits(floats[row])
+                                : ((int[]) column)[row];
+                    } else {
+                        ((long[]) values)[row * stride + at] = column instanceof double[] doubles
+                                ? Double.doubleToRawLongBits(doubles[row])
+                                : ((long[]) column)[row];
+                    }
+                }
+            }
+        });
+        return new PackedColumn(values, rows * stride, null);
     }
 
     @Override

@@ -68,9 +68,15 @@ final class Packer {
         schema.classes().keySet().forEach(this::nodeOf);
         for (Column column : this.used) {
             if (column instanceof Column.Of of) {
-                nodeOf(of.place()).parts.add(of.part());
+                use(of);
+            } else if (column instanceof Column.Interleaved interleaved) {
+                interleaved.columns().forEach(this::use);
             }
         }
+    }
+
+    private void use(Column.Of column) {
+        nodeOf(column.place()).parts.add(column.part());
     }
 
     private Node nodeOf(Place place) {

@@ -270,10 +270,16 @@ final class Packing {
         if (column instanceof Column.Pool pool) {
             return poolOf(pool.type()).pack(written);
         }
+        if (column instanceof Column.Interleaved interleaved) {
+            Place table = interleaved.columns().get(0).place().table();
+            int rows = Math.max(1, tableAt(table).size);
+            int length = HeapBudget.length((long) rows * interleaved.stride(), table);
+            budget.reserve((long) length * interleaved.element().bytes(), table::name);
+            return PackedColumn.interleaving(
+                    interleaved.columns().stream().map(this::valuesOf).toList(), rows, interleaved);
+        }
         Column.Of of = (Column.Of) column;
-        Columns own = columnsOf(of.place());
-        own.makeRoom(1, budget);
-        Object values = own.get(of.part());
+        Object values = valuesOf(of);
         if (of.place().isSingle()) {
             return Array.get(values, 0);
         }
@@ -281,7 +287,13 @@ final class Packing {
         return new PackedColumn(
                 values,
                 Math.max(1, table.size),
-                written ? now -> storeChanges(((Step.Read) own.node.step()).field(), table, now, values) : null);
+                written ? now -> storeChanges(((Step.Read) columnsOf(of.place()).node.step()).field(), table, now, values) : null);
+    }
+
+    private Object valuesOf(Column.Of column) {
+        Columns own = columnsOf(column.place());
+        own.makeRoom(1, budget);
+        return own.get(column.part());
     }
 
     /** For a graph that is kept, whose columns are elsewhere by now. */
