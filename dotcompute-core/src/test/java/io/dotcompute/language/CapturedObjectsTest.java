@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import io.dotcompute.error.DataRaceException;
+import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.launch.KernelLauncher;
 import io.dotcompute.launch.LaunchOptions;
@@ -237,6 +238,24 @@ record CapturedObjectsTest(Backend backend) {
         assertThat(both.get(1).stream().map(state))
                 .isEqualTo(both.get(0).stream().map(state).toList());
         assertThat(books.get(1).total).isEqualTo(2000);
+    }
+
+    @Test
+    void updatesThroughGettersAndSubclassesAreNotLost() {
+        List<Order> orders = orders(200_000);
+        Order first = orders.get(0);
+        backend.forEach(orders.size(), i -> {
+            orders.get(i % 2).setTotal(orders.get(i % 2).total + 1);
+            (i % 2 == 0 ? first : orders.get(1)).total += 2;
+        });
+        assertThat(orders.subList(0, 2)).allMatch(order -> order.total == 300_000);
+        int[] counts = new int[1];
+        for (ItemKernel split : List.<ItemKernel>of(
+                i -> (i == 0 ? new Order() : first).total++, i -> (i == 0 ? new int[1] : counts)[0]++)) {
+            assertThatExceptionOfType(KernelTranslationException.class)
+                    .isThrownBy(() -> backend.forEach(8, split))
+                    .withMessageContaining("inside each branch");
+        }
     }
 
     @Test

@@ -104,7 +104,8 @@ public record ElementUpdate(Node store, List<Step> steps) {
             return a.op() == b.op()
                     && a.type() == b.type()
                     && Objects.equals(a.detail(), b.detail())
-                    && (a.op().kind() == Op.Kind.PURE || (a.is(Op.LOAD) && staysUntilStore(a) && staysUntilStore(b)))
+                    && (a.op().kind() == Op.Kind.PURE
+                            || ((a.is(Op.LOAD) || a.is(Op.LOAD_VECTOR)) && staysUntilStore(a) && staysUntilStore(b)))
                     && IntStream.range(0, a.inputs().size()).allMatch(i -> areEqual(a.input(i), b.input(i), compared));
         }
 

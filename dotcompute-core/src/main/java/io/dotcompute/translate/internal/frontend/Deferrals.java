@@ -232,6 +232,10 @@ final class Deferrals {
             return value;
         }
         if (Strings.isModel(object)) {
+            if (object.number(Value.Instance.ID).isConstant(0)) {
+                // Its length then need not be packed.
+                return Strings.sourceOf(object);
+            }
             return call(
                     Rows.method(StringModel.class, "text", String.class, int.class, int.class), Strings.textOf(object));
         }

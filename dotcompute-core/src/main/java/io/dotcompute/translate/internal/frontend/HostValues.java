@@ -130,7 +130,7 @@ final class HostValues {
             throw translation.misuse(object);
         }
         if (translation.sharing.isWritten(field)) {
-            return translation.instances.read(translation.rows.of(host), field);
+            return translation.instances.read(host, field);
         }
         if (!Modifier.isFinal(host.type().getModifiers())) {
             receivers.add(host.path());

@@ -157,13 +157,18 @@ final class Interpreter {
             case IALOAD, LALOAD, FALOAD, DALOAD, AALOAD, BALOAD, CALOAD, SALOAD -> {
                 Node index = pop(frame);
                 Value array = frame.pop();
-                produce(ELEMENTS.get(opcode - IALOAD), () -> translation.elements.load(array, index));
+                produce(
+                        ELEMENTS.get(opcode - IALOAD),
+                        () -> translation.splitUpdates.noteRead(array, translation.elements.load(array, index)));
             }
             case IASTORE, LASTORE, FASTORE, DASTORE, AASTORE, BASTORE, CASTORE, SASTORE -> {
                 Value value = frame.pop();
                 Node index = pop(frame);
                 Value array = frame.pop();
-                perform(() -> translation.elements.store(array, index, value));
+                perform(() -> {
+                    translation.splitUpdates.checkWrite(array, value);
+                    translation.elements.store(array, index, value);
+                });
             }
             case ARRAYLENGTH -> {
                 Value array = frame.pop();
@@ -246,12 +251,14 @@ final class Interpreter {
                         "Write to an array element, as in total[0] += x");
             }
             if (opcode == PUTFIELD) {
+                translation.splitUpdates.checkWrite(operands.get(0), operands.get(1));
                 translation.instances.write(operands.get(0), field, operands.get(1));
                 return Value.Null.NULL;
             }
             return opcode == GETSTATIC
                     ? translation.hostValues.staticField(field)
-                    : translation.instances.read(operands.get(0), field);
+                    : translation.splitUpdates.noteRead(
+                            operands.get(0), translation.instances.read(operands.get(0), field));
         });
     }
 

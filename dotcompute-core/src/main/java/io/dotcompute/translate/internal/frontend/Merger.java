@@ -1,12 +1,10 @@
 package io.dotcompute.translate.internal.frontend;
 
-import io.dotcompute.translate.internal.table.Place;
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.table.Place;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one value of several, by combining the numbers that lie at the same place in each. For one merge. */
@@ -141,7 +140,8 @@ abstract class Merger {
         for (Value.@Nullable Reference[] paths : byKind.values()) {
             cases.add(
                     exampleOf(paths) instanceof Value.Row row
-                            ? row.with(rows.computeIfAbsent(row.place().table(), table -> rowIn(table, values)), Set.of())
+                            ? row.with(
+                                    rows.computeIfAbsent(row.place().table(), table -> rowIn(table, values)), Set.of())
                             : ofOneKind(paths, byKind.size() > 1));
         }
         if (cases.size() == 1) {
@@ -161,7 +161,8 @@ abstract class Merger {
     private List<Value> rowIn(Place table, List<Value> values) {
         return List.of(merge(values.stream()
                 .map(value -> value.cases().stream()
-                        .filter(each -> each instanceof Value.Row row && row.place().table().equals(table))
+                        .filter(each -> each instanceof Value.Row row
+                                && row.place().table().equals(table))
                         .map(row -> row.parts().get(0))
                         .filter(number -> number != Value.Absent.ABSENT)
                         .findFirst()

@@ -60,24 +60,25 @@ final class Rows {
         }
         int bits = Schema.classBits(classes.size());
         Node link = read(place, Column.Part.LINK, ElementType.INT, row);
-        Node index = classes.stream().anyMatch(profile::isShared) ? builder.binary(Op.AND, link, (1L << bits) - 1) : link;
+        Node index =
+                classes.stream().anyMatch(profile::isShared) ? builder.binary(Op.AND, link, (1L << bits) - 1) : link;
+        Node target = builder.binary(Op.USHR, link, bits);
+        long tables = classes.stream()
+                .flatMap(type -> Stream.ofNullable(profile.tableOf(type, place.snapshot())))
+                .distinct()
+                .count();
         Value value = Value.Absent.ABSENT;
         for (int at = classes.size() - 1; at >= 0; at--) {
             Class<?> type = classes.get(at);
             Node holds = bits == 0 ? translation.references.truth(true) : builder.compare(index, Relation.EQ, at);
-            Value object;
-            if (profile.isShared(type)) {
-                // Each row must exist even where its case does not hold, since it may be read without a branch.
-                Node target = builder.binary(Op.USHR, link, bits);
-                boolean isOnlyShared =
-                        classes.stream().filter(profile::isShared).count() == 1;
-                object = of(
-                        new Place.Shared(type, place.snapshot()),
-                        type,
-                        isOnlyShared ? target : builder.select(holds, target, translation.graph.constant(0)));
-            } else {
-                object = of(place, type, row);
-            }
+            Place shared = profile.tableOf(type, place.snapshot());
+            Value object = shared == null
+                    ? of(place, type, row)
+                    // Each row must exist even where its case does not hold, since it may be read without a branch.
+                    : of(
+                            shared,
+                            type,
+                            tables == 1 ? target : builder.select(holds, target, translation.graph.constant(0)));
             value = value == Value.Absent.ABSENT ? object : Merger.select(translation, holds, object, value);
         }
         return value;
@@ -186,8 +187,10 @@ final class Rows {
 
     /** @param others reads the field of the cases that are not rows */
     Value read(Value object, Field field, UnaryOperator<Value> others) {
+        // One load for all cases, so that an update is seen to be one.
+        Value rows = translation.sharing.isWritten(field) ? translation.references.select(object, this::asRow) : object;
         return byPlace(
-                targetOf(object, null), row -> true, (place, row) -> step(place, stepTo(place, field), row), others);
+                targetOf(rows, null), row -> true, (place, row) -> step(place, stepTo(place, field), row), others);
     }
 
     /** Replaces the rows that are proxies with their targets. */

@@ -47,6 +47,7 @@ final class Translation {
     final Allocations allocations = new Allocations(this);
     final ElementAccess elements = new ElementAccess(this);
     final ObjectArrays objectArrays = new ObjectArrays(this);
+    final SplitUpdates splitUpdates = new SplitUpdates(this);
     final Records records = new Records(this);
     final Exceptions exceptions = new Exceptions(this);
     final Deferrals deferrals = new Deferrals(this);

@@ -1,28 +1,28 @@
 package io.dotcompute.translate.internal.passes;
 
-import java.util.function.Function;
+import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
-import io.dotcompute.translate.internal.ir.Builder;
-import java.util.stream.Collectors;
-import io.dotcompute.translate.internal.table.Column;
-import io.dotcompute.translate.internal.ir.Dominators;
 import io.dotcompute.kernel.internal.ElementType;
-import io.dotcompute.translate.internal.ir.Graph;
-import java.util.HashMap;
 import io.dotcompute.translate.internal.host.HostPath;
+import io.dotcompute.translate.internal.ir.Builder;
+import io.dotcompute.translate.internal.ir.Dominators;
+import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
+import io.dotcompute.translate.internal.ir.Op;
+import io.dotcompute.translate.internal.ir.Proof;
+import io.dotcompute.translate.internal.ir.Traversals;
+import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.table.Column;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import io.dotcompute.translate.internal.ir.Memory;
-import io.dotcompute.translate.internal.ir.Node;
-import org.jspecify.annotations.Nullable;
-import io.dotcompute.translate.internal.ir.Op;
-import io.dotcompute.translate.internal.ir.Proof;
 import java.util.Set;
-import io.dotcompute.translate.internal.ir.Traversals;
-import io.dotcompute.translate.internal.ir.Type;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a table's read-only columns side by side, unless items take its rows by their ids. An item that searches or walks the
@@ -107,20 +107,25 @@ final class ColumnInterleaving {
         Function<Node, List<Object>> vectorInBlock =
                 load -> List.of(load.block(), load.input(1), columns.indexOf(columnOf(load)) / LANES);
         Map<List<Object>, Set<Node>> lanesUsed = loads.stream()
-                .collect(Collectors.groupingBy(vectorInBlock, Collectors.mapping(load -> load.input(0), Collectors.toSet())));
+                .collect(Collectors.groupingBy(
+                        vectorInBlock, Collectors.mapping(load -> load.input(0), Collectors.toSet())));
         for (Node load : loads) {
             Builder builder = Builder.before(graph, load);
             int at = columns.indexOf(columnOf(load));
             Node bits;
             // Where all items read one row, an access costs by its width, and elsewhere by its cache lines.
-            if (inVectors && (requireNonNull(lanesUsed.get(vectorInBlock.apply(load))).size() > LANES / 2 || !isCounter(load.input(1)))) {
-                List<Node> earlier = vectors.computeIfAbsent(List.of(load.input(1), at / LANES), unused -> new ArrayList<>());
+            if (inVectors
+                    && (requireNonNull(lanesUsed.get(vectorInBlock.apply(load))).size() > LANES / 2
+                            || !isCounter(load.input(1)))) {
+                List<Node> earlier =
+                        vectors.computeIfAbsent(List.of(load.input(1), at / LANES), unused -> new ArrayList<>());
                 Node vector = earlier.stream()
                         .filter(other -> dominators.dominates(other.block(), load.block()))
                         .findFirst()
                         .orElse(null);
                 if (vector == null) {
-                    vector = builder.add(Op.LOAD_VECTOR, Type.VECTOR, null, table, index(builder, load, stride, at - at % LANES));
+                    vector = builder.add(
+                            Op.LOAD_VECTOR, Type.VECTOR, null, table, index(builder, load, stride, at - at % LANES));
                     // No slice of a table is ever passed.
                     vector.prove(Proof.ALWAYS);
                     earlier.add(vector);

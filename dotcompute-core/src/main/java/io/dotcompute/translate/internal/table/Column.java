@@ -1,9 +1,8 @@
 package io.dotcompute.translate.internal.table;
 
 import io.dotcompute.kernel.internal.ElementType;
-import java.util.List;
-
 import io.dotcompute.translate.internal.host.HostPath;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An array that packing gives a kernel. For a place with one row, it is that row's number. */

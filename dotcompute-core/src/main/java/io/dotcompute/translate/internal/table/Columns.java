@@ -3,6 +3,7 @@ package io.dotcompute.translate.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,6 +26,9 @@ final class Columns {
 
     final boolean hasSequences;
     final boolean hasShared;
+    /** The declared class, if it is final. Asking an object for it would cost a cache miss. */
+    private final @Nullable Class<?> onlyClass;
+
     private final boolean[] isSequence;
     private final boolean hasLinks;
     private final boolean hasLengths;
@@ -40,11 +44,14 @@ final class Columns {
     @Nullable
     Object[] batch = {};
 
+    private int reserved;
     private int capacity;
 
     Columns(Packer.Node node, Function<Class<?>, @Nullable Sequences> sequencesOf) {
         this.node = node;
         int classes = node.shared.length;
+        Class<?> declared = node.place instanceof Place.Member ? node.step().type() : Object.class;
+        onlyClass = Modifier.isFinal(declared.getModifiers()) && !declared.isArray() ? declared : null;
         classBits = Schema.classBits(classes);
         sequences = new Sequences[classes];
         isSequence = new boolean[classes];
@@ -68,59 +75,68 @@ final class Columns {
     }
 
     /** Every column has at least one row, which a kernel may read in place of a row that is not there. */
-    void makeRoom(int rows, HeapBudget budget) {
-        if (rows <= capacity) {
-            return;
+    void reserve(int rows, HeapBudget budget) {
+        if (rows > reserved) {
+            int larger = (int) Math.max(rows, Math.min(Integer.MAX_VALUE - 8, 2L * reserved));
+            int rowBytes = (values == null ? 0 : HeapBudget.bytesOf(node.step().type()))
+                    + Integer.BYTES * ((hasLinks ? 1 : 0) + (hasLengths ? 2 : 0));
+            budget.reserve((long) (larger - reserved) * rowBytes, node.place::name);
+            reserved = larger;
         }
-        int larger = (int) Math.max(rows, Math.min(Integer.MAX_VALUE - 8, 2L * capacity));
-        int rowBytes = (values == null ? 0 : HeapBudget.bytesOf(node.step().type()))
-                + Integer.BYTES * ((hasLinks ? 1 : 0) + (hasLengths ? 2 : 0));
-        budget.reserve((long) (larger - capacity) * rowBytes, node.place::name);
-        capacity = larger;
-        values = values == null ? null : PackedColumn.resized(values, capacity);
-        links = hasLinks ? Arrays.copyOf(links, capacity) : EMPTY;
-        starts = hasLengths ? Arrays.copyOf(starts, capacity) : EMPTY;
-        lengths = hasLengths ? Arrays.copyOf(lengths, capacity) : EMPTY;
+    }
+
+    /** Makes the room that has been reserved, and a batch of so many objects. */
+    void allocate(int count) {
+        if (needsCaller) {
+            batch = new Object[count];
+        }
+        if (capacity < reserved) {
+            capacity = reserved;
+            values = values == null ? null : PackedColumn.resized(values, capacity);
+            links = hasLinks ? Arrays.copyOf(links, capacity) : EMPTY;
+            starts = hasLengths ? Arrays.copyOf(starts, capacity) : EMPTY;
+            lengths = hasLengths ? Arrays.copyOf(lengths, capacity) : EMPTY;
+        }
     }
 
     /** Notes the class and the length of each object. */
     void fill(@Nullable Object[] objects, int firstRow) {
         Class<?>[] classes = node.classes;
-        Class<?> latest = null;
-        int index = NONE;
         for (int i = 0; classes != null && i < objects.length; i++) {
             Object object = objects[i];
-            boolean isAbsent = object == Gather.ABSENT;
-            Class<?> type = object == null ? Schema.NULL : object.getClass();
-            if (type != latest && !isAbsent) {
-                latest = type;
-                index = indexOf(type, classes);
-            }
-            boolean isKnown = !isAbsent && index != NONE;
-            if (hasLinks && isKnown) {
-                links[firstRow + i] = index;
+            int index = object == Gather.ABSENT ? NONE : indexOf(object, classes);
+            if (hasLinks) {
+                links[firstRow + i] = Math.max(index, 0);
             }
             if (hasLengths) {
-                lengths[firstRow + i] = !isKnown || !isSequence[index]
+                lengths[firstRow + i] = index == NONE || !isSequence[index]
                         ? NONE
                         : object instanceof String text ? text.length() : Array.getLength(object);
             }
         }
     }
 
-    private int indexOf(Class<?> type, Class<?>[] classes) {
-        for (int index = 0; index < classes.length; index++) {
-            if (classes[index] == type) {
-                return index;
-            }
+    private int indexOf(@Nullable Object object, Class<?>[] classes) {
+        Class<?> type = object == null ? Schema.NULL : onlyClass != null ? onlyClass : object.getClass();
+        int index = NONE;
+        for (int at = 0; at < classes.length; at++) {
+            index = classes[at] == type ? at : index;
         }
-        unknown.add(type);
-        return NONE;
+        if (index == NONE) {
+            unknown.add(type);
+        }
+        return index;
     }
 
     /** The index of the row's class, if it is known. */
     int classAt(int row) {
         return hasLinks ? links[row] & ((1 << classBits) - 1) : 0;
+    }
+
+    /** Where the row's elements go, if it has any that are needed. */
+    @Nullable
+    Sequences sequencesAt(int row) {
+        return lengths[row] < 0 ? null : sequences[classAt(row)];
     }
 
     Object get(Column.Part part) {

@@ -146,8 +146,9 @@ final class FrozenGraph {
         }
     }
 
-    Object elementsOf(Object sequence) {
-        return contents.getOrDefault(sequence, sequence);
+    @Nullable
+    Object elementsOf(@Nullable Object sequence) {
+        return sequence != null && sequence.getClass().isArray() ? contents.getOrDefault(sequence, sequence) : sequence;
     }
 
     @Nullable

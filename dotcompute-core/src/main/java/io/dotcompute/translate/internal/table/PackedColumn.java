@@ -1,11 +1,10 @@
 package io.dotcompute.translate.internal.table;
 
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.translate.internal.PackedArray;
 import java.lang.reflect.Array;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

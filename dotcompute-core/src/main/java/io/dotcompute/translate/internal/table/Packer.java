@@ -88,7 +88,7 @@ final class Packer {
                 nodes.size(),
                 place,
                 place instanceof Place.Shared shared
-                        ? List.of(shared.type())
+                        ? classesOf(shared)
                         : schema.classes().get(place));
         nodes.put(place, node);
         if (place instanceof Place.Member member) {
@@ -98,11 +98,20 @@ final class Packer {
             nodeOf(element.parent()).elements = node;
         }
         for (int at = 0; node.classes != null && at < node.classes.length; at++) {
-            if (!(place instanceof Place.Shared) && schema.isShared(node.classes[at])) {
-                node.shared[at] = nodeOf(new Place.Shared(node.classes[at], snapshot));
+            Class<?> shared = place instanceof Place.Shared ? null : schema.sharedAs(node.classes[at]);
+            if (shared != null) {
+                node.shared[at] = nodeOf(new Place.Shared(shared, snapshot));
             }
         }
         return node;
+    }
+
+    private List<Class<?>> classesOf(Place.Shared table) {
+        return schema.classes().values().stream()
+                .flatMap(List::stream)
+                .filter(type -> schema.sharedAs(type) == table.type())
+                .distinct()
+                .toList();
     }
 
     Key key() {

@@ -9,6 +9,7 @@ import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -108,7 +110,11 @@ final class Packing {
     }
 
     private void visit(Packer.Node node, @Nullable Object[] objects, int offset, int firstRow, int count) {
-        prepare(node, firstRow, count);
+        List<Columns> filled = new ArrayList<>();
+        collect(node, filled);
+        filled.forEach(own -> own.reserve(firstRow + count, budget));
+        // Zeroing large arrays takes as long as filling them.
+        Blocks.forEach(filled, count, own -> own.allocate(count));
         Blocks.forEach(
                 count,
                 (from, to) -> read(
@@ -119,15 +125,12 @@ final class Packing {
         finish(node, firstRow);
     }
 
-    private void prepare(Packer.Node node, int firstRow, int count) {
-        Columns own = columns[node.id];
-        own.makeRoom(firstRow + count, budget);
-        if (own.needsCaller) {
-            own.batch = new Object[count];
-        }
+    /** The places that one pass over the objects fills. */
+    private void collect(Packer.Node node, List<Columns> filled) {
+        filled.add(columns[node.id]);
         for (Packer.Node member : node.members) {
             if (member.gather != null) {
-                prepare(member, firstRow, count);
+                collect(member, filled);
             }
         }
     }
@@ -175,34 +178,36 @@ final class Packing {
     private void numberShared(Columns own, @Nullable Object[] objects, int firstRow) {
         for (int i = 0; i < objects.length; i++) {
             Object object = objects[i];
-            Packer.Node shared = own.node.shared[own.classAt(firstRow + i)];
-            if (shared != null && object != null && ((Place.Shared) shared.place).type() == object.getClass()) {
+            int index = own.classAt(firstRow + i);
+            Packer.Node shared = own.node.shared[index];
+            if (shared != null && object != null && requireNonNull(own.node.classes)[index] == object.getClass()) {
                 own.links[firstRow + i] |=
                         HeapBudget.length((long) tableOf(shared).rowOf(object) << own.classBits, shared.place);
             }
         }
     }
 
-    private void placeSequences(Columns own, @Nullable Object[] objects, int firstRow) {
+    private void placeSequences(Columns own, @Nullable Object[] batch, int firstRow) {
         Place place = own.node.place;
-        boolean hasArrays = false;
-        for (int at = 0; at < own.sequences.length; at++) {
-            hasArrays |= own.sequences[at] != null && requireNonNull(own.node.classes)[at].isArray();
-            if (own.sequences[at] instanceof Pool pool) {
-                pool.expect(objects.length);
-            }
-        }
+        boolean hasArrays = Stream.of(requireNonNull(own.node.classes)).anyMatch(Class::isArray);
+        @Nullable
+        Object[] objects = hasArrays && frozen != null
+                ? Stream.of(batch).map(frozen::elementsOf).toArray()
+                : batch;
+        BitSet repeated = new BitSet();
         for (int i = 0, row = firstRow; i < objects.length; i++, row++) {
-            Sequences sequences = own.lengths[row] < 0 ? null : own.sequences[own.classAt(row)];
+            Sequences sequences = own.sequencesAt(row);
             if (sequences != null) {
-                Object object = requireNonNull(objects[i]);
-                own.starts[row] = sequences.place(
-                        frozen != null && hasArrays ? frozen.elementsOf(object) : object, own.lengths[row], place);
+                int end = sequences.size;
+                own.starts[row] = sequences.place(requireNonNull(objects[i]), own.lengths[row], place);
+                if (own.starts[row] != end) {
+                    repeated.set(i);
+                }
             }
         }
         for (Sequences sequences : own.sequences) {
             if (sequences instanceof Pool pool) {
-                pool.reserve(place);
+                pool.add(own, objects, firstRow, repeated);
             }
         }
         if (hasArrays && frozen == null) {
@@ -287,12 +292,16 @@ final class Packing {
         return new PackedColumn(
                 values,
                 Math.max(1, table.size),
-                written ? now -> storeChanges(((Step.Read) columnsOf(of.place()).node.step()).field(), table, now, values) : null);
+                written
+                        ? now -> storeChanges(
+                                ((Step.Read) columnsOf(of.place()).node.step()).field(), table, now, values)
+                        : null);
     }
 
     private Object valuesOf(Column.Of column) {
         Columns own = columnsOf(column.place());
-        own.makeRoom(1, budget);
+        own.reserve(1, budget);
+        own.allocate(0);
         return own.get(column.part());
     }
 

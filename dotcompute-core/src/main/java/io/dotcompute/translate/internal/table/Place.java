@@ -53,7 +53,7 @@ public sealed interface Place {
         }
     }
 
-    /** Every object of one class, each once. That is for classes that are written, compared or recursive. */
+    /** Every object of one class and its subclasses, each once. That is for classes that are written, compared or recursive. */
     record Shared(Class<?> type, @Nullable HostPath snapshot) implements Place {
         @Override
         public String name() {

@@ -1,66 +1,73 @@
 package io.dotcompute.translate.internal.table;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dotcompute.translate.internal.host.ChangedElements;
 import java.lang.reflect.Array;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The elements of primitive arrays of one type, or of strings. They are copied last, when the total is known. */
 final class Pool extends Sequences {
     /** Looking for a shorter one takes longer than copying it again. */
     private static final int SHARED_FROM = 64;
 
+    /** @param repeated the objects that have a place from an earlier row */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    private record Batch(Columns columns, @Nullable Object[] objects, int firstRow, BitSet repeated) {}
+
+    private interface Copy {
+        void run(Object sequence, int start, int length);
+    }
+
     private final Column.Pool column;
     private final HeapBudget budget;
-    private final int elementBytes;
-    private Object[] sources = new Object[4];
-    private int[] starts = new int[4];
-    private int count;
+    private final List<Batch> batches = new ArrayList<>();
     private int reserved;
 
     Pool(Column.Pool column, boolean keepsIdentity, HeapBudget budget) {
         super(keepsIdentity ? 0 : SHARED_FROM);
         this.column = column;
         this.budget = budget;
-        elementBytes = HeapBudget.bytesOf(column.primitive());
-    }
-
-    /** Makes room for so many more arrays. */
-    void expect(int more) {
-        if (count + more > sources.length) {
-            sources = Arrays.copyOf(sources, Math.max(count + more, 2 * count));
-            starts = Arrays.copyOf(starts, sources.length);
-        }
     }
 
     @Override
-    void added(Object sequence, int start, int length, Place from) {
-        sources[count] = sequence;
-        starts[count++] = start;
-    }
+    void added(Object sequence, int start, int length, Place from) {}
 
-    /** Counts what has been added against the budget. */
-    void reserve(Place from) {
-        budget.reserve((long) (size - reserved) * elementBytes, from::name);
+    /** Notes rows that have been given their places. */
+    void add(Columns columns, @Nullable Object[] objects, int firstRow, BitSet repeated) {
+        budget.reserve((long) (size - reserved) * HeapBudget.bytesOf(column.primitive()), columns.node.place::name);
         reserved = size;
+        batches.add(new Batch(columns, objects, firstRow, repeated));
     }
 
     PackedColumn pack(boolean written) {
         Object values = Array.newInstance(column.primitive(), Math.max(1, size));
-        Blocks.forEach(count, (from, to) -> {
-            for (int at = from; at < to; at++) {
-                if (sources[at] instanceof String text) {
-                    text.getChars(0, text.length(), (char[]) values, starts[at]);
-                } else {
-                    System.arraycopy(sources[at], 0, values, starts[at], Array.getLength(sources[at]));
-                }
+        forEach((sequence, start, length) -> {
+            if (sequence instanceof String text) {
+                text.getChars(0, length, (char[]) values, start);
+            } else {
+                System.arraycopy(sequence, 0, values, start, length);
             }
         });
-        return new PackedColumn(values, Math.max(1, size), written ? now -> storeChanges(now, values) : null);
+        Consumer<Object> writeBack = now ->
+                forEach((array, start, length) -> ChangedElements.store(now, start, values, start, array, 0, length));
+        return new PackedColumn(values, Math.max(1, size), written ? writeBack : null);
     }
 
-    private void storeChanges(Object now, Object before) {
-        for (int at = 0; at < count; at++) {
-            ChangedElements.store(now, starts[at], before, starts[at], sources[at], 0, Array.getLength(sources[at]));
+    private void forEach(Copy copy) {
+        for (Batch batch : batches) {
+            Columns own = batch.columns;
+            Blocks.forEach(batch.objects.length, (from, to) -> {
+                for (int i = from, row = batch.firstRow + from; i < to; i++, row++) {
+                    if (equals(own.sequencesAt(row)) && !batch.repeated.get(i)) {
+                        copy.run(requireNonNull(batch.objects[i]), own.starts[row], own.lengths[row]);
+                    }
+                }
+            });
         }
     }
 }

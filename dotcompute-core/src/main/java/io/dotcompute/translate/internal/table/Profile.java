@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.translate.internal.host.HostPath;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -43,6 +44,12 @@ public final class Profile {
 
     public boolean isShared(Class<?> type) {
         return known.isShared(type);
+    }
+
+    /** Null if the class is not shared. */
+    public Place.@Nullable Shared tableOf(Class<?> type, @Nullable HostPath snapshot) {
+        Class<?> shared = known.sharedAs(type);
+        return shared == null ? null : new Place.Shared(shared, snapshot);
     }
 
     /** Returns whether that is new. */

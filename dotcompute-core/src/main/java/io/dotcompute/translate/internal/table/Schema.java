@@ -26,8 +26,15 @@ public record Schema(Map<Place, List<Class<?>>> classes, Set<Class<?>> sharedTyp
     }
 
     public boolean isShared(Class<?> type) {
-        return sharedTypes.stream()
-                .anyMatch(shared -> shared == type || (shared != Object.class && shared.isAssignableFrom(type)));
+        return sharedAs(type) != null;
+    }
+
+    /** The most general shared class among those of this one. A field then has one column, whichever subclass it is in. */
+    public @Nullable Class<?> sharedAs(Class<?> type) {
+        return Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getSuperclass)
+                .filter(each -> sharedTypes.contains(each) && (each == type || each != Object.class))
+                .reduce((subclass, superclass) -> superclass)
+                .orElse(null);
     }
 
     /** The part that lies in one snapshot, or in none. */
