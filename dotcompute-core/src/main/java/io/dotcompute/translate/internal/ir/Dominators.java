@@ -14,6 +14,10 @@ public final class Dominators {
     private final List<Block> order;
     private final Map<Block, Integer> ranks = new HashMap<>();
     private final int[] parents;
+    /** Each block's place in a pre-order of the tree, which its subtree follows. */
+    private final int[] starts;
+
+    private final int[] sizes;
 
     public Dominators(Graph graph) {
         this(graph.entry(), Block::successors, Block::predecessors);
@@ -37,6 +41,16 @@ public final class Dominators {
                 changed |= parent != parents[rank];
                 parents[rank] = parent;
             }
+        }
+        starts = new int[parents.length];
+        sizes = new int[parents.length];
+        Arrays.fill(sizes, 1);
+        for (int rank = parents.length - 1; rank > 0; rank--) {
+            starts[rank] = sizes[parents[rank]];
+            sizes[parents[rank]] += sizes[rank];
+        }
+        for (int rank = 1; rank < parents.length; rank++) {
+            starts[rank] += starts[parents[rank]];
         }
     }
 
@@ -72,11 +86,8 @@ public final class Dominators {
 
     public boolean dominates(Block above, Block below) {
         int top = rank(above);
-        int at = rank(below);
-        while (at > top) {
-            at = parents[at];
-        }
-        return at == top;
+        int distance = starts[rank(below)] - starts[top];
+        return distance >= 0 && distance < sizes[top];
     }
 
     /** Whether every cycle has a single entry. */

@@ -13,7 +13,9 @@ import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Proof;
 import io.dotcompute.translate.internal.ir.Traversals;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Removes the checks that can never fail, and marks the preconditions that the host should try to prove at each launch.
@@ -37,6 +39,14 @@ final class CheckElimination {
                 trial(analyses, TRIAL_GRID, 4, TRIAL_SIZE),
                 trial(analyses, new Grid(3, 64, 64, 64, TRIAL_GROUP, 1, 1, 0), 64, 64));
         Set<Node> addressArithmetic = addressArithmetic(graph);
+        Map<Node, List<Node>> users = graph.users();
+        Set<Node> fromData = Traversals.reachable(
+                graph.nodes().stream()
+                        .flatMap(node -> Stream.concat(Stream.of(node), node.inputs().stream()))
+                        .filter(CheckElimination::isData)
+                        .toList(),
+                node -> users.getOrDefault(node, List.of()),
+                node -> true);
         for (Node node : graph.nodes()) {
             if (node.proof() == Proof.ALWAYS) {
                 continue;
@@ -51,7 +61,8 @@ final class CheckElimination {
                         node.op().isVectorAccess() && node.input(0).target().space() == Memory.Space.GLOBAL
                                 ? Proof.AT_LAUNCH
                                 : Proof.ALWAYS);
-            } else if ((wanted || (arithmetic && addressArithmetic.contains(node))) && isLikelyProvable(node, trials)) {
+            } else if ((wanted || (arithmetic && addressArithmetic.contains(node)))
+                    && isLikelyProvable(node, trials, fromData)) {
                 node.prove(Proof.AT_LAUNCH);
             }
         }
@@ -78,13 +89,12 @@ final class CheckElimination {
                 InputRanges.of(grid, leaf -> Range.exactly(leaf.detail() instanceof Input.Scalar ? scalars : lengths)));
     }
 
-    private static boolean isLikelyProvable(Node node, List<RangeAnalysis> trials) {
+    private static boolean isLikelyProvable(Node node, List<RangeAnalysis> trials, Set<Node> fromData) {
         List<RangeAnalysis> reaching =
                 trials.stream().filter(trial -> trial.mayReach(node.block())).toList();
         List<Node> operands =
                 node.op().isVectorAccess() || node.op().divides() ? List.of(node.input(1)) : node.inputs();
-        boolean usesData = Traversals.reachable(operands, Node::inputs, part -> true).stream()
-                .anyMatch(CheckElimination::isData);
+        boolean usesData = operands.stream().anyMatch(fromData::contains);
         if (reaching.isEmpty()) {
             return !usesData && !node.op().isVectorAccess();
         }

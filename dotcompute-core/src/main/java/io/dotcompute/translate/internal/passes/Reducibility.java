@@ -8,7 +8,6 @@ import io.dotcompute.translate.internal.ir.Traversals;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.ir.Variable;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -20,36 +19,36 @@ final class Reducibility {
     private Reducibility() {}
 
     static void restore(Graph graph) {
-        restoreWithin(graph, new LinkedHashSet<>(graph.blocks()));
+        graph.normalizeEdges();
+        restoreWithin(graph, List.of(graph.entry()), new HashSet<>(graph.blocks()));
     }
 
-    private static void restoreWithin(Graph graph, Set<Block> region) {
-        Set<Block> left = new LinkedHashSet<>(region);
-        for (Block block : region) {
-            if (!left.contains(block)) {
-                continue;
+    /** Finds the strongly connected parts of a region, as Kosaraju's algorithm does, and then those within each. */
+    private static void restoreWithin(Graph graph, List<Block> starts, Set<Block> region) {
+        Block root = new Block();
+        List<Block> order = Traversals.reversePostOrder(
+                root,
+                block -> (block == root ? starts : block.successors())
+                        .stream().filter(region::contains).toList());
+        Set<Block> left = new HashSet<>(region);
+        for (Block block : order) {
+            Set<Block> cycle = left.contains(block)
+                    ? Traversals.reachable(block.predecessors(), Block::predecessors, left::contains)
+                    : Set.of();
+            left.remove(block);
+            if (cycle.contains(block)) {
+                cycle.forEach(left::remove);
+                List<Block> entries = cycle.stream()
+                        .filter(member -> !cycle.containsAll(member.predecessors()))
+                        .toList();
+                if (entries.size() > 1) {
+                    addHeader(graph, entries);
+                    restoreWithin(graph, entries, cycle);
+                } else {
+                    cycle.remove(block);
+                    restoreWithin(graph, block.successors(), cycle);
+                }
             }
-            Set<Block> cycle = Traversals.reachable(block.predecessors(), Block::predecessors, left::contains);
-            if (!cycle.contains(block)) {
-                left.remove(block);
-                continue;
-            }
-            cycle.retainAll(Traversals.reachable(List.of(block), Block::successors, cycle::contains));
-            left.removeAll(cycle);
-            Set<Block> reachable = new HashSet<>(graph.blocks());
-            List<Block> entries = region.stream()
-                    .filter(member -> cycle.contains(member)
-                            && member.predecessors().stream()
-                                    .anyMatch(from -> !cycle.contains(from) && reachable.contains(from)))
-                    .toList();
-            Set<Block> inner = new LinkedHashSet<>(region);
-            inner.retainAll(cycle);
-            if (entries.size() > 1) {
-                addHeader(graph, entries);
-            } else {
-                inner.removeAll(entries);
-            }
-            restoreWithin(graph, inner);
         }
     }
 
