@@ -137,10 +137,10 @@ $T dc_$Plog10($T a) {
 }
 
 @ f d
-// PoCL 7.1's version is undefined for an infinity or NaN known at compile time. Intel's gives a for a subnormal a % a.
+// PoCL 7.1's version is undefined for an infinity or NaN known at compile time. Intel's may give a subnormal b in place of 0.
 $T dc_$Prem($T a, $T b) {
-  if (!dc_on_cpu()) return fmod(a, b);
-  return !isfinite(a) || isnan(b) || b == 0 ? ($T) NAN : fabs(a) == fabs(b) ? copysign(($T) 0, a) : fmod(a, b);
+  $T rest = dc_on_cpu() && (!isfinite(a) || isnan(b) || b == 0) ? ($T) NAN : fmod(a, b);
+  return fabs(rest) == fabs(b) ? copysign(($T) 0, a) : rest;
 }
 
 @ f d global local
