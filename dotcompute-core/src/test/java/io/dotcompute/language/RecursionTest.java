@@ -137,6 +137,20 @@ record RecursionTest(Backend backend) {
         });
     }
 
+    private static long beforeTheCall(int n) {
+        if (n == 0) {
+            return 1;
+        }
+        long[] scratch = new long[n + 1];
+        scratch[n] = n;
+        return scratch[n] * beforeTheCall(n - 1);
+    }
+
+    @Test
+    void anArrayThatEndsBeforeTheCallTakesNoRoomAtEachLevel() {
+        backend.checkEach(9, RecursionTest::beforeTheCall);
+    }
+
     @Test
     void anExceptionUnwindsTheCalls() {
         backend.checkOutcomes(12, i -> {

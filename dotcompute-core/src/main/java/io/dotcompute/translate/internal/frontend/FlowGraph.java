@@ -13,12 +13,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.IincInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -54,6 +56,7 @@ final class FlowGraph {
     private final MethodCode code;
     private final List<BasicBlock> order;
     private final Map<Integer, BasicBlock> blocks = new HashMap<>();
+    private final Map<Integer, BitSet> liveAfterCalls = new HashMap<>();
     private boolean reducible = true;
 
     FlowGraph(MethodCode code) {
@@ -88,6 +91,7 @@ final class FlowGraph {
         }
         order.forEach(this::scanVariables);
         propagateLiveness();
+        order.forEach(this::scanCalls);
         findLoops();
     }
 
@@ -181,6 +185,29 @@ final class FlowGraph {
                 }
             }
         }
+    }
+
+    private void scanCalls(BasicBlock block) {
+        BitSet live = new BitSet();
+        block.successors.forEach(successor -> live.or(successor.live));
+        for (int i = block.to - 1; i >= block.from; i--) {
+            AbstractInsnNode instruction = code.instructions.get(i);
+            if (instruction instanceof IincInsnNode increment) {
+                live.set(increment.var);
+            } else if (instruction instanceof VarInsnNode access) {
+                live.set(access.var, access.getOpcode() < Opcodes.ISTORE);
+            } else if (instruction instanceof MethodInsnNode) {
+                BitSet kept = (BitSet) live.clone();
+                block.handlers.forEach(handler -> kept.or(handler.live));
+                liveAfterCalls.put(i, kept);
+            }
+        }
+    }
+
+    /** Null if the instruction is no call. */
+    @Nullable
+    BitSet liveAfterCall(int index) {
+        return liveAfterCalls.get(index);
     }
 
     private void findLoops() {

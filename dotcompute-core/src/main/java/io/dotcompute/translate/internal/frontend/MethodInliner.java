@@ -9,6 +9,7 @@ import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Position;
 import io.dotcompute.translate.internal.ir.Relation;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -248,6 +249,11 @@ final class MethodInliner {
             translation.moveTo(currentPosition());
             if (transferControl(code.instructions.get(index), basicBlock)) {
                 return;
+            }
+            // An array that is no longer needed must not take room during the call.
+            BitSet live = code.flowGraph().liveAfterCall(index);
+            if (live != null) {
+                translation.frame.keepOnly(live);
             }
             interpreter.execute(index);
         }
