@@ -38,6 +38,13 @@ final class DriverSideValidation {
                     kernel
                             + " has barriers or local memory, but the rows of a batch do not form work-groups. Compute each row on its own.");
         }
+        for (ArrayArgument array : call.arrays()) {
+            if (array.written() && array.movesWithEachLaunch()) {
+                throw new IllegalArgumentException(
+                        kernel + " writes '" + array.name()
+                                + "', which lies in an object or in an input taken as is, and would never come back from the executors. Write to an output.");
+            }
+        }
         Map<Object, String> written = writtenArrays(call);
         batch.outputArrays().forEach((column, array) -> {
             if (!written.containsKey(array)) {

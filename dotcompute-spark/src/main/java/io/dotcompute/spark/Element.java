@@ -1,11 +1,13 @@
 package io.dotcompute.spark;
 
+import java.lang.invoke.MethodType;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StringType;
 
-/** A primitive type that both Spark and kernels have. */
+/** A type of value that both Spark and kernels have. */
 @SuppressWarnings("ImmutableEnumChecker") // Spark's types are constants.
 enum Element {
     BOOLEAN(boolean.class, DataTypes.BooleanType, 1),
@@ -14,30 +16,38 @@ enum Element {
     INT(int.class, DataTypes.IntegerType, 4),
     LONG(long.class, DataTypes.LongType, 8),
     FLOAT(float.class, DataTypes.FloatType, 4),
-    DOUBLE(double.class, DataTypes.DoubleType, 8);
+    DOUBLE(double.class, DataTypes.DoubleType, 8),
+    /** Its size is that of the reference. */
+    STRING(String.class, DataTypes.StringType, 8);
 
-    final Class<?> primitive;
+    final Class<?> type;
+    final Class<?> box;
     final DataType sql;
     final int bytes;
 
-    Element(Class<?> primitive, DataType sql, int bytes) {
-        this.primitive = primitive;
+    Element(Class<?> type, DataType sql, int bytes) {
+        this.type = type;
+        this.box = MethodType.methodType(type).wrap().returnType();
         this.sql = sql;
         this.bytes = bytes;
     }
 
-    static Optional<Element> of(Class<?> primitive) {
+    static Optional<Element> of(Class<?> type) {
         return Stream.of(values())
-                .filter(element -> element.primitive == primitive)
+                .filter(element -> element.type == type || element.box == type)
                 .findFirst();
     }
 
     static Optional<Element> of(DataType sql) {
-        return Stream.of(values()).filter(element -> element.sql.equals(sql)).findFirst();
+        // A collation makes another type, but not another text.
+        return sql instanceof StringType
+                ? Optional.of(STRING)
+                : Stream.of(values()).filter(element -> element.sql.equals(sql)).findFirst();
     }
 
     boolean holdsEvery(Element other) {
-        return this == other || (other != BOOLEAN && bytes > other.bytes && !(other == FLOAT && this == LONG));
+        return this == other
+                || (other != BOOLEAN && this != STRING && bytes > other.bytes && !(other == FLOAT && this == LONG));
     }
 
     // java.lang.reflect.Array would do, but makes a native call for each value.
@@ -50,7 +60,25 @@ enum Element {
             case LONG -> ((long[]) array)[index] = ((Number) value).longValue();
             case FLOAT -> ((float[]) array)[index] = ((Number) value).floatValue();
             case DOUBLE -> ((double[]) array)[index] = ((Number) value).doubleValue();
+            case STRING -> ((String[]) array)[index] = (String) value;
         }
+    }
+
+    /** The value in this type's box. */
+    Object widen(Object value) {
+        return switch (this) {
+            case BOOLEAN, STRING -> value;
+            case BYTE -> (Object) ((Number) value).byteValue();
+            case SHORT -> (Object) ((Number) value).shortValue();
+            case INT -> (Object) ((Number) value).intValue();
+            case LONG -> (Object) ((Number) value).longValue();
+            case FLOAT -> (Object) ((Number) value).floatValue();
+            case DOUBLE -> (Object) ((Number) value).doubleValue();
+        };
+    }
+
+    Object zero() {
+        return this == STRING ? "" : this == BOOLEAN ? (Object) false : widen(0);
     }
 
     Object get(Object array, int index) {
@@ -62,6 +90,7 @@ enum Element {
             case LONG -> (Object) ((long[]) array)[index];
             case FLOAT -> (Object) ((float[]) array)[index];
             case DOUBLE -> (Object) ((double[]) array)[index];
+            case STRING -> ((String[]) array)[index];
         };
     }
 }

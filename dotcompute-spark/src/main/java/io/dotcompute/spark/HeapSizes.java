@@ -19,7 +19,7 @@ final class HeapSizes {
         return bytes;
     }
 
-    private static long of(@Nullable Object value) {
+    static long of(@Nullable Object value) {
         if (value == null || value instanceof Number) {
             return SMALL_OBJECT;
         }

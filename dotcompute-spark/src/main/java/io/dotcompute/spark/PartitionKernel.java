@@ -10,7 +10,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Queue;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.function.MapPartitionsFunction;
@@ -18,7 +17,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.RowFactory;
 import org.apache.spark.util.TaskCompletionListener;
 import org.jspecify.annotations.Nullable;
-import scala.collection.Seq;
 
 /** What a task does: it reads rows up to the batch size, launches once for each shape among them, and hands them on. */
 record PartitionKernel(
@@ -67,7 +65,7 @@ record PartitionKernel(
                     byShape.put(List.copyOf(shape), alike);
                 }
                 alike.add(cells);
-                bytes += layout.bytesPerRow(shape);
+                bytes += layout.bytesPerRow(cells, shape);
             } else {
                 for (Output output : layout.outputs()) {
                     cells[output.place()] = null;
@@ -81,23 +79,15 @@ record PartitionKernel(
         }
     }
 
-    /** Puts the lengths of a row's inputs in the shape, or answers false if they hold a null. */
+    /** Puts the lengths of a row's inputs in the shape, or answers false if they hold a null that the kernel is not to get. */
     private boolean measure(@Nullable Object[] cells, List<Integer> shape) {
         shape.clear();
         for (Input input : layout.inputs()) {
             Object cell = cells[input.place()];
-            if (cell == null) {
+            if (!input.type().accepts(cell, input.asIs())) {
                 return false;
             }
-            if (input.type().isArray()) {
-                Seq<?> values = (Seq<?>) cell;
-                if (values.exists(Objects::isNull)) {
-                    return false;
-                }
-                shape.add(values.length());
-            } else {
-                shape.add(1);
-            }
+            shape.add(input.oneLength() ? input.lengthOf(cell) : 0);
         }
         return true;
     }

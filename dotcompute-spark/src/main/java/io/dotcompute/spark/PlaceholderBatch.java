@@ -45,7 +45,15 @@ final class PlaceholderBatch implements Batch {
 
     @Override
     public <A> A input(String column, Class<A> type) {
-        ColumnType wanted = ColumnType.of(column, type);
+        return type.cast(take(column, ColumnType.ofInput(column, type), false));
+    }
+
+    @Override
+    public <A> A inputAsIs(String column, Class<A> type) {
+        return type.cast(take(column, ColumnType.ofAny(column, type), true));
+    }
+
+    private Object take(String column, ColumnType wanted, boolean asIs) {
         int place = placeOf(column)
                 .orElseThrow(() -> new IllegalArgumentException("There is no column '" + column + "'. The columns are "
                         + Arrays.toString(source.fieldNames()) + "."));
@@ -57,8 +65,8 @@ final class PlaceholderBatch implements Batch {
                     + actual.map(fit -> "Ask for " + fit + ", or cast").orElse("Cast")
                     + " the column to " + wanted.sql().simpleString() + " first.");
         }
-        inputs.add(new Input(column, wanted, place));
-        return type.cast(wanted.allocate(ROWS, ARRAY_LENGTH));
+        inputs.add(new Input(column, wanted, place, asIs, !asIs));
+        return wanted.placeholder(ROWS, ARRAY_LENGTH, asIs);
     }
 
     @Override
@@ -83,11 +91,13 @@ final class PlaceholderBatch implements Batch {
                 .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException("Output '" + column + "' cannot be like '" + input
                         + "', which is not a column of arrays that has been asked for as an input."));
+        // Only in a rectangular output can each row be proven to write its own part.
+        inputs.set(like, inputs.get(like).withOneLength());
         return add(column, type, true, ARRAY_LENGTH, like);
     }
 
     private <A> A add(String column, Class<A> type, boolean isArray, int length, @Nullable Integer like) {
-        ColumnType made = ColumnType.of(column, type);
+        ColumnType made = ColumnType.ofOutput(column, type);
         if (made.isArray() != isArray) {
             throw new IllegalArgumentException("Output '" + column + "' is a " + made
                     + (isArray
@@ -106,7 +116,7 @@ final class PlaceholderBatch implements Batch {
             result.add(field);
         }
         outputs.add(new Output(column, made, place, length, like));
-        A array = type.cast(made.allocate(ROWS, length));
+        A array = type.cast(made.zeros(ROWS, length));
         outputArrays.put(column, array);
         return array;
     }

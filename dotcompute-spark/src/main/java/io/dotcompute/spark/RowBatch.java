@@ -1,7 +1,5 @@
 package io.dotcompute.spark;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.launch.KernelLauncher;
 import io.dotcompute.spark.Layout.Input;
@@ -10,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of one launch, whose arrays have the same lengths. A row is the cells of the result, which start as the source's. */
+/** The rows of one launch, which have one shape. A row is the cells of the result, which start as the source's. */
 final class RowBatch implements Batch {
     private final Layout layout;
     private final List<Integer> shape;
@@ -38,22 +36,34 @@ final class RowBatch implements Batch {
         for (int i = 0; i < batch.outputs.size(); i++) {
             Output output = layout.outputs().get(i);
             Object array = batch.outputs.get(i);
+            boolean isNull = output.lengthFor(shape) == Layout.NULL_LENGTH;
             for (int row = 0; row < rows.size(); row++) {
-                rows.get(row)[output.place()] = output.type().get(array, row);
+                rows.get(row)[output.place()] = isNull ? null : output.type().get(array, row);
             }
         }
     }
 
     @Override
     public <A> A input(String column, Class<A> type) {
+        return nextInput(column, type, false);
+    }
+
+    @Override
+    public <A> A inputAsIs(String column, Class<A> type) {
+        return nextInput(column, type, true);
+    }
+
+    private <A> A nextInput(String column, Class<A> type, boolean asIs) {
         checkAsOnDriver(inputs < layout.inputs().size(), "input '" + column + "'");
-        Input input = layout.inputs().get(inputs);
+        Input input = layout.inputs().get(inputs++);
         checkAsOnDriver(
-                input.name().equals(column) && input.type().equals(ColumnType.of(column, type)),
+                input.name().equals(column)
+                        && input.asIs() == asIs
+                        && input.type().equals(ColumnType.ofAny(column, type)),
                 "input '" + column + "'");
-        Object array = input.type().allocate(rows.size(), shape.get(inputs++));
+        Object array = input.type().allocate(rows.size());
         for (int row = 0; row < rows.size(); row++) {
-            input.type().set(array, row, requireNonNull(rows.get(row)[input.place()]));
+            input.type().set(array, row, rows.get(row)[input.place()]);
         }
         return type.cast(array);
     }
@@ -81,13 +91,13 @@ final class RowBatch implements Batch {
         checkAsOnDriver(outputs.size() < layout.outputs().size(), "output '" + column + "'");
         Output output = layout.outputs().get(outputs.size());
         checkAsOnDriver(
-                output.name().equals(column) && output.type().equals(ColumnType.of(column, type)),
+                output.name().equals(column) && output.type().equals(ColumnType.ofOutput(column, type)),
                 "output '" + column + "'");
         return output;
     }
 
     private <A> A allocate(Output output, Class<A> type) {
-        A array = type.cast(output.type().allocate(rows.size(), output.lengthFor(shape)));
+        A array = type.cast(output.type().zeros(rows.size(), Math.max(0, output.lengthFor(shape))));
         outputs.add(array);
         return array;
     }

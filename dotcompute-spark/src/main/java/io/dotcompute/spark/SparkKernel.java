@@ -28,7 +28,7 @@ public final class SparkKernel {
     public interface Body extends Serializable {
         /**
          * Plain Java, which runs on the executors for each batch, and before that on the driver with placeholder rows of
-         * zeros. It must ask for the same columns and lengths in the same order each time, and what it captures must be
+         * zeros and empty strings, and of nulls in an input that is taken as is. It must ask for the same columns and lengths in the same order each time, and what it captures must be
          * serializable. The kernel's index is a place in the batch: which rows share one is not defined.
          */
         ItemKernel bind(Batch batch);

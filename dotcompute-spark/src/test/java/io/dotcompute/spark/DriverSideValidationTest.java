@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.kernel.WorkItem;
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.StructType;
@@ -19,6 +20,10 @@ class DriverSideValidationTest {
     private static final StructType SCHEMA = StructType.fromDDL(
             "x float, id bigint, n int, name string, price decimal(9,2), v array<float>, twin int, TWIN int");
 
+    static final class Counter implements Serializable {
+        int last;
+    }
+
     private static Arguments refusal(String message, SparkKernel.Body body) {
         return Arguments.of(message, body);
     }
@@ -30,6 +35,7 @@ class DriverSideValidationTest {
     static Stream<Arguments> mistakes() {
         float[] total = new float[8];
         Thread thread = Thread.currentThread();
+        List<Counter> counters = List.of(new Counter(), new Counter());
         return Stream.of(
                 refusal("no column 'z'. The columns are [x, id,", b -> after(b.input("z", float[].class))),
                 refusal("2 columns are called 'twin'", b -> after(b.input("twin", int[].class))),
@@ -43,6 +49,18 @@ class DriverSideValidationTest {
                 refusal("Ask for float[][]", b -> after(b.input("v", float[].class))),
                 refusal("cannot be a Float[]", b -> after((Object) b.input("x", Float[].class))),
                 refusal("cannot be a float.", b -> after(b.input("x", float.class))),
+                refusal("'n' is int, which a String[] cannot hold", b -> after((Object) b.input("n", String[].class))),
+                refusal("cannot be a char[]", b -> after(b.inputAsIs("name", char[].class))),
+                refusal("cannot be a String[]. For an output", b -> after((Object) b.output("y", String[].class))),
+                refusal("last', which lies in an object", b -> {
+                    int[] y = b.output("y", int[].class);
+                    return i -> counters.get(i).last = y[i] = 1;
+                }),
+                refusal("writes 'v[]', which lies in an object or in an input taken as is", b -> {
+                    float[][] v = b.inputAsIs("v", float[][].class);
+                    float[] y = b.output("y", float[].class);
+                    return i -> v[i][0] = y[i] = 1;
+                }),
                 refusal("need a length", b -> after((Object) b.output("y", float[][].class))),
                 refusal("takes no length", b -> after(b.output("y", float[].class, 3))),
                 refusal("were given -1", b -> after((Object) b.output("y", float[][].class, -1))),

@@ -7,11 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.launch.KernelStatistics;
+import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
@@ -125,6 +129,128 @@ class SparkKernelTest {
                         "v",
                         unlessNull + "transform(v, e -> bigint(e * e))) as squares",
                         unlessNull + "array(aggregate(v, 0L, (sum, e) -> sum + e), size(v))) as stats"));
+    }
+
+    @Test
+    void stringsAndBinaryValuesGoInAndThoseWithNullsGiveNulls() {
+        Dataset<Row> rows = rows(
+                        60,
+                        "if(id % 7 = 0, null, repeat('ż😀', int(id % 4)) || id) as text",
+                        "array('a' || id, if(id % 5 = 0, null, 'b'), 'a3') as words",
+                        "cast(string(id) as binary) as raw")
+                .selectExpr("text collate UTF8_LCASE as text", "words", "raw");
+        SparkKernel kernel = SparkKernel.of(batch -> {
+            String[] text = batch.input("text", String[].class);
+            String[][] words = batch.input("words", String[][].class);
+            byte[][] raw = batch.input("raw", byte[][].class);
+            int[] y = batch.output("y", int[].class);
+            return i -> y[i] = text[i].codePointCount(0, text[i].length())
+                    + (words[i][0].equals(words[i][2]) ? 100 : 0)
+                    + 1000 * raw[i][0];
+        });
+        assertSameRows(
+                kernel.applyTo(rows),
+                rows.selectExpr(
+                        "*",
+                        "if(words[1] is null, null, length(text) + if(words[0] = words[2], 100, 0) + 1000 * ascii(string(raw))) as y"));
+    }
+
+    private static SparkKernel describe() {
+        return SparkKernel.of(batch -> {
+            String[] text = batch.inputAsIs("text", String[].class);
+            Long[] n = batch.inputAsIs("n", Long[].class);
+            double[][] v = batch.inputAsIs("v", double[][].class);
+            Integer[][][] deep = batch.inputAsIs("deep", Integer[][][].class);
+            long[] y = batch.output("y", long[].class);
+            int[] size = batch.output("size", int[].class);
+            return i -> {
+                long sum = (text[i] == null ? -1 : text[i].length()) + (n[i] == null ? -10 : n[i]);
+                for (int k = 0; v[i] != null && k < v[i].length; k++) {
+                    sum += (long) v[i][k];
+                }
+                for (Integer[] part : deep[i]) {
+                    for (Integer each : part) {
+                        sum += each == null ? 1000 : each;
+                    }
+                }
+                y[i] = sum;
+                size[i] = size.length;
+            };
+        });
+    }
+
+    @Test
+    void inputsTakenAsIsKeepTheirNullsAndShareALaunchAtAnyLengths() {
+        Dataset<Row> rows = rows(
+                90,
+                "if(id % 7 = 0, null, repeat('x', int(id))) as text",
+                "if(id % 4 = 0, null, int(id)) as n",
+                "if(id % 11 = 0, null, array_repeat(float(id), int(id % 9))) as v",
+                "array(array_repeat(2, int(id % 3)), array(if(id % 2 = 0, null, 5))) as deep");
+        assertSameRows(
+                describe().applyTo(rows),
+                rows.selectExpr(
+                        "*",
+                        "nvl(length(text), -1) + nvl(n, -10) + nvl(aggregate(v, 0L, (sum, e) -> sum + bigint(e)), 0) + 2 * size(deep[0]) + nvl(deep[1][0], 1000) as y",
+                        "30 as size"));
+    }
+
+    @Test
+    void anOutputLikeANullArrayIsNullAndANullAmongPrimitivesSkipsItsRow() {
+        Dataset<Row> rows = rows(
+                30,
+                "case when id % 5 = 0 then null when id % 7 = 0 then array(1L, null) else array_repeat(id, int(id % 3)) end as v");
+        SparkKernel kernel = SparkKernel.of(batch -> {
+            long[][] v = batch.inputAsIs("v", long[][].class);
+            long[][] twice = batch.outputLike("twice", long[][].class, "v");
+            boolean[] absent = batch.output("absent", boolean[].class);
+            return i -> {
+                absent[i] = v[i] == null;
+                for (int k = 0; k < twice[i].length; k++) {
+                    twice[i][k] += 2 * v[i][k];
+                }
+            };
+        });
+        String unlessSkipped = "if(exists(v, e -> e is null), null, ";
+        assertSameRows(
+                kernel.applyTo(rows),
+                rows.selectExpr(
+                        "v",
+                        unlessSkipped + "transform(v, e -> 2 * e)) as twice",
+                        unlessSkipped + "v is null) as absent"));
+    }
+
+    enum Side {
+        SHORT,
+        LONG
+    }
+
+    record Rule(String prefix, Side side, Rule next) implements Serializable {
+        int match(String text) {
+            return text.startsWith(prefix) ? (side == Side.LONG ? 2 : 1) : next == null ? 0 : 10 * next.match(text);
+        }
+    }
+
+    record Model(Rule rules, Map<String, Integer> bonus) implements Serializable {
+        int score(String text) {
+            return rules.match(text) + bonus.getOrDefault(text, 0);
+        }
+    }
+
+    @Test
+    void aModelOfObjectsMayBeCapturedOrBroadcast() {
+        Model model = new Model(new Rule("1", Side.LONG, new Rule("2", Side.SHORT, null)), Map.of("7", 70, "21", 5));
+        Broadcast<Model> shared =
+                JavaSparkContext.fromSparkContext(spark.sparkContext()).broadcast(model);
+        SparkKernel kernel = SparkKernel.of(batch -> {
+            Model received = shared.value();
+            String[] text = batch.input("text", String[].class);
+            int[] y = batch.output("y", int[].class);
+            return i -> y[i] = model.score(text[i]) + 1000 * received.score(text[i]);
+        });
+        assertThat(kernel.applyTo(rows(40, "string(id) as text")).collectAsList())
+                .hasSize(40)
+                .allSatisfy(row -> assertThat(row.getInt(1)).isEqualTo(1001 * model.score(row.getString(0))));
     }
 
     @Test
