@@ -100,9 +100,9 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
 
     /**
      * Keeps a graph of objects on the device, as it is now. The caller closes it. In a {@link #resident}, it can be
-     * replaced under load and outlives a device loss.
+     * replaced under load and outlives a device loss. It loads every lazy proxy and collection that it reaches. One that
+     * cannot be loaded fails only the kernels that use it.
      *
-     * @throws IllegalArgumentException if a part of it, such as a lazy proxy, cannot be loaded
      * @throws io.dotcompute.error.RequestTooLargeException if its copy would take more than half of the heap
      */
     <T> Snapshot<T> snapshot(T root);

@@ -18,6 +18,7 @@ import io.dotcompute.event.Profiler;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.kernel.Kernel;
+import io.dotcompute.kernel.Snapshot;
 import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.queue.QueueProperties;
 import io.dotcompute.rig.Rig;
@@ -576,5 +577,22 @@ class MergingTest {
 
         calls.forEach(CompletableFuture::join);
         assertThat(out).containsExactly(10);
+    }
+
+    @Test
+    void requestsToOneSnapshotShareALaunchWithTheirOwnObjectsAndExceptions() {
+        start();
+        Snapshot<Shop> shop = rig.own(compute.snapshot(new Shop(2)));
+        assertMerged(6, id -> {
+            if (id % 3 != 2) {
+                assertThat(Shop.serves(compute, shop, 1 + 7 * id)).isTrue();
+                return;
+            }
+            List<Shop.Line> lines = Shop.lines(id);
+            lines.get(1).quantity = -1;
+            assertThat(catchThrowable(() -> compute.forEach(id, Shop.pricing(shop, "client " + id, lines))))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessage("client " + id + " ordered too few of product " + (id + 1));
+        });
     }
 }

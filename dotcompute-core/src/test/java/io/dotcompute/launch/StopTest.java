@@ -17,6 +17,7 @@ import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.kernel.Kernel;
 import io.dotcompute.kernel.LocalMemory;
 import io.dotcompute.kernel.LongArray;
+import io.dotcompute.kernel.Snapshot;
 import io.dotcompute.kernel.WorkItem;
 import java.time.Duration;
 import java.util.Arrays;
@@ -462,5 +463,50 @@ class StopTest {
         burst.accept(ENDLESS);
 
         assertServes();
+    }
+
+    static final class Link {
+        Link next;
+        int length;
+    }
+
+    private static ItemKernel measure(List<Link> chains) {
+        return i -> {
+            int length = 0;
+            for (Link link = chains.get(i); link != null; link = link.next) {
+                length++;
+            }
+            chains.get(i).length = length;
+        };
+    }
+
+    @Test
+    void aWalkAroundACycleOfObjectsStopsAndWritesNothingLater() {
+        List<Link> chains = Stream.generate(Link::new).limit(ITEMS).toList();
+        chains.get(0).next = chains.get(1);
+        assertStopsAtDeadline((launcher, last) -> {
+            chains.forEach(link -> link.length = -1);
+            chains.get(1).next = last == ENDLESS ? chains.get(0) : null;
+            launcher.forEach(ITEMS, measure(chains));
+        });
+        assertThat(chains.get(0).length).isEqualTo(-1);
+    }
+
+    @Test
+    void aWalkAroundACycleInASnapshotStops() {
+        assertStopsAtDeadline((launcher, last) -> {
+            Link first = new Link();
+            first.next = new Link();
+            first.next.next = new Link();
+            first.next.next.next = last == ENDLESS ? first : null;
+            int[] lengths = new int[ITEMS];
+            try (Snapshot<Link> chain = compute.snapshot(first)) {
+                launcher.forEach(ITEMS, i -> {
+                    for (Link link = chain.get(); link != null; link = link.next) {
+                        lengths[i]++;
+                    }
+                });
+            }
+        });
     }
 }

@@ -26,23 +26,31 @@ import io.dotcompute.translate.internal.table.PackedArguments;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A call of a lambda or a {@code @Kernel} method. */
 public final class JavaCall extends Call {
+    private final Supplier<KernelCall> reading;
     private final KernelCall call;
     private final @Nullable ArgumentAdapters adapters;
     private final Set<Object> overwritten;
     private @Nullable KernelBuilds builds;
 
-    JavaCall(KernelCall call, @Nullable ArgumentAdapters adapters, Set<Object> overwritten) {
+    JavaCall(Supplier<KernelCall> reading, @Nullable ArgumentAdapters adapters, Set<Object> overwritten) {
         this.overwritten = overwritten;
-        this.call = call;
+        this.reading = reading;
+        this.call = reading.get();
         this.adapters = adapters;
     }
 
     public static JavaCall of(Serializable lambda) {
-        return new JavaCall(JavaKernels.call(requireNonNull(lambda, "The kernel is null")), null, Set.of());
+        return new JavaCall(() -> JavaKernels.call(requireNonNull(lambda, "The kernel is null")), null, Set.of());
+    }
+
+    /** The same call, with its objects packed as they are now. */
+    public JavaCall readAgain() {
+        return new JavaCall(reading, adapters, overwritten);
     }
 
     @Override

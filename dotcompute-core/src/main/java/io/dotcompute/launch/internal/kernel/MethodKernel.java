@@ -39,7 +39,9 @@ public final class MethodKernel extends NamedKernel {
     static Call bind(Method method, Signature signature, @Nullable Object[] arguments, Set<Object> overwritten) {
         Object[] checked = signature.check(arguments);
         return new JavaCall(
-                JavaKernels.call(method, checked), ArgumentAdapters.among(method, signature, checked), overwritten);
+                () -> JavaKernels.call(method, checked),
+                ArgumentAdapters.among(method, signature, checked),
+                overwritten);
     }
 
     @Override

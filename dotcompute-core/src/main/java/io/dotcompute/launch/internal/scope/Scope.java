@@ -141,14 +141,25 @@ public final class Scope implements LaunchTarget {
     }
 
     @Override
-    public void launch(Call call, ExecutionConfiguration configuration, LaunchOptions options) {
+    public void launch(Call given, ExecutionConfiguration configuration, LaunchOptions options) {
         checkUsable();
+        Call call = given instanceof JavaCall java ? withCurrentObjects(java) : given;
         backUp = () -> undoLog.keep((JavaCall) call, configuration);
-        PackedArguments objects = call instanceof JavaCall java ? java.objects() : null;
-        if (objects != null) {
-            buffers.beforeLaunchWith(objects);
-        }
         new Launch(engine, call, configuration, options, this).perform();
+    }
+
+    /** An array of the scope may also lie in an object, which a launch copies from the host and writes back to the host. */
+    private JavaCall withCurrentObjects(JavaCall call) {
+        PackedArguments objects = call.objects();
+        if (objects == null) {
+            return call;
+        }
+        List<DeviceCopy> ahead = buffers.writtenAmong(objects);
+        if (!ahead.isEmpty()) {
+            fetch(() -> ahead.forEach(copy -> buffers.writeBack(copy, List.of())));
+        }
+        buffers.outdateWrittenBy(objects);
+        return ahead.isEmpty() ? call : call.readAgain();
     }
 
     @Override

@@ -106,18 +106,18 @@ public final class ScopeBufferCache implements AutoCloseable {
         }
     }
 
-    /** An array may also lie in an object. The launch has then copied it from the host, and writes back to the host. */
-    void beforeLaunchWith(PackedArguments objects) {
+    /** The copies with pending writes whose arrays also lie in these objects. */
+    List<DeviceCopy> writtenAmong(PackedArguments objects) {
+        return bySource.values().stream()
+                .filter(copy -> !copy.pending.isEmpty() && objects.pathToAny(copy.rows.rows()) != null)
+                .toList();
+    }
+
+    void outdateWrittenBy(PackedArguments objects) {
         for (DeviceCopy copy : bySource.values()) {
-            String path = copy.pending.isEmpty() && !objects.writesArraysOf(copy.array.type())
-                    ? null
-                    : objects.pathToAny(copy.rows.rows());
-            if (path != null && !copy.pending.isEmpty()) {
-                throw new IllegalArgumentException(
-                        "The array " + copy.array.name() + ", which this scope has written, is" + " also '" + path
-                                + "': call read on it before a launch that reaches it through an object");
+            if (objects.writesArraysOf(copy.array.type()) && objects.pathToAny(copy.rows.rows()) != null) {
+                copy.current = false;
             }
-            copy.current &= path == null;
         }
     }
 
@@ -134,7 +134,7 @@ public final class ScopeBufferCache implements AutoCloseable {
     }
 
     /** Brings pending writes to the host early, but for some rows. They are undone if the scope fails. */
-    private void writeBack(DeviceCopy copy, List<Object> except) {
+    void writeBack(DeviceCopy copy, List<Object> except) {
         if (!copy.pending.isEmpty()) {
             stream.scopeToken().guardWrite(() -> undoLog.keep(copy.array, copy.pending));
             Set<Object> skipped = new HashSet<>(except);

@@ -10,6 +10,8 @@ import io.dotcompute.translate.internal.jvm.GeneratedJvmKernel;
 import io.dotcompute.translate.internal.passes.DryRun;
 import io.dotcompute.translate.internal.passes.StopPolls;
 import io.dotcompute.translate.internal.race.RaceChecker;
+import io.dotcompute.translate.internal.table.Place;
+import io.dotcompute.translate.internal.table.Step;
 import java.lang.management.ManagementFactory;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
@@ -81,6 +83,7 @@ final class JvmCode {
         needsGeneratedCode = kernel.needs(Feature.WHOLE_GROUPS)
                 || kernel.needs(Feature.GRID_BARRIER)
                 || kernel.parameters.hasSnapshot()
+                || hasProxiesInTables(kernel)
                 || (kernel.parameters.canChange()
                         && graph.nodes().size()
                                 <= (kernel.parameters.hasTables() ? MAX_NODES_WORTH_GENERATING : MAX_NODES_IN_A_METHOD))
@@ -88,6 +91,12 @@ final class JvmCode {
                 || provisional;
         worthGenerating = graph.nodes().size() <= MAX_NODES_WORTH_GENERATING;
         hasLimits = kernel.sites.all().stream().anyMatch(fault -> fault.kind().isLimit());
+    }
+
+    /** The kernel's own bytecode would read their empty fields, and look for a scoped target on another thread. */
+    private static boolean hasProxiesInTables(CompiledKernel kernel) {
+        return kernel.parameters.tables.schema().classes().keySet().stream()
+                .anyMatch(place -> place instanceof Place.Member member && member.step() instanceof Step.Target);
     }
 
     JvmWork work(Object subject, Parameters.Values values, Grid grid, boolean overlapping, double workPerItem) {

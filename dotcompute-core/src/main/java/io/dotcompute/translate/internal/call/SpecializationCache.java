@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.call;
 
 import io.dotcompute.translate.internal.frontend.SpecializationGuards;
 import io.dotcompute.translate.internal.table.Schema;
+import io.dotcompute.translate.internal.table.UnknownClasses;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +10,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,10 +39,12 @@ final class SpecializationCache {
 
     /** Without arguments, it finds only a translation that was made without them, or assumes nothing about them. */
     @Nullable
-    CompiledKernel find(@Nullable Object @Nullable [] arguments) {
+    CompiledKernel find(@Nullable Object @Nullable [] arguments, List<CompiledKernel> skipped) {
         for (WeakReference<Entry> reference : entries) {
             Entry entry = reference.get();
-            if (entry != null && (arguments == null ? entry.isEarly : entry.fits.test(arguments))) {
+            if (entry != null
+                    && !skipped.contains(entry.kernel)
+                    && (arguments == null ? entry.isEarly : entry.fits.test(arguments))) {
                 return entry.kernel;
             }
         }
@@ -70,6 +75,21 @@ final class SpecializationCache {
                 guards.asTest(), guards.neededNoExample() && schema.classes().isEmpty(), kernel, holder);
         HELD.get(holder).add(entry);
         entries.add(new WeakReference<>(entry));
+    }
+
+    /** Whether a translation for both these classes and its own would keep one loader alive as long as an unrelated one. */
+    static boolean wouldJoinLoaders(CompiledKernel kernel, UnknownClasses found) {
+        Set<ClassLoader> known = loadersOf(kernel.parameters.tables.schema());
+        return loadersOf(Schema.EMPTY.with(found)).stream()
+                .anyMatch(added -> !known.contains(added)
+                        && known.stream().anyMatch(old -> !outlives(old, added) && !outlives(added, old)));
+    }
+
+    private static Set<ClassLoader> loadersOf(Schema schema) {
+        return schema.classes().values().stream()
+                .flatMap(List::stream)
+                .flatMap(type -> Stream.ofNullable(type.getClassLoader()))
+                .collect(Collectors.toSet());
     }
 
     /** Whether the first loader is the second or one of its parents. Null is the boot loader. */

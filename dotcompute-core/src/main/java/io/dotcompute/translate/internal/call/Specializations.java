@@ -12,8 +12,10 @@ import io.dotcompute.translate.internal.host.BadArgumentException;
 import io.dotcompute.translate.internal.table.Schema;
 import io.dotcompute.translate.internal.table.UnknownClasses;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The translations of one piece of code. There are several only if it depends on classes or constants among its arguments. */
@@ -38,13 +40,21 @@ public final class Specializations {
      * @param subject the lambda, or the method's arguments */
     public KernelCall call(Object subject, @Nullable Object[] arguments) {
         try {
-            CompiledKernel known = cache.find(arguments);
-            CompiledKernel kernel = known != null ? known : translate(arguments, null, Schema.EMPTY);
-            for (int widened = 0; widened < MAX_WIDENINGS; widened++) {
+            List<CompiledKernel> skipped = List.of();
+            CompiledKernel known = cache.find(arguments, skipped);
+            CompiledKernel kernel = known != null ? known : translate(arguments, null, Schema.EMPTY, skipped);
+            for (int widened = 0; widened < MAX_WIDENINGS; ) {
                 try {
                     return kernel.call(subject, arguments);
                 } catch (UnknownClasses found) {
-                    kernel = widen(kernel, found, arguments);
+                    if (SpecializationCache.wouldJoinLoaders(kernel, found)) {
+                        skipped = Stream.concat(skipped.stream(), Stream.of(kernel))
+                                .toList();
+                        kernel = translate(arguments, null, Schema.EMPTY, skipped);
+                    } else {
+                        kernel = widen(kernel, found, arguments, skipped);
+                        widened++;
+                    }
                 }
             }
             throw new BadArgumentException("its objects keep showing new classes. Do not change them during the call");
@@ -54,20 +64,21 @@ public final class Specializations {
         }
     }
 
-    private CompiledKernel widen(CompiledKernel outgrown, UnknownClasses found, @Nullable Object[] arguments) {
+    private CompiledKernel widen(
+            CompiledKernel outgrown, UnknownClasses found, @Nullable Object[] arguments, List<CompiledKernel> skipped) {
         try {
             return translate(
-                    arguments, outgrown, outgrown.parameters.tables.schema().with(found));
+                    arguments, outgrown, outgrown.parameters.tables.schema().with(found), skipped);
         } catch (KernelTranslationException refused) {
             // The code of all the classes that it has ever seen may be too long, and this call's not.
-            return translate(arguments, outgrown, Schema.EMPTY);
+            return translate(arguments, outgrown, Schema.EMPTY, skipped);
         }
     }
 
     /** Empty if the code can only be translated once its arguments are known. */
     public Optional<JavaKernel> translateEarly() {
         try {
-            CompiledKernel kernel = translate(null, null, Schema.EMPTY);
+            CompiledKernel kernel = translate(null, null, Schema.EMPTY, List.of());
             kernel.refuseCertainConflicts();
             return Optional.of(kernel);
         } catch (SpecializationGuards.ArgumentsNeeded e) {
@@ -80,9 +91,13 @@ public final class Specializations {
     /**
      * @param outgrown the translation that has no room for the classes of these arguments
      * @param classesSeen what it has room for, and those classes
+     * @param skipped the translations for other loaders' classes
      */
     private CompiledKernel translate(
-            @Nullable Object @Nullable [] arguments, @Nullable CompiledKernel outgrown, Schema classesSeen) {
+            @Nullable Object @Nullable [] arguments,
+            @Nullable CompiledKernel outgrown,
+            Schema classesSeen,
+            List<CompiledKernel> skipped) {
         ClassInitialization classes = new ClassInitialization();
         // The thread that holds the lock may be waiting for the class that this one initialises.
         boolean locks = !classes.isInProgress();
@@ -90,7 +105,7 @@ public final class Specializations {
             translating.lock();
         }
         try {
-            CompiledKernel known = cache.find(arguments);
+            CompiledKernel known = cache.find(arguments, skipped);
             if (known != null && !known.equals(outgrown)) {
                 return known;
             }

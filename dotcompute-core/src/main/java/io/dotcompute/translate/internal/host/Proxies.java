@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the objects behind proxies, with the {@link ProxyResolver}s on the class path. */
 public final class Proxies {
@@ -34,11 +35,16 @@ public final class Proxies {
     static Object unwrap(Object object, String name) {
         try {
             return targetOf(object);
-        } catch (BadArgumentException e) {
-            throw new BadArgumentException("'" + name + "' " + e.getMessage());
         } catch (RuntimeException e) {
-            throw new BadArgumentException("'" + name + "' could not be loaded: " + e, e);
+            throw failureAt(name, e);
         }
+    }
+
+    /** Names the object that was refused, or that could not be loaded. */
+    public static BadArgumentException failureAt(String name, Exception failure) {
+        return failure instanceof BadArgumentException
+                ? new BadArgumentException("'" + name + "' " + failure.getMessage())
+                : new BadArgumentException("'" + name + "' could not be loaded: " + failure, failure);
     }
 
     /** As {@link #unwrap}, but the text of a refusal follows the object's name. */
@@ -63,6 +69,16 @@ public final class Proxies {
             names.addAll(resolverOf(proxy).advice(proxy, method));
         }
         return names;
+    }
+
+    /** As {@link #advice(Object, Method)}, but a failure to load names the object. */
+    public static List<String> advice(HostPath path, @Nullable Object[] arguments, Method method) {
+        Object proxy = path.require(arguments);
+        try {
+            return advice(proxy, method);
+        } catch (RuntimeException e) {
+            throw failureAt(path.name(), e);
+        }
     }
 
     private static ProxyResolver resolverOf(Object proxy) {

@@ -3,7 +3,6 @@ package io.dotcompute.translate.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.translate.internal.frontend.ClassFiles;
-import io.dotcompute.translate.internal.host.BadArgumentException;
 import io.dotcompute.translate.internal.host.Proxies;
 import io.dotcompute.translate.internal.jdk.Views;
 import java.lang.reflect.Array;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -60,52 +60,62 @@ final class FrozenGraph {
         }
     }
 
+    /** Stands for a view or a target that could not be had. That matters only to a kernel that uses it. */
+    private record Failure(RuntimeException cause) {}
+
     final Object root;
     /** For an array its copy, and for an object the values of its {@link #FIELDS}. */
     private final IdentityHashMap<Object, Object> contents = new IdentityHashMap<>();
 
+    /** For a collection its view, and for a proxy its target, or else a {@link Failure}. */
     private final IdentityHashMap<Object, Object> views = new IdentityHashMap<>();
 
     FrozenGraph(Object root) {
         this.root = root;
         HeapBudget budget = new HeapBudget();
         Deque<Visit> waiting = new ArrayDeque<>();
+        List<Object> numbers = new ArrayList<>();
         offer(root, null, null, waiting);
         while (!waiting.isEmpty()) {
             Visit visit = waiting.pop();
             budget.reserve(BYTES_PER_OBJECT, visit::path);
             if (visit.object.getClass().isArray()) {
-                freezeArray(visit, waiting, budget);
+                freezeArray(visit, waiting, budget, numbers);
             } else {
                 freezeObject(visit, waiting);
             }
         }
+        // Last, since originals that take half of the heap leave no room to copy until the budget is reached.
+        numbers.forEach(array -> contents.put(array, PackedColumn.resized(array, Array.getLength(array))));
     }
 
     private void offer(@Nullable Object object, @Nullable Visit from, @Nullable Object step, Deque<Visit> waiting) {
-        if (object != null && isData(object) && contents.putIfAbsent(object, UNCHANGEABLE) == null) {
+        if (object != null && isData(object, from == null) && contents.putIfAbsent(object, UNCHANGEABLE) == null) {
             waiting.push(new Visit(object, from, step));
         }
     }
 
-    private static boolean isData(Object object) {
+    private static boolean isData(Object object, boolean isRoot) {
         Class<?> type = object.getClass();
         return type != String.class
                 && (type.isArray()
                         || type == Optional.class
                         || Views.modelOf(type) != null
                         || !(ClassFiles.isJdk(type)
-                                || type.isHidden()
-                                || NOT_DATA.stream().anyMatch(other -> other.isInstance(object))));
+                                || (!isRoot && NOT_DATA.stream().anyMatch(other -> other.isInstance(object)))));
     }
 
-    private void freezeArray(Visit visit, Deque<Visit> waiting, HeapBudget budget) {
+    private void freezeArray(Visit visit, Deque<Visit> waiting, HeapBudget budget, List<Object> numbers) {
         int length = Array.getLength(visit.object);
         budget.reserve(
                 (long) length * HeapBudget.bytesOf(visit.object.getClass().getComponentType()), visit::path);
-        Object copy = PackedColumn.resized(visit.object, length);
-        contents.put(visit.object, copy);
-        for (int index = 0; copy instanceof Object[] elements && index < length; index++) {
+        if (!(visit.object instanceof Object[] original)) {
+            numbers.add(visit.object);
+            return;
+        }
+        Object[] elements = original.clone();
+        contents.put(original, elements);
+        for (int index = 0; index < length; index++) {
             offer(elements[index], visit, index, waiting);
         }
     }
@@ -113,14 +123,13 @@ final class FrozenGraph {
     private void freezeObject(Visit visit, Deque<Visit> waiting) {
         Object object = visit.object;
         if (Proxies.isProxy(object.getClass())) {
-            offer(Packing.takeNow(new Step.Target(null), object, visit::path), visit, null, waiting);
+            freezeView(visit, Proxies::targetOf, waiting);
             return;
         }
         if (object instanceof Optional<?> optional) {
             offer(optional.orElse(null), visit, null, waiting);
         } else if (Views.modelOf(object.getClass()) != null) {
-            views.put(object, viewOf(visit));
-            offer(views.get(object), visit, null, waiting);
+            freezeView(visit, Views::of, waiting);
         }
         List<Field> fields = FIELDS.get(object.getClass());
         @Nullable Object[] values = new Object[fields.size()];
@@ -134,16 +143,16 @@ final class FrozenGraph {
         }
     }
 
-    /** A collection whose meaning cannot be kept matters only to a kernel that uses it. */
-    private static Object viewOf(Visit visit) {
+    private void freezeView(Visit visit, UnaryOperator<Object> viewOf, Deque<Visit> waiting) {
+        Object view;
         try {
-            return requireNonNull(Packing.takeNow(new Step.View(), visit.object, visit::path));
-        } catch (BadArgumentException refusal) {
-            if (refusal.getCause() != null) {
-                throw refusal;
-            }
-            return UNCHANGEABLE;
+            view = viewOf.apply(visit.object);
+        } catch (RuntimeException e) {
+            views.put(visit.object, new Failure(e));
+            return;
         }
+        views.put(visit.object, view);
+        offer(view, visit, null, waiting);
     }
 
     @Nullable
@@ -154,10 +163,20 @@ final class FrozenGraph {
     @Nullable
     Object take(Step step, Object object, Supplier<String> path) {
         if (step instanceof Step.Read read && contents.get(object) instanceof Object[] values) {
-            return values[FIELDS.get(object.getClass()).indexOf(read.field())];
+            int at = FIELDS.get(object.getClass()).indexOf(read.field());
+            if (at >= 0) {
+                return values[at];
+            }
         }
-        Object view = step instanceof Step.View ? views.getOrDefault(object, UNCHANGEABLE) : UNCHANGEABLE;
-        return view != UNCHANGEABLE ? view : Packing.takeNow(step, object, path);
+        Object view = step instanceof Step.View || step instanceof Step.Target ? views.get(object) : null;
+        if (view instanceof Failure failure) {
+            throw Proxies.failureAt(path.get(), failure.cause);
+        }
+        if (view != null && step instanceof Step.Target target && target.called() != null) {
+            // Only to refuse a proxy with advice. Its target may be another by now.
+            Packing.takeNow(step, object, path);
+        }
+        return view != null ? view : Packing.takeNow(step, object, path);
     }
 
     Gather gather(Packer.Node member) {
