@@ -32,7 +32,7 @@ class ChildJvmTest {
                         entry -> !new File(entry)
                                 .getName()
                                 .matches(
-                                        ".*(actuator|health|boot-micrometer|micrometer-core|web|tomcat|netty|reactor|servlet|http|test).*\\.jar"))
+                                        ".*(actuator|health|hibernate-core|boot-micrometer|micrometer-core|web|tomcat|netty|reactor|servlet|http|test).*\\.jar"))
                 .collect(Collectors.joining(File.pathSeparator));
 
         assertThat(java(Map.of(), "-cp", bare, MAIN)).contains("result=[5.0, 9.0]");

@@ -15,7 +15,7 @@ import java.util.function.Function;
 final class Kernels implements AutoCloseable {
     private static final int ITEMS = 4;
 
-    private final List<ComputeRuntime> runtimes = List.of(
+    final List<ComputeRuntime> runtimes = List.of(
             ComputeRuntime.builder().device(Device.jvm()).build(),
             ComputeRuntime.builder()
                     .device(DeviceSelector.auto().fallback(DeviceSelector.Fallback.FAIL))

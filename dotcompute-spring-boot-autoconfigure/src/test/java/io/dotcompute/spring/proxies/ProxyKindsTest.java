@@ -8,6 +8,7 @@ import io.dotcompute.spring.internal.SpringProxyResolver;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -223,5 +224,63 @@ class ProxyKindsTest {
     void proxyWithoutATargetIsRefusedByItsInterceptor() {
         Rate rate = ProxyFactory.getProxy(Rate.class, (MethodInterceptor) call -> 1f);
         KERNELS.refuses("an interceptor written in ProxyKindsTest", y -> i -> y[i] = rate.plain());
+    }
+
+    @Test
+    void aListMayMixProxiesOfEachKindWithPlainBeans() {
+        List<Rate> rates = List.of(
+                new Fixed(1),
+                subclassProxy(2),
+                proxy(new Fixed(3), factory -> factory.addAdvisor(doubling("advised"))),
+                proxy(subclassProxy(4), factory -> factory.setProxyTargetClass(true)));
+        KERNELS.gives(1, y -> i -> y[i] = rates.get(i).plain() - i);
+        KERNELS.gives(2, y -> i -> y[i] = rates.get(i).twice() - 2 * i);
+        KERNELS.fails(
+                IllegalArgumentException.class,
+                "'rates[2]' is a proxy that would run",
+                y -> i -> y[i] = rates.get(i).advised());
+    }
+
+    @Test
+    void adviceThatAListsProxyGainsIsNoticed() {
+        List<Fixed> rates = List.of(subclassProxy(3), subclassProxy(3));
+        Function<float[], ItemKernel> kernel = y -> i -> y[i] = rates.get(i % 2).advised() + rates.get(i % 2).value;
+        KERNELS.gives(6, kernel);
+        ((Advised) rates.get(1)).addAdvisor(doubling("advised"));
+        KERNELS.fails(IllegalArgumentException.class, "'rates[1]' is a proxy that would run", kernel);
+    }
+
+    private static float fourTimes(Fixed rate, float x) {
+        return (((x * rate.value + 1) % 7 * rate.value + 2) % 7 * rate.value + 3) % 7 * rate.value % 5;
+    }
+
+    private static float sixteenTimes(Fixed rate, float x) {
+        return fourTimes(rate, fourTimes(rate, fourTimes(rate, fourTimes(rate, x))));
+    }
+
+    private static float sixtyFourTimes(Fixed rate, float x) {
+        return sixteenTimes(rate, sixteenTimes(rate, sixteenTimes(rate, sixteenTimes(rate, x))));
+    }
+
+    private static float manyTimes(Fixed rate, float x) {
+        return rate.value
+                + sixtyFourTimes(
+                        rate,
+                        sixtyFourTimes(
+                                rate,
+                                sixtyFourTimes(
+                                        rate,
+                                        sixtyFourTimes(
+                                                rate,
+                                                sixtyFourTimes(rate, sixtyFourTimes(rate, sixtyFourTimes(rate, x)))))));
+    }
+
+    /** The JVM device would rather run a long kernel's own bytecode, which reads the proxy's empty field. */
+    @Test
+    void aLongKernelReadsTheFieldsBehindAListsProxies() {
+        List<Fixed> rates = List.of(subclassProxy(3));
+        float[] y = {1};
+        KERNELS.runtimes.get(0).forEach(1, i -> y[i] = manyTimes(rates.get(i), y[i]));
+        assertThat(y).containsExactly(manyTimes(new Fixed(3), 1));
     }
 }
