@@ -95,4 +95,18 @@ record LocalArraysTest(Backend backend) {
             return hash(copy) * 3 + hash(before);
         });
     }
+
+    @Test
+    void emptyArraysFromOneLineAreDistinct() {
+        backend.checkEach(8, i -> {
+            int[] previous = null;
+            long same = 0;
+            for (int k = 0; k < i; k++) {
+                int[] empty = k % 3 == 2 ? previous : new int[0];
+                same = same * 2 + (empty == previous ? 1 : 0);
+                previous = empty;
+            }
+            return same;
+        });
+    }
 }

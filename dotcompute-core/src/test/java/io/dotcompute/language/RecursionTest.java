@@ -3,7 +3,9 @@ package io.dotcompute.language;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.kernel.KernelLimits;
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -177,5 +179,36 @@ record RecursionTest(Backend backend) {
             out[i] = depth(i + 297);
         });
         assertThat(out).containsExactly(297, 298, 299);
+    }
+
+    private static void mergeSort(int[] values) {
+        if (values.length > 1) {
+            int[] left = Arrays.copyOfRange(values, 0, values.length / 2);
+            int[] right = Arrays.copyOfRange(values, left.length, values.length);
+            mergeSort(left);
+            mergeSort(right);
+            for (int at = 0, l = 0, r = 0; at < values.length; at++) {
+                values[at] = r == right.length || (l < left.length && left[l] <= right[r]) ? left[l++] : right[r++];
+            }
+        }
+    }
+
+    private static long sortedHash(int length) {
+        int[] values = new int[length];
+        Arrays.setAll(values, at -> at * 7919 % 13);
+        mergeSort(values);
+        return Arrays.hashCode(values);
+    }
+
+    @Test
+    void arraysThatAreTooLargeForEveryLevelAreRefusedAndFitUnderLowerLimits() {
+        assertThatExceptionOfType(KernelTranslationException.class)
+                .isThrownBy(() -> backend.checkEach(12, i -> sortedHash(i)))
+                .withMessageContainingAll("RecursionTest.java:", "each of 64 recursive calls", "Lower KernelLimits");
+        backend.checkEach(12, i -> {
+            KernelLimits.stackDepth(8);
+            KernelLimits.arrayLength(16);
+            return sortedHash(i);
+        });
     }
 }

@@ -74,7 +74,8 @@ final class Allocations {
         long capacity = count.isConstant() ? count.bits() : maxLength;
         checkLength(count, capacity, "To allow more, call KernelLimits.arrayLength at the kernel's start");
         Memory memory = memoryHere(Memory.Space.PRIVATE, type, element);
-        Node start = reserve(memory, capacity * memory.stride());
+        // Empty arrays take room too, since their starts tell them apart.
+        Node start = reserve(memory, Math.max(1, capacity * memory.stride()));
         Builder builder = translation.builder;
         Node length = builder.binary(Op.MUL, builder.convert(count, Type.INT), memory.stride());
         zero(memory, start, builder.binary(Op.ADD, start, length), translation.graph.constant(1));
@@ -150,13 +151,14 @@ final class Allocations {
                                     : slots > 1
                                             ? ", counting the " + slots + " from this line that it may keep at once"
                                             : ""),
-                    "Make the array before the launch, with a part for each item");
+                    (owner == null ? "Make" : "Lower KernelLimits.stackDepth or KernelLimits.arrayLength, or make")
+                            + " the array before the launch, with a part for each item");
         }
         memory.setLength((int) total);
         privateArrays.add(memory);
         Node mask = graph.constant(Type.LONG, 0);
         for (Node start : taken) {
-            Node slot = builder.binary(Op.DIV, start, Math.max(1, length));
+            Node slot = builder.binary(Op.DIV, start, length);
             slot = owner == null ? slot : builder.binary(Op.REM, slot, slots);
             mask = builder.binary(Op.OR, mask, builder.binary(Op.SHL, graph.constant(Type.LONG, 1), slot));
         }

@@ -141,7 +141,11 @@ final class CarriedValues {
 
     /** The parts of the next value for which the opened one has no room. */
     private Value compare(Value before, Value next, Map<Node, Node> carried) {
-        if (next == Value.Absent.ABSENT || before instanceof Value.Unusable || Values.same(before, next)) {
+        // A hint of refused code would outlive its refusal, and keep later passes from meeting that again.
+        if (next == Value.Absent.ABSENT
+                || next.equals(Value.Unusable.REPORTED)
+                || before instanceof Value.Unusable
+                || Values.same(before, next)) {
             return Value.Absent.ABSENT;
         }
         if (before instanceof Value.Scalar number && next instanceof Value.Scalar later) {
