@@ -1,5 +1,9 @@
 package io.dotcompute.language;
 
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import io.dotcompute.kernel.ItemKernel;
+import org.apache.commons.codec.digest.MurmurHash3;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -107,5 +111,52 @@ record HandlersTest(Backend backend) {
                 return -3;
             }
         });
+    }
+
+    @SuppressWarnings("serial")
+    static final class LoggedException extends RuntimeException {
+        LoggedException(Log log, int divisor) {
+            super("Share " + 12 / divisor);
+            log.add(7);
+        }
+    }
+
+    @Test
+    void theConstructorOfAnExceptionMayWriteAndThrow() {
+        backend.checkOutcomes(4, i -> {
+            Log log = new Log();
+            RuntimeException unthrown = new LoggedException(log, i - 3);
+            try {
+                throw i == 0 ? unthrown : new LoggedException(log, i - 1);
+            } catch (LoggedException e) {
+                return log.steps;
+            } catch (ArithmeticException e) {
+                return -log.steps;
+            }
+        });
+    }
+
+    @Test
+    void lockingNullThrows() {
+        backend.checkOutcomes(2, i -> {
+            Log log = i == 0 ? null : new Log();
+            synchronized (log) {
+                return 1;
+            }
+        });
+    }
+
+    @Test
+    void aCheckThatFailsInALibraryNamesTheUsersLine() {
+        byte[] bytes = new byte[4];
+        int[] out = new int[2];
+        int line = new Throwable().getStackTrace()[0].getLineNumber();
+        ItemKernel kernel = i -> {
+            out[i] = MurmurHash3.hash32x86(bytes, 0, 4 * i, 0);
+            out[i] = MurmurHash3.hash32x86(bytes, 0, 8 * i, 0);
+        };
+        assertThatExceptionOfType(ArrayIndexOutOfBoundsException.class)
+                .isThrownBy(() -> backend.forEach(2, kernel))
+                .withMessageContaining(" at HandlersTest.java:" + (line + 3) + ", item 1 ");
     }
 }

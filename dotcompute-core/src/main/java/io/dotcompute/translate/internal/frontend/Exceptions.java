@@ -114,8 +114,8 @@ final class Exceptions {
     }
 
     /**
-     * Stands in for a new exception's constructor, which the host runs. It is inlined too if a handler may read the fields
-     * that it sets.
+     * Stands in for a new exception's constructor, which the host runs. It is inlined too if the kernel may see what it
+     * does: the fields that it sets or, for the user's own class, its other writes and what it throws.
      */
     void construct(Value.Instance exception, MethodCode constructor, List<Value> arguments) {
         boolean isOutermost = exception.parts().get(Instances.RECIPE) == Value.Null.NULL;
@@ -130,12 +130,16 @@ final class Exceptions {
                             () -> translation.instances.write(
                                     exception, Map.of(Instances.RECIPE, always), part -> recipe)));
         }
-        if (Instances.fieldsOf(constructor.owner).isEmpty()) {
+        boolean hasFields = !Instances.fieldsOf(constructor.owner).isEmpty();
+        if (hasFields && !isOutermost) {
+            translation.inline(constructor, all);
             return;
         }
-        if (!isOutermost) {
-            translation.inline(constructor, all);
-        } else if (!hasHandlers() || translation.attempt(() -> translation.inline(constructor, all)) == null) {
+        boolean isSeen = translation.problems.isUsers(constructor.owner)
+                ? hasHandlers() || !translation.stack.element().isAboutToThrow()
+                : hasFields && hasHandlers();
+        boolean isInlined = isSeen && translation.attempt(() -> translation.inline(constructor, all)) != null;
+        if (hasFields && !isInlined) {
             Map<Integer, Node> fields = new HashMap<>();
             IntStream.range(Instances.RECIPE + 1, exception.parts().size()).forEach(part -> fields.put(part, always));
             translation.instances.write(exception, fields, part -> HOST_ONLY);

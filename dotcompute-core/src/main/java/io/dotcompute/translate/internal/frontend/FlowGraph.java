@@ -40,7 +40,7 @@ final class FlowGraph {
         boolean startsLoop;
         boolean inLoop;
 
-        /** Whether every way on from here throws. */
+        /** Whether every way on from here throws, without entering a {@code try} whose handler could go on. */
         boolean endsInThrow;
 
         private final List<BasicBlock> handlers = new ArrayList<>();
@@ -87,7 +87,9 @@ final class FlowGraph {
             BasicBlock block = order.get(at);
             block.endsInThrow = block.successors.isEmpty()
                     ? code.instructions.get(block.to - 1).getOpcode() == Opcodes.ATHROW
-                    : block.successors.stream().allMatch(successor -> successor.endsInThrow);
+                    : block.successors.stream()
+                            .allMatch(successor -> successor.endsInThrow
+                                    && code.handlersAt(block.from).containsAll(code.handlersAt(successor.from)));
         }
         order.forEach(this::scanVariables);
         propagateLiveness();

@@ -89,7 +89,8 @@ final class MethodInliner {
     }
 
     Position currentPosition() {
-        return code.position(index, caller);
+        Position position = code.position(index, caller);
+        return isUsers ? position : position.inDependency();
     }
 
     List<TryCatchBlockNode> handlers() {
@@ -185,7 +186,8 @@ final class MethodInliner {
 
     /** A lock does nothing if the item has made the object, since nobody else can take it. */
     static void requireOwn(Translation translation, Value lock) {
-        if (!translation.references.casesOf(lock).stream().allMatch(Value.Instance.class::isInstance)) {
+        if (!translation.references.casesOf(translation.references.nonNull(lock)).stream()
+                .allMatch(Value.Instance.class::isInstance)) {
             throw translation.refuse("synchronize", "Use Atomics, or WorkItem.barrier()");
         }
     }

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A line of Java, with the calls that it was inlined through. A line of -1 is unknown.
  *
  * @param mapped the file and line according to the class's source map, if it has one
+ * @param isDependency whether the class is known to be one that the user cannot change
  */
 public record Position(
         String className,
@@ -15,13 +16,38 @@ public record Position(
         @Nullable String file,
         int line,
         @Nullable String mapped,
-        @Nullable Position caller) {
-    /** The innermost position that is not in the JDK or in the kernel library. */
-    public Position inUserCode() {
-        return caller != null && isLibrary() ? caller.inUserCode() : this;
+        @Nullable Position caller,
+        boolean isDependency) {
+    public Position(
+            String className,
+            String method,
+            @Nullable String file,
+            int line,
+            @Nullable String mapped,
+            @Nullable Position caller) {
+        this(className, method, file, line, mapped, caller, false);
     }
 
-    public boolean isLibrary() {
+    public Position inDependency() {
+        return new Position(className, method, file, line, mapped, caller, true);
+    }
+
+    /** The innermost position in the user's own code or, if none is, {@link #outsideJdk}. */
+    public Position inUserCode() {
+        for (Position at = this; at != null; at = at.caller) {
+            if (!at.isDependency && !at.isJdk()) {
+                return at;
+            }
+        }
+        return outsideJdk();
+    }
+
+    /** The innermost position that is not in the JDK or in the kernel library. */
+    public Position outsideJdk() {
+        return caller != null && isJdk() ? caller.outsideJdk() : this;
+    }
+
+    private boolean isJdk() {
         return className.startsWith("java.")
                 || className.startsWith("jdk.")
                 || className.startsWith("sun.")

@@ -41,9 +41,12 @@ final class JvmFaults {
         List<StackTraceElement> stack = List.of(thrown.getStackTrace());
         Fault raised = stack.stream()
                 .flatMap(frame -> sites.all().stream()
-                        .filter(fault ->
-                                canRaise(fault, thrown) && (isAt(fault, frame) || isTrimmedTo(fault, frame, thrown)))
-                        .sorted(Comparator.comparing(fault -> fault.kind() != Fault.Kind.THROWN)))
+                        .filter(fault -> canRaise(fault, thrown)
+                                && (isAt(fault.at().outsideJdk(), frame) || isTrimmedTo(fault, frame, thrown)))
+                        .sorted(Comparator.comparing((Fault fault) -> fault.kind() != Fault.Kind.THROWN)
+                                // A library's method may be called from several of the user's lines.
+                                .thenComparing(fault -> stack.stream()
+                                        .noneMatch(caller -> isAt(fault.at().inUserCode(), caller)))))
                 .findFirst()
                 .orElse(null);
         if (raised != null) {
@@ -110,8 +113,7 @@ final class JvmFaults {
                                 && caller.getLineNumber() == frame.getLineNumber());
     }
 
-    private static boolean isAt(Fault fault, StackTraceElement frame) {
-        Position at = fault.at().inUserCode();
+    private static boolean isAt(Position at, StackTraceElement frame) {
         return at.className().equals(frame.getClassName())
                 && at.method().equals(frame.getMethodName())
                 && at.line() == Math.max(frame.getLineNumber(), -1);

@@ -141,7 +141,7 @@ final class StatementPrinter {
 
     private void line(String indent, String code, @Nullable Position at) {
         out.append(indent).append(code);
-        String javaLine = at == null ? lastLine : at.inUserCode().toString();
+        String javaLine = at == null ? lastLine : at.outsideJdk().toString();
         if (!javaLine.equals(lastLine)) {
             out.append(" // ").append(javaLine.replaceAll("[^\\w.:$]", "_"));
         }
