@@ -158,7 +158,13 @@ final class Bootstraps {
         if (selector.isEnum()) {
             return isConstant(value, selector, label);
         }
-        throw translation.refuse("switch on strings", "Switch on an enum or an int");
+        Value equal = translation.calls.call(
+                String.class,
+                "equals",
+                MethodType.methodType(boolean.class, Object.class),
+                List.of(HostValues.constant(((String) label).intern()), value),
+                false);
+        return builder.compare(translation.number(equal), Relation.NE, 0);
     }
 
     private Node isConstant(Value value, Class<?> type, Object name) {
