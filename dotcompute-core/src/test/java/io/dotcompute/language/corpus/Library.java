@@ -23,7 +23,9 @@ public record Library(String name, List<Entry> entries) {
                 new Library("GeographicLib", SpatialCalls.geographicLib()),
                 new Library("Lucene", SpatialCalls.lucene()),
                 new Library("Joda-Time", JodaCalls.entries()),
-                new Library("JDK", JdkCalls.entries()));
+                new Library("JDK", JdkCalls.entries()),
+                new Library("Text", TextCalls.entries()),
+                new Library("Collections", CollectionCalls.entries()));
     }
 
     @Override
