@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.joml.Vector3d;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -305,6 +306,22 @@ record CapturedObjectsTest(Backend backend) {
         assertThatExceptionOfType(DataRaceException.class)
                 .isThrownBy(() -> checking.forEach(50, i -> orders.get(i).parent.total = i))
                 .withMessageContaining("Order.total[");
+    }
+
+    private static final Vector3d SCRATCH = new Vector3d();
+
+    @Test
+    void aLibraryWritesToAnItemsObjectButKeepsNoStateInASharedOne() {
+        List<Vector3d> vectors = List.of(new Vector3d(1, 2, 3), new Vector3d(4, 5, 6));
+        backend.forEach(2, i -> vectors.get(i).mul(2));
+        assertThat(vectors).containsExactly(new Vector3d(2, 4, 6), new Vector3d(8, 10, 12));
+
+        // The data decides which items use it, so the launch's sizes prove no race.
+        double[] x = {1, 2};
+        assertThatExceptionOfType(KernelTranslationException.class)
+                .isThrownBy(() -> backend.forEach(
+                        2, i -> x[i] = x[i] > 0 ? SCRATCH.set(x[i], 1, 2).length() : 0))
+                .withMessageContaining("the field 'x' of 'SCRATCH', which all items share");
     }
 
     @Test

@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.kernel.ItemKernel;
+import java.util.AbstractList;
+import java.util.AbstractMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.EnumMap;
@@ -18,15 +21,19 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.springframework.util.LinkedCaseInsensitiveMap;
 
 /** Look-ups in captured maps and sets, and loops over them. */
 @ParameterizedClass
@@ -127,6 +134,94 @@ record CollectionsTest(Backend backend) {
                 assertThat(out).containsExactly(2, 1);
             }
         }
+    }
+
+    @Test
+    void aSortedMapIsSearchedByOrder() {
+        NavigableMap<String, Integer> map = new TreeMap<>(Map.of("b", 1, "d", 2, "dd", 3));
+        String[] keys = {"", "b", "c", "d", "dd", "e"};
+        backend.checkLongs(keys.length, i -> new long[] {
+            Objects.hashCode(map.lowerKey(keys[i])),
+            Objects.hashCode(map.floorKey(keys[i])),
+            Objects.hashCode(map.ceilingKey(keys[i])),
+            Objects.hashCode(map.higherKey(keys[i])),
+            Objects.hashCode(map.lowerEntry(keys[i])),
+            Objects.hashCode(map.floorEntry(keys[i])),
+            Objects.hashCode(map.ceilingEntry(keys[i])),
+            Objects.hashCode(map.higherEntry(keys[i])),
+            map.firstEntry().getValue() * 10L + map.lastEntry().getValue()
+        });
+    }
+
+    @Test
+    void capturedEntriesAreRead() {
+        List<Map.Entry<String, Integer>> entries = new ArrayList<>(new HashMap<>(Map.of("a", 1)).entrySet());
+        entries.add(Map.entry("bb", 2));
+        entries.add(new AbstractMap.SimpleImmutableEntry<>("ccc", 3) {
+            @Override
+            public Integer getValue() {
+                return super.getValue() + 100;
+            }
+        });
+        backend.checkEach(
+                3,
+                i -> entries.get(i).getKey().length() * 1000L + entries.get(i).getValue());
+    }
+
+    /** A list that takes numbers of either sign to be equal. */
+    private static final class Magnitudes extends AbstractList<Integer> {
+        @Override
+        public Integer get(int index) {
+            return 2 * index;
+        }
+
+        @Override
+        public int size() {
+            return 3;
+        }
+
+        @Override
+        public boolean contains(Object wanted) {
+            return indexOf(Math.abs((Integer) wanted)) >= 0;
+        }
+    }
+
+    @Test
+    @SuppressWarnings("UndefinedEquals")
+    void equalityIsTheCollectionsOwn() {
+        List<Integer> magnitudes = new Magnitudes();
+        Map<Integer, Integer> map = Map.of(1, 2);
+        List<Integer> two = List.of(2);
+        BitSet[] bits = Stream.of(5L, 5L, 6L, 7L, 0L)
+                .map(word -> BitSet.valueOf(new long[] {word}))
+                .toArray(BitSet[]::new);
+        backend.checkLongs(bits.length, i -> new long[] {
+            magnitudes.contains(-i) ? 1 : 0,
+            map.values().equals(two) ? 1 : 0,
+            bits[0].equals(bits[i]) ? 1 : 0,
+            bits[i].hashCode()
+        });
+    }
+
+    @Test
+    void lookUpsThatACopyWouldAnswerOtherwiseAreRefused() {
+        int[] out = new int[1];
+        TreeMap<String, Integer> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        Map<String, Integer> descending = anyCase.descendingMap();
+        Map<String, Integer> wrapped =
+                Collections.synchronizedMap(Collections.unmodifiableMap(new LinkedCaseInsensitiveMap<>()));
+        Collection<String> keys = Collections.unmodifiableCollection(anyCase.keySet());
+        List<Integer> shifted = new ArrayList<>(List.of(1)) {
+            @Override
+            public Integer get(int index) {
+                return super.get(index) + 1;
+            }
+        };
+        assertRefused("with a comparator", IllegalArgumentException.class, i -> out[i] = descending.get("a"));
+        assertRefused("of LinkedCaseInsensitiveMap", IllegalArgumentException.class, i -> out[i] = wrapped.get("a"));
+        assertRefused(
+                "Collection.contains", KernelTranslationException.class, i -> out[i] = keys.contains("a") ? 1 : 0);
+        assertRefused("ArrayList.get", KernelTranslationException.class, i -> out[i] = shifted.get(i));
     }
 
     @Test

@@ -40,9 +40,14 @@ class CorpusTest {
 
     @Test
     void fourFifthsRun() {
-        long all = libraries().mapToLong(library -> library.entries().size()).sum();
+        for (List<Library> part : List.of(Library.all(), List.of(Library.text(), Library.collections()))) {
+            List<Entry> entries =
+                    part.stream().flatMap(library -> library.entries().stream()).toList();
 
-        assertThat(refused().count()).isLessThanOrEqualTo(all / 5);
+            assertThat(entries)
+                    .filteredOn(entry -> entry.refusal() != null)
+                    .hasSizeLessThanOrEqualTo(entries.size() / 5);
+        }
     }
 
     @ParameterizedTest

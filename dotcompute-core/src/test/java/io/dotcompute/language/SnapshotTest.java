@@ -56,6 +56,27 @@ record SnapshotTest(Backend backend) {
         }
     }
 
+    private record Link(int value, Link next) {
+        static final Link END = new Link(-1, null);
+    }
+
+    @Test
+    @SuppressWarnings("ReferenceEquality")
+    void itsObjectsAreTheSameAsTheOriginals() {
+        Link chain = new Link(1, new Link(2, new Link(3, Link.END)));
+        Order[] keys = {new Order(), new Order()};
+        try (Snapshot<Link> links = backend.runtime().snapshot(chain);
+                Snapshot<Map<Order, Integer>> ranks = backend.runtime().snapshot(Map.of(keys[1], 7))) {
+            backend.checkLongs(2, i -> {
+                long sum = i;
+                for (Link at = links.get(); at != Link.END; at = at.next) {
+                    sum = 10 * sum + at.value;
+                }
+                return new long[] {sum, ranks.get().getOrDefault(keys[i], 0)};
+            });
+        }
+    }
+
     @Test
     void aRequestMovesOnlyItsOwnData() {
         try (Snapshot<Model> snapshot = backend.runtime().snapshot(new Model())) {

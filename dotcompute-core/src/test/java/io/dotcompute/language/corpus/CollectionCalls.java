@@ -71,12 +71,22 @@ final class CollectionCalls {
         table.put("USD", 1, 2.5);
         List<Pair<String, Integer>> pairs = List.of(Pair.of("EUR", 2), Pair.of("CHF", 3));
         return List.of(
-                real("List.stream", s -> items.stream().filter(item -> item.stock > s.n()).mapToDouble(Item::price).sum()),
+                real(
+                        "List.stream",
+                        s -> items.stream()
+                                .filter(item -> item.stock > s.n())
+                                .mapToDouble(Item::price)
+                                .sum()),
                 whole("List.subList", s -> sorted.subList(s.n() % 3, 6).indexOf(s.n())),
                 whole("Collections.binarySearch", s -> Collections.binarySearch(sorted, s.n())),
-                whole("Collections.max", s -> Collections.max(items, Comparator.comparingDouble(item -> item.price * s.x())).stock),
+                whole(
+                        "Collections.max",
+                        s -> Collections.max(items, Comparator.comparingDouble(item -> item.price * s.x())).stock),
                 real("ConcurrentHashMap.getOrDefault", s -> s.x() * rates.getOrDefault(code(s), 1.0)),
-                whole("Map.get with a record key", s -> Optional.ofNullable(cells.get(new Cell(s.a() & 3, s.b() & 3))).orElse(-1L)),
+                whole(
+                        "Map.get with a record key",
+                        s -> Optional.ofNullable(cells.get(new Cell(s.a() & 3, s.b() & 3)))
+                                .orElse(-1L)),
                 real("Map.entrySet", s -> {
                     double sum = 0;
                     for (Map.Entry<String, Double> rate : rates.entrySet()) {
@@ -88,7 +98,9 @@ final class CollectionCalls {
                     DayOfWeek day = DayOfWeek.of(1 + s.n() % 7);
                     return weekend.contains(day) ? 0 : hours.getOrDefault(day, 7);
                 }),
-                whole("Set.contains of a date", s -> bit(holidays.contains(LocalDate.of(2024, 1, 1).plusDays(s.n())))),
+                whole(
+                        "Set.contains of a date",
+                        s -> bit(holidays.contains(LocalDate.of(2024, 1, 1).plusDays(s.n())))),
                 real("TreeMap.floorEntry", s -> tiers.floorEntry(s.n()).getValue()),
                 whole("BitSet.nextSetBit", s -> flags.nextSetBit(2 * s.n())),
                 whole("ImmutableList.reverse", s -> guavaList.reverse().get(s.n() % 3).stock),

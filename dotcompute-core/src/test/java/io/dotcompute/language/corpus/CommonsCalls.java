@@ -58,8 +58,7 @@ final class CommonsCalls {
                 near("InverseErf", s -> InverseErf.value(s.x() / 10)),
                 near("LogGamma", s -> LogGamma.value(s.x() + 10)),
                 near("Digamma", s -> Digamma.value(s.x() + 10)),
-                near("RegularizedGamma.P", s -> RegularizedGamma.P.value(s.n() + 0.5, s.x() + 10))
-                        .refused("on the JVM with more than 64 KB"),
+                near("RegularizedGamma.P", s -> RegularizedGamma.P.value(s.n() + 0.5, s.x() + 10)),
                 real(
                         "Sum",
                         s -> Sum.of(s.x()).addProduct(s.y(), s.z()).add(s.u()).getAsDouble()),
@@ -181,7 +180,7 @@ final class CommonsCalls {
                                         .append(s.x())
                                         .append(s.ints())
                                         .toHashCode())
-                        .refused("use strings"),
+                        .refused("SystemProperties"),
                 whole("Range", s -> Range.of(s.a(), s.b()).fit(s.n())),
                 whole("Pair", s -> Pair.of(s.a(), s.p()).hashCode()));
     }

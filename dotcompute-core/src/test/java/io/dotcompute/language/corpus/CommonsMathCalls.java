@@ -43,8 +43,7 @@ final class CommonsMathCalls {
                 real("FastMath.pow", s -> FastMath.pow(s.u(), s.x())),
                 real("Gamma.logGamma", s -> Gamma.logGamma(s.x() + 10)),
                 real("Erf.erf", s -> Erf.erf(s.x() / 3)),
-                real("Beta.regularizedBeta", s -> Beta.regularizedBeta(s.u(), 1 + s.n(), 2.5))
-                        .refused("on the JVM with more than 64 KB"),
+                real("Beta.regularizedBeta", s -> Beta.regularizedBeta(s.u(), 1 + s.n(), 2.5)),
                 real("NormalDistribution.cumulativeProbability", s -> normal.cumulativeProbability(s.x())),
                 real(
                         "NormalDistribution.inverseCumulativeProbability",
@@ -58,8 +57,7 @@ final class CommonsMathCalls {
                 real("Precision.round", s -> Precision.round(s.x(), 2)).refused("BigDecimal"),
                 real("MathUtils.normalizeAngle", s -> MathUtils.normalizeAngle(s.x(), 0)),
                 real("MathArrays.linearCombination", s -> MathArrays.linearCombination(s.reals(), s.weights())),
-                real("StatUtils.variance", s -> StatUtils.variance(s.reals()))
-                        .refused("object that was made before the launch"),
+                real("StatUtils.variance", s -> StatUtils.variance(s.reals())),
                 real("StatUtils.percentile", s -> StatUtils.percentile(s.reals(), 100 * s.v())),
                 real("SimpleRegression", s -> {
                     SimpleRegression line = new SimpleRegression();

@@ -42,21 +42,21 @@ final class JodaCalls {
                         "Chronology.dayOfWeek",
                         s -> ISOChronology.getInstanceUTC().dayOfWeek().get(s.millis())),
                 whole("DateTime.getYear", s -> new DateTime(s.millis(), ISOChronology.getInstanceUTC()).getYear())
-                        .refused("iYearInfoCache"),
+                        .refused("store in an array of objects"),
                 whole(
                                 "LocalDate.plusMonths",
                                 s -> new LocalDate(s.year(), s.month(), s.day())
                                         .plusMonths(s.n())
                                         .getDayOfYear())
-                        .refused("iYearInfoCache"),
+                        .refused("store in an array of objects"),
                 whole(
                         "LocalTime",
                         s -> new LocalTime(s.n() % 24, s.day())
                                 .plusMinutes(s.a())
                                 .getHourOfDay()),
                 whole("Interval.contains", s -> bit(new Interval(0, 1L << 42, DateTimeZone.UTC).contains(s.millis())))
-                        .refused("ConcurrentHashMap.get"),
+                        .refused("constructor of Interval, whose code would"),
                 whole("DateTimeZone.getOffset", s -> paris.getOffset(s.millis()))
-                        .refused("iInfoCache"));
+                        .refused("store in an array of objects"));
     }
 }

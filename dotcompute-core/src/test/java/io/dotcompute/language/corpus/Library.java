@@ -24,8 +24,16 @@ public record Library(String name, List<Entry> entries) {
                 new Library("Lucene", SpatialCalls.lucene()),
                 new Library("Joda-Time", JodaCalls.entries()),
                 new Library("JDK", JdkCalls.entries()),
-                new Library("Text", TextCalls.entries()),
-                new Library("Collections", CollectionCalls.entries()));
+                text(),
+                collections());
+    }
+
+    public static Library text() {
+        return new Library("Text", TextCalls.entries());
+    }
+
+    public static Library collections() {
+        return new Library("Collections", CollectionCalls.entries());
     }
 
     @Override

@@ -89,7 +89,7 @@ final class SpatialCalls {
                                 .y),
                 whole("HilbertCode.encode", s -> HilbertCode.encode(12, s.a() & 4095, s.b() & 4095)),
                 whole("Polygon.contains", s -> bit(polygon.contains(factory.createPoint(first(s)))))
-                        .refused("write to the field 'envelope'"));
+                        .refused("Polygon.contains, whose code would"));
     }
 
     @SuppressWarnings("EnumOrdinal")
@@ -115,7 +115,7 @@ final class SpatialCalls {
                                 "GeohashUtils.encodeLatLon",
                                 s -> GeohashUtils.encodeLatLon(s.latitude(), s.longitude())
                                         .charAt(3))
-                        .refused("use strings"));
+                        .refused("StringBuilder.length"));
     }
 
     static List<Entry> geographicLib() {

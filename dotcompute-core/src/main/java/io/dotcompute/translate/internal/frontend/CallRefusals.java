@@ -12,9 +12,8 @@ final class CallRefusals {
     private CallRefusals() {}
 
     private static String describe(Class<?> owner, String name) {
-        return name.equals("<init>")
-                ? "make a " + owner.getSimpleName() + " in this way"
-                : "call " + owner.getSimpleName() + "." + name;
+        String type = (owner.isAnonymousClass() ? owner.getSuperclass() : owner).getSimpleName();
+        return name.equals("<init>") ? "make a " + type + " in this way" : "call " + type + "." + name;
     }
 
     static Problem cannotCall(Translation translation, Class<?> owner, String name) {

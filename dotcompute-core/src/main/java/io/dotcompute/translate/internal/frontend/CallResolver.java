@@ -216,7 +216,8 @@ final class CallResolver {
             return translation.inline(code, arguments);
         } catch (Problem problem) {
             MethodInliner caller = translation.stack.peek();
-            if (problem.concernsCaller || caller == null) {
+            // Only the author of the code that has a cycle can remove it.
+            if ((problem.concernsCaller && !Instances.isCycle(problem)) || caller == null) {
                 throw problem;
             }
             if (isPlatform(code.owner) && !isPlatform(caller.code.owner)) {

@@ -73,6 +73,10 @@ final class Instances {
         return Throwable.class.isAssignableFrom(type) ? RECIPE + 1 : Value.Instance.ID + 1;
     }
 
+    static boolean isCycle(Problem problem) {
+        return problem.what.equals(CYCLE.problem());
+    }
+
     static boolean isMutable(Class<?> type) {
         return type.isArray() || fieldsOf(type).stream().anyMatch(field -> !Modifier.isFinal(field.getModifiers()));
     }

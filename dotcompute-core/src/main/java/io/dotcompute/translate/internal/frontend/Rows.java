@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.host.HostPath;
+import io.dotcompute.translate.internal.host.Identities;
 import io.dotcompute.translate.internal.host.Proxies;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Fault;
@@ -35,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes captured objects that lie in tables. See {@link Place}. */
 final class Rows {
     private static final int MAX_DEPTH = 40;
+    private static final Step IDENTITY =
+            new Step.Call("identity", Object.class, method(Identities.class, "of", Object.class));
 
     private final Translation translation;
     private final Builder builder;
@@ -188,9 +191,20 @@ final class Rows {
     /** @param others reads the field of the cases that are not rows */
     Value read(Value object, Field field, UnaryOperator<Value> others) {
         // One load for all cases, so that an update is seen to be one.
+        object.cases().forEach(each -> requireNoLibraryState(each, field));
         Value rows = translation.sharing.isWritten(field) ? translation.references.select(object, this::asRow) : object;
         return byPlace(
                 targetOf(rows, null), row -> true, (place, row) -> step(place, stepTo(place, field), row), others);
+    }
+
+    /** The user cannot see such a race, and the launch's sizes often cannot prove it. */
+    private void requireNoLibraryState(Value.Reference object, Field field) {
+        if (object instanceof Value.Host host && translation.sharing.isLibraryState(host.path(), field)) {
+            throw translation.refuseCaller(
+                    "read the field '" + field.getName() + "' of '"
+                            + host.path().name() + "', which all items share and a library writes",
+                    "Make that object in the kernel");
+        }
     }
 
     /** Replaces the rows that are proxies with their targets. */
@@ -230,6 +244,11 @@ final class Rows {
                 .forEach(each -> requireWritable(
                         each instanceof Value.Row row ? row.place().snapshot() : null));
         translation.sharing.requireWritten(field);
+        for (Value.Reference each : object.cases()) {
+            if (each instanceof Value.Host host && !translation.stack.element().isUsers()) {
+                translation.sharing.requireLibraryState(host.path(), field);
+            }
+        }
         Value rows = translation.references.select(object, this::asRow);
         byPlace(
                 targetOf(rows, null),
@@ -287,20 +306,28 @@ final class Rows {
                             translation.number(translation.instances.read(a, ordinal)),
                             translation.number(translation.instances.read(b, ordinal)));
         }
-        if (type != references.classOf(b) || !Objects.equals(snapshotOf(a), snapshotOf(b))) {
+        if (type != references.classOf(b)) {
             return references.truth(false);
         }
+        if (!Objects.equals(snapshotOf(a), snapshotOf(b))) {
+            return references.areEqual(identityOf(rowOf(a)), identityOf(rowOf(b)));
+        }
         translation.sharing.requireShared(type);
-        return references.areEqual(rowOf(a), rowOf(b));
+        return references.areEqual(rowOf(a).row(), rowOf(b).row());
+    }
+
+    /** A snapshot numbers its rows apart from the call's, so the host tells which objects are the same. */
+    private Node identityOf(Value.Row object) {
+        return translation.number(step(object.place(), IDENTITY, object.row()));
     }
 
     private static @Nullable HostPath snapshotOf(Value.Reference reference) {
         return reference instanceof Value.Row row ? row.place().snapshot() : null;
     }
 
-    private Node rowOf(Value.Reference reference) {
+    private Value.Row rowOf(Value.Reference reference) {
         Value.Reference row = asRow(reference);
-        return ((Value.Row) (Strings.isModel(row) ? Strings.sourceOf(row) : row)).row();
+        return (Value.Row) (Strings.isModel(row) ? Strings.sourceOf(row) : row);
     }
 
     /** If one of two arrays lies in a pool, then the other is put there too, so that their starts can be compared. */

@@ -1,8 +1,10 @@
 package io.dotcompute.translate.internal.frontend;
 
+import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.table.Profile;
 import java.lang.reflect.Field;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -22,6 +24,9 @@ final class Sharing {
     final int argumentCount;
     private final Set<Field> written = new HashSet<>();
     private final Set<Class<?>> recursive = new HashSet<>();
+
+    /** The fields that a library writes in objects that all items share, each with its object's path. */
+    private final Set<Map.Entry<HostPath, Field>> libraryState = new HashSet<>();
 
     Sharing(Profile profile, int argumentCount) {
         this.profile = profile;
@@ -50,6 +55,14 @@ final class Sharing {
     void requireWritten(Field field) {
         profile.share(field.getDeclaringClass());
         restartIf(written.add(field));
+    }
+
+    void requireLibraryState(HostPath owner, Field field) {
+        restartIf(libraryState.add(Map.entry(owner, field)));
+    }
+
+    boolean isLibraryState(HostPath owner, Field field) {
+        return libraryState.contains(Map.entry(owner, field));
     }
 
     void requireRecursive(Class<?> type) {

@@ -1,13 +1,16 @@
 package io.dotcompute.translate.internal.jdk;
 
 import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
 
 /** The view of a captured {@link BitSet}. Its last word is not zero. */
 final class BitSetModel {
     private final long[] words;
+    private final int hash;
 
-    BitSetModel(long[] words) {
-        this.words = words;
+    BitSetModel(BitSet bits) {
+        words = bits.toLongArray();
+        hash = bits.hashCode();
     }
 
     public boolean get(int bit) {
@@ -74,6 +77,24 @@ final class BitSetModel {
             bit = nextSetBit(bit + 1);
         }
         return bit >= 0;
+    }
+
+    @Override
+    @SuppressWarnings("EqualsWrongThing") // It stands for a BitSet.
+    public boolean equals(@Nullable Object other) {
+        if (!(other instanceof BitSet bits) || bits.cardinality() != cardinality()) {
+            return false;
+        }
+        int bit = nextSetBit(0);
+        while (bit >= 0 && bits.get(bit)) {
+            bit = nextSetBit(bit + 1);
+        }
+        return bit < 0;
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
     }
 
     public void set(int bit) {

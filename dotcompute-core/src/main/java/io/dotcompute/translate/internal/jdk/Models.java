@@ -6,6 +6,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.zone.ZoneRules;
 import java.util.AbstractList;
+import java.util.AbstractMap.SimpleImmutableEntry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -65,6 +66,7 @@ public final class Models {
             Map.entry(OptionalDouble.class, OptionalModel.class),
             Map.entry(OptionalInt.class, OptionalModel.class),
             Map.entry(OptionalLong.class, OptionalModel.class),
+            Map.entry(SimpleImmutableEntry.class, EntryModel.class),
             Map.entry(StrictMath.class, MathModel.class),
             Map.entry(System.class, SystemModel.class),
             Map.entry(TimeUnit.class, TimeUnitModel.class),

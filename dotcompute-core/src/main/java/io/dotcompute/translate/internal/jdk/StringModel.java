@@ -173,6 +173,32 @@ public final class StringModel {
         return length - other.length();
     }
 
+    /** Pairs of surrogates count as code points only if neither string is all Latin-1, as in the JDK. */
+    int compareToIgnoreCase(String other) {
+        int own = 0;
+        int theirs = 0;
+        for (; own < length && theirs < other.length(); own++, theirs++) {
+            int difference = folded(at(own)) - folded(other.charAt(theirs));
+            if (difference != 0 && !isLatin1(self()) && !isLatin1(other)) {
+                difference = folded(codePointAround(self(), own)) - folded(codePointAround(other, theirs));
+                own += Character.charCount(codePointAt(own)) - 1;
+                theirs += Character.charCount(other.codePointAt(theirs)) - 1;
+            }
+            if (difference != 0) {
+                return difference;
+            }
+        }
+        return length - other.length();
+    }
+
+    private static boolean isLatin1(String text) {
+        return text.chars().allMatch(unit -> unit <= 0xFF);
+    }
+
+    private static int codePointAround(String text, int index) {
+        return Character.isLowSurrogate(text.charAt(index)) ? text.codePointBefore(index + 1) : text.codePointAt(index);
+    }
+
     boolean equalsIgnoreCase(@Nullable String other) {
         return other != null && other.length() == length && regionMatches(true, 0, other, 0, length);
     }

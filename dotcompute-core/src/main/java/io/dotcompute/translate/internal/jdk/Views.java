@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.jdk;
 
 import io.dotcompute.translate.internal.frontend.ClassFiles;
 import io.dotcompute.translate.internal.host.BadArgumentException;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -13,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.Spliterator;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,9 @@ public final class Views {
 
     /** What every collection does alike, whatever makes its elements equal. */
     private static final Set<String> ITERATION = Set.of("iterator", "size", "isEmpty", "forEach", "stream");
+
+    /** What depends on when a list takes two things to be equal. */
+    private static final Set<String> SEARCHES = Set.of("contains", "containsAll", "indexOf", "lastIndexOf");
 
     private static final Set<String> READS_TEXT =
             Set.of("length", "charAt", "isEmpty", "subSequence", "substring", "codePointAt", "indexOf", "lastIndexOf");
@@ -42,6 +48,9 @@ public final class Views {
             if (type == BitSet.class) {
                 return Optional.of(BitSetModel.class);
             }
+            if (Map.Entry.class.isAssignableFrom(type) && ClassFiles.isJdk(type)) {
+                return Optional.of(EntryModel.class);
+            }
             if (Map.class.isAssignableFrom(type) && behavesAsJdk(type, Map.class)) {
                 return Optional.of(MapModel.class);
             }
@@ -56,9 +65,33 @@ public final class Views {
 
     /** Whether the class is the JDK's, or a subclass that overrides none of the interface's methods. */
     private static boolean behavesAsJdk(Class<?> type, Class<?> contract) {
-        return Stream.<Class<?>>iterate(type, each -> !ClassFiles.isJdk(each), Class::getSuperclass)
+        return !overrides(type, name -> declares(contract, name));
+    }
+
+    /** Whether code outside the JDK gives the class a method of such a name. */
+    private static boolean overrides(Class<?> type, Predicate<String> name) {
+        return ownClasses(type)
                 .flatMap(each -> Stream.of(each.getDeclaredMethods()))
-                .noneMatch(method -> declares(contract, method.getName()));
+                .anyMatch(method -> name.test(method.getName()));
+    }
+
+    private static Stream<Class<?>> ownClasses(Class<?> type) {
+        return Stream.iterate(type, each -> !ClassFiles.isJdk(each), Class::getSuperclass);
+    }
+
+    /** Whether a list's method may answer otherwise than its copied elements would. */
+    private static boolean hasOwnMeaning(Class<?> list, String method) {
+        if (SEARCHES.contains(method)) {
+            return overrides(list, SEARCHES::contains);
+        }
+        // A subclass of ArrayList, say, is copied without a call of its own methods.
+        boolean inheritsStorage = ownClasses(list)
+                .<Class<?>>map(Class::getSuperclass)
+                .anyMatch(parent -> ClassFiles.isJdk(parent)
+                        && parent != Object.class
+                        && !Modifier.isAbstract(parent.getModifiers()));
+        boolean reads = method.equals("get") || ITERATION.contains(method);
+        return (declares(Object.class, method) || (inheritsStorage && reads)) && overrides(list, method::equals);
     }
 
     private static boolean declares(Class<?> type, String name) {
@@ -79,10 +112,12 @@ public final class Views {
         if (model == ListModel.class && !List.class.isAssignableFrom(type)) {
             return ITERATION.contains(method)
                     || (ClassFiles.isJdk(type)
+                            && !Wrappers.isWrapper(type)
+                            && type.getNestHost() != IdentityHashMap.class
                             && !declares(Object.class, method)
                             && declares(Collection.class, method));
         }
-        return model != null && declares(model, method);
+        return model != null && declares(model, method) && !(model == ListModel.class && hasOwnMeaning(type, method));
     }
 
     public static Object of(Object object) {
@@ -100,27 +135,33 @@ public final class Views {
         if (model == SetModel.class) {
             return setOf(object, (Set<?>) object, ((Set<?>) object).toArray());
         }
+        if (model == EntryModel.class) {
+            return new EntryModel((Map.Entry<?, ?>) object);
+        }
         if (object instanceof Collection<?> collection) {
             return new ListModel(collection.toArray());
         }
-        return object instanceof BitSet bits ? new BitSetModel(bits.toLongArray()) : object.toString();
+        return object instanceof BitSet bits ? new BitSetModel(bits) : object.toString();
     }
 
     /** Whether finding it again is quicker than making it again. */
     public static boolean isWorthKeeping(Object view) {
-        return !(view instanceof ListModel list) || list.size() >= WORTH_KEEPING_FROM;
+        return view instanceof ListModel list ? list.size() >= WORTH_KEEPING_FROM : !(view instanceof EntryModel);
     }
 
     private static SetModel setOf(Object owner, Set<?> set, @Nullable Object[] elements) {
-        // An unmodifiable or synchronized wrapper hands out the spliterator of what it wraps.
-        Spliterator<?> inner = set.spliterator();
-        boolean isSorted = inner.hasCharacteristics(Spliterator.SORTED);
+        Object inner = Wrappers.unwrap(owner);
+        Class<?> type = inner.getClass();
+        boolean isSorted = inner instanceof SortedMap || inner instanceof SortedSet;
+        Comparator<?> order = inner instanceof SortedMap<?, ?> map
+                ? map.comparator()
+                : inner instanceof SortedSet<?> sorted ? sorted.comparator() : null;
         String problem = null;
-        if (inner.getClass().getNestHost() == IdentityHashMap.class) {
+        if (!ClassFiles.isJdk(type) && modelOf(type) != MapModel.class && modelOf(type) != SetModel.class) {
+            problem = "that hides the look-ups of " + type.getNestHost().getSimpleName();
+        } else if (inner instanceof IdentityHashMap || type.getNestHost() == IdentityHashMap.class) {
             problem = "that compares its keys with ==";
-        } else if (isSorted
-                && inner.getComparator() != null
-                && !Comparator.naturalOrder().equals(inner.getComparator())) {
+        } else if (order != null && !Comparator.naturalOrder().equals(order)) {
             problem = "with a comparator of its own";
         } else if (isSorted && !Stream.of(elements).allMatch(Views::ordersAsItEquals)) {
             problem = "whose keys' order may disagree with equals";
