@@ -33,7 +33,7 @@ final class RandomGraph {
         }
     }
 
-    record Key(int number, String text) {}
+    record Code(int number, String text) {}
 
     sealed interface Term {
         long value(int x);
@@ -191,7 +191,7 @@ final class RandomGraph {
     private Object key() {
         int number = random.nextInt(3);
         String text = new String(List.of("Aa", "BB", "😀").get(number).toCharArray());
-        return oneOf(() -> text, () -> number, () -> (long) number, this::colour, () -> new Key(number & 1, text));
+        return oneOf(() -> text, () -> number, () -> (long) number, this::colour, () -> new Code(number & 1, text));
     }
 
     /** Any code points, among them lone surrogates, with enough repeats for strings to match. */

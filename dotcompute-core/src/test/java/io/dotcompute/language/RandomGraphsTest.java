@@ -3,9 +3,9 @@ package io.dotcompute.language;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dotcompute.kernel.Snapshot;
+import io.dotcompute.language.RandomGraph.Code;
 import io.dotcompute.language.RandomGraph.Colour;
 import io.dotcompute.language.RandomGraph.Heavy;
-import io.dotcompute.language.RandomGraph.Key;
 import io.dotcompute.language.RandomGraph.Node;
 import java.io.Serializable;
 import java.util.Map;
@@ -119,7 +119,7 @@ record RandomGraphsTest(Backend backend) {
     void mapsAndSets() {
         checkReads((graph, node) -> {
             Node found = node.index.get(graph.chosen.any);
-            long hash = mix(found == null ? -1 : found.id, node.index.containsKey(new Key(node.id & 1, "BB")));
+            long hash = mix(found == null ? -1 : found.id, node.index.containsKey(new Code(node.id & 1, "BB")));
             hash = mix(mix(hash, node.tags.contains(node.id % 3)), node.tags.isEmpty());
             for (Map.Entry<Object, Node> entry : node.index.entrySet()) {
                 hash = mix(mix(hash, node.tags.contains(entry.getKey())), entry.getValue() == null);
