@@ -1,5 +1,8 @@
 package io.dotcompute.language;
 
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+
+import io.dotcompute.error.KernelTranslationException;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
@@ -215,5 +218,34 @@ record ObjectsTest(Backend backend) {
             Key key = new Key(i % 3, i / 4.0, i < 5);
             return new long[] {key.hashCode(), key.equals(known) ? 1 : 0, known.equals(i == 2 ? null : key) ? 1 : 0};
         });
+    }
+
+    static final class Fork {
+        final Fork left;
+        final Fork right;
+        int visits;
+
+        Fork(Fork both) {
+            left = both;
+            right = both;
+        }
+
+        Fork underEight() {
+            return new Fork(new Fork(new Fork(new Fork(new Fork(new Fork(new Fork(new Fork(this))))))));
+        }
+    }
+
+    @Test
+    void anObjectThatIsReachedInBillionsOfWaysIsRefused() {
+        assertThatExceptionOfType(KernelTranslationException.class)
+                .isThrownBy(() -> backend.checkEach(2, i -> {
+                    Fork leaf = new Fork(null);
+                    Fork root = leaf.underEight().underEight().underEight().underEight();
+                    for (int k = 0; k < i; k++) {
+                        leaf.visits++;
+                    }
+                    return root.left.right.visits;
+                }))
+                .withMessageContaining("Keep its elements in an array");
     }
 }

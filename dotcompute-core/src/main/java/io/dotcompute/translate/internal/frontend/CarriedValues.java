@@ -42,6 +42,7 @@ final class CarriedValues {
     private final Predicate<Object> madeInside;
     private final Set<Node> varying = new LinkedHashSet<>();
     private final List<@Nullable Value> opened = new ArrayList<>();
+    private int compared;
 
     /** {@code madeInside} tells whether the objects of an origin are made anew in each iteration. */
     CarriedValues(Translation translation, Map<Integer, Value> hints, Storage storage, Predicate<Object> madeInside) {
@@ -129,6 +130,7 @@ final class CarriedValues {
         for (int slot = 0; slot < opened.size(); slot++) {
             Value before = opened.get(slot);
             Value after = next.get(slot);
+            compared = 0;
             Value difference = before == null || after == null ? Value.Absent.ABSENT : compare(before, after, carried);
             if (difference != Value.Absent.ABSENT) {
                 Value hint = widened(hints.getOrDefault(slot, Value.Absent.ABSENT), difference);
@@ -155,6 +157,10 @@ final class CarriedValues {
                 return Value.Absent.ABSENT;
             }
             return later;
+        }
+        // A shared object is met once for each way to it, which can be exponentially many.
+        if (++compared > MAX_REFERENCES) {
+            return GROWS;
         }
         Value after = translation.hostValues.alignedWith(next, List.of(before));
         if (after.cases().isEmpty()) {
