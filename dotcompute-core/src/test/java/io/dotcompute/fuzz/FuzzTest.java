@@ -42,6 +42,13 @@ class FuzzTest {
         assertThat(compare(seed, 1, Runtimes.OPENCL.shared()).mismatches()).isEmpty();
     }
 
+    /** Arrays in recursion, an update that no item reaches, and a constant NaN. */
+    @ParameterizedTest
+    @ValueSource(longs = {3737, 5337, 6374, 6561, 7390, 7741})
+    void simulatorAgreesOnRareShapes(long seed) throws Exception {
+        assertThat(compare(seed, 1, null).mismatches()).isEmpty();
+    }
+
     private Campaign.Summary compare(long firstSeed, int count, ComputeRuntime device) throws Exception {
         Path jar = folder.resolve("kernels.jar");
         KernelJar.write(jar, firstSeed, count);

@@ -34,10 +34,12 @@ public final class DataRaceDetector {
 
     private record Use(List<Integer> item, AccessSampler.Access access) {}
 
+    private final GraphAnalyses analyses;
     private final AccessSampler sampler;
     private final boolean groupsCooperate;
 
     public DataRaceDetector(GraphAnalyses analyses) {
+        this.analyses = analyses;
         sampler = new AccessSampler(analyses);
         groupsCooperate = analyses.graph.has(Node::isConvergent);
     }
@@ -57,13 +59,20 @@ public final class DataRaceDetector {
                 List<Use> earlier = uses.computeIfAbsent(
                         new Element(region.storage, region.offset + access.index()), unused -> new ArrayList<>());
                 for (Use other : earlier) {
-                    if (conflict(use, other, grid)) {
+                    // The samples pass over a throw, even one that every item takes.
+                    if (conflict(use, other, grid) && mayReachBoth(use, other, InputRanges.of(grid, inputs))) {
                         throw access.writes() ? refusal(use, other, grid) : refusal(other, use, grid);
                     }
                 }
                 earlier.add(use);
             }
         }
+    }
+
+    private boolean mayReachBoth(Use a, Use b, InputRanges launch) {
+        RangeAnalysis ranges = new RangeAnalysis(analyses, launch);
+        return ranges.mayReach(a.access.node().block())
+                && ranges.mayReach(b.access.node().block());
     }
 
     /** The ends and the middle of each axis, with their neighbours. */

@@ -1,14 +1,18 @@
 package io.dotcompute.translate.internal.analysis;
 
 import io.dotcompute.translate.internal.ir.Folding;
+import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Relation;
 import io.dotcompute.translate.internal.ir.Type;
+import java.util.Set;
 import java.util.function.LongBinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The range of an operation's result, given those of its operands. */
-final class RangeArithmetic {
+public final class RangeArithmetic {
+    private static final Set<Op> BOUNDING = Set.of(Op.ADD, Op.SUB, Op.MUL, Op.AND, Op.REM, Op.USHR, Op.MIN, Op.MAX);
+
     private RangeArithmetic() {}
 
     static Range apply(Op op, Type type, Range a, Range b) {
@@ -63,6 +67,19 @@ final class RangeArithmetic {
             default -> all;
         };
         return result == null ? all : result;
+    }
+
+    /** What its own few operations say of an integer, in a graph that is still being built. */
+    public static Range of(Node value, int depth) {
+        if (value.isConstant()) {
+            return Range.exactly(value.bits());
+        }
+        if (depth > 0 && value.widens()) {
+            return of(value.input(0), depth - 1);
+        }
+        return depth > 0 && BOUNDING.contains(value.op())
+                ? apply(value.op(), value.type(), of(value.input(0), depth - 1), of(value.input(1), depth - 1))
+                : Range.all(value.type());
     }
 
     /** The range of a sum, difference or product, or null if it may wrap. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.kernel.KernelLimits;
 import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.translate.internal.analysis.RangeArithmetic;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Builtin;
 import io.dotcompute.translate.internal.ir.Fault;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Allocations {
     static final int MAX_PRIVATE_BYTES = 32 << 10;
     private static final int MAX_LOCAL_BYTES = 1 << 22;
+    private static final int BOUND_DEPTH = 6;
     private static final String UNNAMED = "array";
 
     /** An array that the group's size decides gets room for the largest of these groups that needs no more than this. */
@@ -71,7 +73,13 @@ final class Allocations {
                     index -> inner.isEmpty() ? Value.Null.NULL : privateArray(type.getComponentType(), inner));
         }
         Node count = count(sizes);
-        long capacity = count.isConstant() ? count.bits() : maxLength;
+        long capacity = count.isConstant()
+                ? count.bits()
+                : Math.max(
+                        0,
+                        Math.min(
+                                maxLength,
+                                RangeArithmetic.of(count, BOUND_DEPTH).high()));
         checkLength(count, capacity, "To allow more, call KernelLimits.arrayLength at the kernel's start");
         Memory memory = memoryHere(Memory.Space.PRIVATE, type, element);
         // Empty arrays take room too, since their starts tell them apart.
@@ -165,7 +173,8 @@ final class Allocations {
         Node free = builder.add(Op.CALL, Type.INT, Builtin.TRAILING_ZEROS, builder.binary(Op.XOR, mask, -1));
         Node slot = builder.binary(Op.MIN, free, slots - 1);
         if (owner != null) {
-            Node level = builder.binary(Op.SUB, builder.get(owner.subroutine.depth()), 1);
+            // The depth stays 0 if a later pass finds that all calls are tail calls.
+            Node level = builder.binary(Op.SUB, builder.binary(Op.MAX, builder.get(owner.subroutine.depth()), 1), 1);
             slot = builder.binary(Op.ADD, builder.binary(Op.MUL, level, slots), slot);
         }
         return builder.binary(Op.MUL, slot, length);

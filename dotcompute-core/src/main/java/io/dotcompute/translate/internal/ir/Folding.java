@@ -41,7 +41,9 @@ public final class Folding {
             default ->
                 node.type() == Type.BOOL
                         ? logic(node.op(), first, node.input(1))
-                        : node.type().isIntegral() ? integer(node.op(), first, node.input(1), graph) : null;
+                        : node.type().isIntegral()
+                                ? integer(node.op(), first, node.input(1), graph)
+                                : real(node.op(), first, node.input(1), graph);
         };
     }
 
@@ -83,6 +85,29 @@ public final class Folding {
         };
     }
 
+    /** NVIDIA's compiler has taken a constant {@code 0f / 0f} for a number. A float result rounds alike from a double. */
+    private static @Nullable Node real(Op op, Node left, Node right, Graph graph) {
+        if (!left.isConstant() || !right.isConstant()) {
+            return null;
+        }
+        double a = valueOf(left);
+        double b = valueOf(right);
+        Double result = switch (op) {
+            case ADD -> a + b;
+            case SUB -> a - b;
+            case MUL -> a * b;
+            case DIV -> a / b;
+            default -> null;
+        };
+        return result == null
+                ? null
+                : graph.constant(left.type(), convert(Double.doubleToLongBits(result), Type.DOUBLE, left.type()));
+    }
+
+    private static double valueOf(Node real) {
+        return Double.longBitsToDouble(convert(real.bits(), real.type(), Type.DOUBLE));
+    }
+
     private static @Nullable Node logic(Op op, Node left, Node right) {
         int neutral = op == Op.AND ? 1 : 0;
         if (left.isConstant()) {
@@ -119,6 +144,14 @@ public final class Folding {
     }
 
     private static @Nullable Node compare(Node left, Relation relation, Node right, Builder builder) {
+        if (left.type().isFloating() && left.isConstant() && right.isConstant()) {
+            double a = valueOf(left);
+            double b = valueOf(right);
+            boolean holds = Double.isNaN(a) || Double.isNaN(b)
+                    ? relation == Relation.NE
+                    : relation.holds(a < b ? -1 : a > b ? 1 : 0, 0);
+            return builder.graph().constant(Type.BOOL, holds ? 1 : 0);
+        }
         if (!left.type().isIntegral() || !right.isConstant()) {
             return null;
         }
