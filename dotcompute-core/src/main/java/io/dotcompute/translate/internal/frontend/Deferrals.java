@@ -10,6 +10,7 @@ import io.dotcompute.translate.internal.jdk.StringModel;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -137,8 +138,12 @@ final class Deferrals {
         boolean hasHandlers = translation.exceptions.hasHandlers();
         boolean onlyServesThrow =
                 makesText || (!hasHandlers && Throwable.class.isAssignableFrom(((Method) method).getReturnType()));
-        if (!isOriginal && !(onlyServesThrow && arguments.stream().allMatch(this::isSelfContained))) {
-            if (hasHandlers) {
+        boolean suitsHost = onlyServesThrow && arguments.stream().allMatch(this::isSelfContained);
+        // The user's helper may throw, or write to its arguments, and the kernel may go on to see that.
+        boolean isSeen = translation.problems.isUsers(code.owner)
+                && (hasHandlers || arguments.stream().anyMatch(Deferrals::isMutable));
+        if (!isOriginal && (!suitsHost || isSeen)) {
+            if (hasHandlers && !suitsHost) {
                 return translate.get();
             }
             Value translated = translation.attempt(() -> {
@@ -158,6 +163,14 @@ final class Deferrals {
         Value result = call(method, arguments);
         translation.frame.deferredCalls = after(translation.frame.deferredCalls, result);
         return result;
+    }
+
+    private static boolean isMutable(Value value) {
+        return value.cases().stream()
+                .anyMatch(each -> each instanceof Value.ArrayRef
+                        || (each instanceof Value.Instance object
+                                && !object.type().isArray()
+                                && Instances.isMutable(object.type())));
     }
 
     private static boolean isOfModel(List<Value> arguments) {
@@ -185,9 +198,39 @@ final class Deferrals {
 
     /** A call that changes a new exception, such as {@code initCause}. */
     Value change(Value.Instance exception, MethodCode code, List<Value> arguments) {
-        Value recipe = after(
-                call(requireNonNull(code.reflected()), arguments),
-                exception.parts().get(Instances.RECIPE));
+        Method method = (Method) requireNonNull(code.reflected());
+        return change(exception, method, parametersOf(method), invoking(method), arguments);
+    }
+
+    /** Has the host repeat a write to an exception's field, unless the constructor, which it runs, makes that write. */
+    void noteWrite(Value.Instance exception, Field field, Value value) {
+        if (translation.stack.stream()
+                .noneMatch(method ->
+                        method.code.isConstructor() && method.code.owner.isAssignableFrom(exception.type()))) {
+            HostOperation.Body body = values -> {
+                field.setAccessible(true);
+                field.set(values[0], values[1]);
+                return null;
+            };
+            change(exception, field, List.of(Object.class, field.getType()), body, List.of(exception, value));
+        }
+    }
+
+    /** The change gives the exception back, so the recipe names it once: a merge may part two mentions of it. */
+    private Value change(
+            Value.Instance exception,
+            Object purpose,
+            List<Class<?>> parameters,
+            HostOperation.Body body,
+            List<Value> operands) {
+        HostOperation.Body changing = values -> {
+            body.apply(values);
+            return values[0];
+        };
+        Value recipe = defer(
+                List.of(purpose, exception.type()),
+                () -> new HostOperation(exception.type(), true, parameters, changing, null),
+                operands);
         return translation.instances.whileHolding(
                 exception,
                 () -> translation.instances.write(
@@ -195,7 +238,7 @@ final class Deferrals {
     }
 
     Value call(Executable target, List<Value> arguments) {
-        List<Class<?>> parameters = new ArrayList<>(List.of(target.getParameterTypes()));
+        List<Class<?>> parameters = parametersOf(target);
         if (target instanceof Constructor<?> constructor) {
             return defer(
                     target,
@@ -204,17 +247,28 @@ final class Deferrals {
                     arguments);
         }
         Method method = (Method) target;
-        boolean isStatic = Modifier.isStatic(method.getModifiers());
-        if (!isStatic) {
-            parameters.add(0, method.getDeclaringClass());
+        boolean isText = Modifier.isStatic(method.getModifiers())
+                && ClassFiles.isJdk(method.getDeclaringClass())
+                && method.getReturnType() == String.class;
+        return defer(
+                target,
+                () -> new HostOperation(method.getReturnType(), isText, parameters, invoking(method), null),
+                arguments);
+    }
+
+    /** The receiver, if there is one, comes first. */
+    private static List<Class<?>> parametersOf(Executable target) {
+        List<Class<?>> parameters = new ArrayList<>(List.of(target.getParameterTypes()));
+        if (target instanceof Method && !Modifier.isStatic(target.getModifiers())) {
+            parameters.add(0, target.getDeclaringClass());
         }
-        HostOperation.Body body = values -> isStatic
+        return parameters;
+    }
+
+    private static HostOperation.Body invoking(Method method) {
+        return values -> Modifier.isStatic(method.getModifiers())
                 ? method.invoke(null, values)
                 : method.invoke(values[0], Arrays.copyOfRange(values, 1, values.length));
-        boolean isText =
-                isStatic && ClassFiles.isJdk(method.getDeclaringClass()) && method.getReturnType() == String.class;
-        return defer(
-                target, () -> new HostOperation(method.getReturnType(), isText, parameters, body, null), arguments);
     }
 
     /** The value as it is now, in a form that the host can make again. */

@@ -152,6 +152,14 @@ final class Instances {
                 translation.rows.write(target, field, value);
                 return Value.Null.NULL;
             }
+            if (Throwable.class.isAssignableFrom(field.getDeclaringClass())) {
+                return references.forEachCase(target, each -> {
+                    Value.Instance exception = (Value.Instance) each;
+                    write(exception, Map.of(partOf(exception, field), references.truth(true)), part -> value);
+                    translation.deferrals.noteWrite(exception, field, value);
+                    return Value.Null.NULL;
+                });
+            }
             for (Value.Reference reference : target.cases()) {
                 Value.Instance instance = (Value.Instance) reference;
                 Node chosen = references.is(target, other -> other.kind().equals(instance.kind()));
