@@ -52,6 +52,10 @@ final class ReflectionIntrinsics {
         return switch (name) {
             case "getComponentType" ->
                 type -> type.isArray() ? HostValues.constant(type.getComponentType()) : Value.Null.NULL;
+            case "getSuperclass" ->
+                type -> type.getSuperclass() == null ? Value.Null.NULL : HostValues.constant(type.getSuperclass());
+            case "getEnumConstants" ->
+                type -> type.isEnum() ? translation.objectArrays.constants(type) : Value.Null.NULL;
             case "isArray" -> type -> truth(type.isArray());
             case "isPrimitive" -> type -> truth(type.isPrimitive());
             case "isInstance" -> type -> translation.number(references.isInstance(arguments.get(1), type));

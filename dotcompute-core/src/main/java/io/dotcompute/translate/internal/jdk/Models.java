@@ -59,6 +59,7 @@ public final class Models {
             Map.entry(Collections.class, CollectionsModel.class),
             Map.entry(CRC32.class, Crc32Model.class),
             Map.entry(Duration.class, DurationModel.class),
+            Map.entry(Enum.class, EnumModel.class),
             Map.entry(LocalTime.class, LocalTimeModel.class),
             Map.entry(Math.class, MathModel.class),
             Map.entry(Objects.class, ObjectsModel.class),
