@@ -242,7 +242,7 @@ record ObjectsTest(Backend backend) {
                     Fork leaf = new Fork(null);
                     Fork root = leaf.underEight().underEight().underEight().underEight();
                     for (int k = 0; k < i; k++) {
-                        leaf.visits++;
+                        leaf.visits += new int[] {1, 2}[k & 1];
                     }
                     return root.left.right.visits;
                 }))

@@ -2,8 +2,10 @@ package io.dotcompute.translate.internal.frontend;
 
 import io.dotcompute.translate.internal.ir.Node;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -25,10 +27,14 @@ final class Values {
         }
     }
 
-    /** The arrays in memory that these values lead to, once for each way there. */
+    /** The arrays in memory that these values lead to. */
     static List<Value.ArrayRef> arraysIn(List<@Nullable Value> values) {
         List<Value.ArrayRef> arrays = new ArrayList<>();
+        Set<Value> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         values.forEach(value -> visit(value, reference -> {
+            if (!seen.add(reference)) {
+                return false;
+            }
             if (reference instanceof Value.ArrayRef array) {
                 arrays.add(array);
             }
