@@ -263,10 +263,12 @@ class LazyEntitiesTest {
     void afterTheSessionOnlyWhatIsUsedMustHaveBeenLoaded() {
         List<Sale> sales = DATABASE.fromSession(LazyEntitiesTest::sales);
         int[] y = new int[SALES];
+        Customer customer = sales.get(1).customer;
         assertNotLoaded("sales[1].customer", i -> y[i] = sales.get(i).customer.getDiscount());
         assertNotLoaded("sales[0].amounts", i -> y[i] = sales.get(i).amounts.size());
         assertNotLoaded("sales[0].tags", i -> y[i] = sales.get(i).tags.size());
         assertNotLoaded("sales[0].fees", i -> y[i] = sales.get(i).fees.size());
+        assertNotLoaded("customer", i -> y[i] = customer.getDiscount());
         KERNELS.gives(1, ones -> i -> ones[i] = sales.get(i).id - i + 1);
     }
 

@@ -279,7 +279,10 @@ class ProxiedBeansTest {
                 RequestContextHolder.resetRequestAttributes();
             }
         }
-        KERNELS.fails(ScopeNotActiveException.class, "request", kernel);
+        KERNELS.fails(
+                IllegalArgumentException.class,
+                "'tenant' could not be loaded: " + ScopeNotActiveException.class.getName(),
+                kernel);
     }
 
     @Test

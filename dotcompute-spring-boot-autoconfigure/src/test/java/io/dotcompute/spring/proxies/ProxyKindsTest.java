@@ -250,6 +250,16 @@ class ProxyKindsTest {
         KERNELS.fails(IllegalArgumentException.class, "'rates[1]' is a proxy that would run", kernel);
     }
 
+    @Test
+    void aProxyInAListThatReturnsItselfKeepsItsAdvice() {
+        List<Rate> rates = List.of(proxy(new Fixed(3), factory -> factory.addAdvisor(doubling("advised"))));
+        KERNELS.gives(3, y -> i -> y[i] = rates.get(0).self().plain());
+        KERNELS.fails(
+                IllegalArgumentException.class,
+                "'rates[0]' is a proxy that would run",
+                y -> i -> y[i] = rates.get(0).self().advised());
+    }
+
     private static float fourTimes(Fixed rate, float x) {
         return (((x * rate.value + 1) % 7 * rate.value + 2) % 7 * rate.value + 3) % 7 * rate.value % 5;
     }

@@ -171,7 +171,8 @@ final class CallResolver {
                                     type,
                                     all.subList(1, all.size()));
                 });
-        return translation.hostValues.returnedThrough(arguments.get(0), result);
+        Value given = arguments.get(0);
+        return translation.rows.returnedThrough(given, translation.hostValues.returnedThrough(given, result));
     }
 
     /** The method that runs, or the kind of a lambda whose body does. */

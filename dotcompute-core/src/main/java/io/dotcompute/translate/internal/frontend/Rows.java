@@ -218,6 +218,29 @@ final class Rows {
                         others -> others);
     }
 
+    /** As {@link HostValues#returnedThrough}, for proxies that are rows. */
+    Value returnedThrough(Value receiver, Value result) {
+        Predicate<Value.Reference> isTarget =
+                each -> receiver.cases().stream().anyMatch(proxy -> isProxyOf(proxy, each));
+        References references = translation.references;
+        return result.cases().stream().noneMatch(isTarget)
+                ? result
+                : references.select(
+                        result,
+                        each -> isTarget.test(each)
+                                ? references.only(receiver, proxy -> isProxyOf(proxy, each))
+                                : each);
+    }
+
+    private static boolean isProxyOf(Value.Reference proxy, Value.Reference target) {
+        return proxy instanceof Value.Row front
+                && Proxies.isProxy(front.type())
+                && target instanceof Value.Row row
+                && row.place() instanceof Place.Member member
+                && member.step() instanceof Step.Target
+                && member.parent().equals(front.place());
+    }
+
     private Step stepTo(Place from, Field field) {
         if (!field.trySetAccessible()) {
             return new Step.Call(field.getName(), field.getDeclaringClass(), translation.hostValues.readerOf(field));

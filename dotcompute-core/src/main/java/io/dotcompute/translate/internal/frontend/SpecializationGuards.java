@@ -67,7 +67,7 @@ public final class SpecializationGuards {
     private record HasNoAdvice(HostPath proxy, Method method) implements Guard {
         @Override
         public boolean holds(@Nullable Object[] arguments) {
-            return Proxies.advice(proxy.require(arguments), method).isEmpty();
+            return Proxies.advice(proxy, arguments, method).isEmpty();
         }
     }
 
@@ -165,7 +165,7 @@ public final class SpecializationGuards {
     /** Unless there is some, this guards that there is none. */
     List<String> advice(HostPath proxy, Method method) {
         guards.add(new HasNoAdvice(proxy, method));
-        return Proxies.advice(proxy.require(argumentsFor(proxy)), method);
+        return Proxies.advice(proxy, argumentsFor(proxy), method);
     }
 
     private void assume(HostPath path, Guard guard) {
