@@ -127,16 +127,23 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayFact
 
     @Override
     public DeviceArray zeros(ElementType type, long length, boolean pinned) {
-        return newArray("A new array", (resources, stream) -> resources.zeros(stream, type, length, pinned));
+        return newArray(
+                target().primaryEngine().resources(),
+                "A new array",
+                (resources, stream) -> resources.zeros(stream, type, length, pinned));
     }
 
     @Override
     public DeviceArray copyOf(HostData values) {
-        return newArray("An upload", (resources, stream) -> resources.copyOf(stream, values));
+        return copyOf(target().primaryEngine().resources(), values);
     }
 
-    private DeviceArray newArray(String name, BiFunction<DeviceResources, CommandStream, DeviceArray> maker) {
-        DeviceResources resources = target().primaryEngine().resources();
+    private static DeviceArray copyOf(DeviceResources device, HostData values) {
+        return newArray(device, "An upload", (resources, stream) -> resources.copyOf(stream, values));
+    }
+
+    private static DeviceArray newArray(
+            DeviceResources resources, String name, BiFunction<DeviceResources, CommandStream, DeviceArray> maker) {
         CurrentScope.drain();
         try (CommandStream stream = new CommandStream(resources, name)) {
             return maker.apply(resources, stream);
@@ -150,9 +157,10 @@ final class DefaultRuntime extends Launcher implements ComputeRuntime, ArrayFact
 
     @Override
     public <T> Snapshot<T> snapshot(T root) {
-        boolean onHeap = target().primaryEngine().resources().isJvm();
+        DeviceResources device = target().primaryEngine().resources();
         return new GraphSnapshot<>(
-                requireNonNull(root, "The root is null"), onHeap ? null : column -> copyOf(HostData.ofArray(column)));
+                requireNonNull(root, "The root is null"),
+                device.isJvm() ? null : column -> copyOf(device, HostData.ofArray(column)));
     }
 
     @Override

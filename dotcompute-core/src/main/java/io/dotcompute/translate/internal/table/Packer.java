@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
 import io.dotcompute.translate.internal.host.BadArgumentException;
 import io.dotcompute.translate.internal.host.HostPath;
 import java.util.ArrayList;
@@ -55,6 +56,14 @@ final class Packer {
     final Set<Column> used;
     final Set<Column> written;
     final Map<Place, Node> nodes = new LinkedHashMap<>();
+
+    /** What {@link GraphSnapshot} has packed with this. */
+    final Map<GraphSnapshot<?>, PackedGraph> bySnapshot = Caffeine.newBuilder()
+            .weakKeys()
+            .executor(Runnable::run)
+            .<GraphSnapshot<?>, PackedGraph>build()
+            .asMap();
+
     private final Gathers gathers;
 
     Packer(Schema all, @Nullable HostPath snapshot, Set<Column> used, Set<Column> written, Gathers gathers) {
