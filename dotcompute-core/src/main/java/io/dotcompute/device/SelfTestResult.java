@@ -12,7 +12,7 @@ public interface SelfTestResult {
         /** It failed, and then passed with a workaround, which is now in use. */
         WORKED_AROUND,
         FAILED,
-        /** The device does not claim the feature. */
+        /** The device does not claim the feature, or its driver would not survive the test. */
         UNSUPPORTED
     }
 

@@ -6,12 +6,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.algorithms.Algorithms;
 import io.dotcompute.device.SelfTestResult.Outcome;
+import io.dotcompute.device.internal.DeviceFacts;
 import io.dotcompute.device.internal.DriverDevice;
+import io.dotcompute.device.internal.DriverPlatform;
+import io.dotcompute.driver.internal.OpenClDriver;
 import io.dotcompute.error.ComputeException;
 import io.dotcompute.error.DeviceNotFoundException;
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.kernel.Atomics;
 import io.dotcompute.kernel.ItemKernel;
+import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.queue.QueueProperties;
@@ -50,6 +54,37 @@ class SelfTestTest {
             compute.forEach(out.length, i -> out[i] = i);
         }
         assertThat(out[63]).isEqualTo(63);
+    }
+
+    @Test
+    void pocl5IsSparedTheBarriersPart() {
+        DeviceFacts real = device.facts();
+        DriverDevice pocl5 = new DriverDevice(
+                device.driver(),
+                device.handle(),
+                new DriverPlatform(device.platform().handle(), OpenClDriver.POCL, "", ""),
+                new DeviceFacts(
+                        real.name(),
+                        real.vendor(),
+                        real.version(),
+                        "5.0+debian",
+                        real.type(),
+                        real.limits(),
+                        real.extensions(),
+                        real.floatConfig(),
+                        real.queueFlags()));
+        int[] out = this.out;
+        try (ComputeRuntime compute = ComputeRuntime.builder().device(pocl5).build()) {
+            compute.forEach(256, i -> {
+                WorkItem.barrier();
+                out[0] = 7;
+            });
+        }
+        assertThat(out[0]).isEqualTo(7);
+        assertThat(pocl5.selfTest())
+                .filteredOn(result -> result.part().equals("barriers"))
+                .extracting(SelfTestResult::outcome)
+                .containsExactly(Outcome.UNSUPPORTED);
     }
 
     @Test

@@ -68,6 +68,9 @@ public final class SelfTest {
                 && switch (part) {
                     case DOUBLE -> device.supportsDouble();
                     case LONG_ATOMICS -> device.supportsLongAtomics();
+                    // Ubuntu's PoCL 5.0 ends the process on these kernels.
+                    case BARRIERS ->
+                        !(device.platform().isPocl() && device.driverVersion().startsWith("5."));
                     case QUEUE_ORDER -> (device.facts().queueFlags() & CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
                     default -> true;
                 };
