@@ -41,7 +41,7 @@ final class ControlFlowStructurizer {
     private final StatementWriter statements;
     private final NameAllocator names;
     private final Dominators dominators;
-    private final Set<Block> unrolled;
+    private final Map<Block, List<String>> unrolled;
     private final Map<Block, Loop> loops = new LinkedHashMap<>();
     private final Map<Block, List<Block>> afterBlock = new HashMap<>();
     private final Map<Block, List<Block>> afterLoop = new HashMap<>();
@@ -129,9 +129,12 @@ final class ControlFlowStructurizer {
                 && body.get(0) instanceof Statement.If first
                 && first.then().equals(List.of(Statement.BREAK))) {
             return new Statement.While(
-                    first.negation(), body.subList(1, body.size()), unrolled.contains(header), first.at());
+                    first.negation(),
+                    body.subList(1, body.size()),
+                    unrolled.getOrDefault(header, List.of()),
+                    first.at());
         }
-        return new Statement.While("true", body, unrolled.contains(header), null);
+        return new Statement.While("true", body, unrolled.getOrDefault(header, List.of()), null);
     }
 
     private List<Statement> body(Block block, Context context) {

@@ -31,6 +31,6 @@ sealed interface Statement {
     record While(
             String test,
             List<Statement> body,
-            boolean unrolled,
+            List<String> pragmas,
             @Nullable Position at) implements Statement {}
 }

@@ -111,9 +111,7 @@ final class StatementPrinter {
             } else if (statement instanceof Statement.If choice) {
                 print(choice, indent);
             } else if (statement instanceof Statement.While loop) {
-                if (loop.unrolled()) {
-                    line(indent, "#pragma unroll", null);
-                }
+                loop.pragmas().forEach(pragma -> line(indent, pragma, null));
                 line(indent, "while (" + loop.test() + ") {", loop.at());
                 print(loop.body(), indent + "  ");
                 line(indent, "}", null);

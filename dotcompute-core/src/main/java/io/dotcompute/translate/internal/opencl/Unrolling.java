@@ -8,27 +8,37 @@ import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Traversals;
 import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.passes.StripMining;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 
-/** Chooses the loops to unroll fully: an array can only live in registers if every index into it becomes a constant. */
+/** Chooses the loops that the driver is told to unroll. */
 final class Unrolling {
+    /** An array can only live in registers if every index into it becomes a constant. */
+    private static final List<String> FULLY = List.of("#pragma unroll");
+
+    /** NVIDIA's compiler unrolls a strip less far than the whole loop. */
+    private static final List<String> AS_A_WHOLE_LOOP =
+            List.of("#ifdef __NV_CL_C_VERSION", "#pragma unroll 8", "#endif");
+
+    private static final int MAX_STRIP_NODES = 60;
     private static final int MAX_ITERATIONS = 128;
     private static final int MAX_NODES = 20_000;
 
     private Unrolling() {}
 
-    /** @param loops outer loops first */
-    static Set<Block> choose(List<Loop> loops) {
-        Set<Block> chosen = new HashSet<>();
+    /** The lines to put before a loop, by its header. Outer loops must come first. */
+    static Map<Block, List<String>> choose(List<Loop> loops) {
+        Map<Block, List<String>> chosen = new HashMap<>();
         Map<Block, Long> copies = new HashMap<>();
         for (int i = loops.size() - 1; i >= 0; i--) {
             Loop loop = loops.get(i);
             CountedLoop counted = CountedLoop.of(loop);
+            if (counted != null && isSmallUniformStrip(counted)) {
+                chosen.put(loop.header(), AS_A_WHOLE_LOOP);
+            }
             if (counted == null || !isFixed(counted) || !loop.has(node -> indexesLocalArray(node, counted))) {
                 continue;
             }
@@ -42,11 +52,22 @@ final class Unrolling {
             if (iterations <= MAX_ITERATIONS
                     && iterations * size <= MAX_NODES
                     && !loop.has(node -> node.canFault() || node.is(Op.BARRIER))) {
-                chosen.add(loop.header());
+                chosen.put(loop.header(), FULLY);
                 loop.blocks().forEach(block -> copies.merge(block, iterations, (a, b) -> a * b));
             }
         }
         return chosen;
+    }
+
+    /** Where items differ in their rounds, the remainder of an unrolled loop would cost more than it gains. */
+    private static boolean isSmallUniformStrip(CountedLoop counted) {
+        Loop loop = counted.loop();
+        return StripMining.END.equals(counted.bound().name())
+                && loop.blocks().size() <= 2
+                && loop.nodes().size() <= MAX_STRIP_NODES
+                && !loop.has(node -> node.canFault() || node.isConvergent())
+                && Traversals.reachable(List.of(counted.bound()), Node::inputs, node -> true).stream()
+                        .noneMatch(node -> node.is(Op.ITEM) || node.op().reads());
     }
 
     private static boolean isFixed(CountedLoop counted) {

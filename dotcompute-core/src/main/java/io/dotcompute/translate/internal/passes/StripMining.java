@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * Makes a counted loop run in strips of so many iterations, inside a new outer loop. The inner loop keeps its shape, so a
  * driver still unrolls it.
  */
-final class StripMining {
+public final class StripMining {
+    /** The name of the bound of a strip. */
+    public static final String END = "strip_end";
+
     private static final int LARGEST_STEP = 1 << 12;
 
     /**
@@ -92,7 +95,7 @@ final class StripMining {
                 first,
                 rises ? first.type().max() - length : first.type().min() + length);
         return builder.binary(nearer, builder.binary(rises ? Op.ADD : Op.SUB, from, length), bound)
-                .named("strip_end");
+                .named(END);
     }
 
     private static Node hoisted(Node value, Loop loop, Builder builder) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernels;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 
 /** Which launches pay for polls. */
@@ -44,6 +45,35 @@ class StoppableLaunchesTest {
         assertThat(polls(counted(out, 100, 0))).isTrue();
         assertThat(polls(counted(out, 100, -1))).isTrue();
         assertThat(polls(counted(out, Integer.MAX_VALUE, 1 << 30))).isTrue();
+    }
+
+    @Test
+    void onlyStripsOfEqualLengthInAllItemsAreUnrolled() {
+        int[] rounds = in;
+        int[] hashes = out;
+        Function<ItemKernel, String> source = kernel -> JavaKernels.call(kernel)
+                .plan(new Grid(1, ITEMS, 1, 1, 8, 1, 1, 0))
+                .stoppableAbove(SHORT_WORK)
+                .kernel()
+                .source();
+        int many = 10_000 * in.length;
+        assertThat(source.apply(i -> {
+                    int hash = i;
+                    for (int k = 0; k < many; k++) {
+                        hash = hash * 31 + k;
+                    }
+                    hashes[i] = hash;
+                }))
+                .contains("strip_end", "#pragma unroll 8");
+        assertThat(source.apply(i -> {
+                    int hash = i;
+                    for (int k = 0, count = rounds[i]; k < count; k++) {
+                        hash = hash * 31 + k;
+                    }
+                    hashes[i] = hash;
+                }))
+                .contains("strip_end")
+                .doesNotContain("#pragma unroll");
     }
 
     @Test
