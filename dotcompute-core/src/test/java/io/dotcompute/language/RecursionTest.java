@@ -112,7 +112,7 @@ record RecursionTest(Backend backend) {
 
     @Test
     void tailCallsNeedNoStack() {
-        backend.checkEach(4, i -> sum(500 * i, 0));
+        backend.checkEach(4, i -> sum(500 * i, 0) + (isEven(501 * i) ? 1 : 0));
     }
 
     @Test

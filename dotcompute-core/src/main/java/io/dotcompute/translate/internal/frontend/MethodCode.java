@@ -217,14 +217,30 @@ final class MethodCode {
         if (!(instructions.get(index) instanceof MethodInsnNode call) || call.name.equals("<init>")) {
             return false;
         }
-        AbstractInsnNode next = instructions.get(index + 1);
-        for (int jumps = 0;
-                next instanceof JumpInsnNode jump && next.getOpcode() == Opcodes.GOTO && jumps < 8;
-                jumps++) {
-            next = instructions.get(indexOf(jump.label));
+        org.objectweb.asm.Type result = org.objectweb.asm.Type.getReturnType(call.desc);
+        int next = pastJumps(index + 1);
+        // For "a || call()", javac branches on the result, and returns it as a constant.
+        if (result.getSort() == org.objectweb.asm.Type.BOOLEAN
+                && instructions.get(next) instanceof JumpInsnNode test
+                && test.getOpcode() == Opcodes.IFEQ) {
+            return returns(next + 1, Opcodes.ICONST_1) && returns(indexOf(test.label), Opcodes.ICONST_0);
         }
-        return next.getOpcode()
-                == org.objectweb.asm.Type.getReturnType(call.desc).getOpcode(Opcodes.IRETURN);
+        return instructions.get(next).getOpcode() == result.getOpcode(Opcodes.IRETURN);
+    }
+
+    private boolean returns(int index, int constant) {
+        return instructions.get(index).getOpcode() == constant
+                && instructions.get(pastJumps(index + 1)).getOpcode() == Opcodes.IRETURN;
+    }
+
+    private int pastJumps(int index) {
+        int next = index;
+        for (int jumps = 0;
+                instructions.get(next) instanceof JumpInsnNode jump && jump.getOpcode() == Opcodes.GOTO && jumps < 8;
+                jumps++) {
+            next = indexOf(jump.label);
+        }
+        return next;
     }
 
     /** The first variable of each parameter, with the receiver's first if there is one. */

@@ -147,9 +147,10 @@ public final class Folding {
         if (left.type().isFloating() && left.isConstant() && right.isConstant()) {
             double a = valueOf(left);
             double b = valueOf(right);
-            boolean holds = Double.isNaN(a) || Double.isNaN(b)
-                    ? relation == Relation.NE
-                    : relation.holds(a < b ? -1 : a > b ? 1 : 0, 0);
+            // Adding zero makes the two zeros equal.
+            boolean unordered = Double.isNaN(a) || Double.isNaN(b);
+            boolean holds =
+                    unordered ? relation.equals(Relation.NE) : relation.holds(Double.compare(a + 0.0, b + 0.0), 0);
             return builder.graph().constant(Type.BOOL, holds ? 1 : 0);
         }
         if (!left.type().isIntegral() || !right.isConstant()) {
