@@ -267,7 +267,7 @@ class JavaLaunchTest {
                 .isThrownBy(() -> compute.compiler().execute("saxpy", 1f, x, null))
                 .withMessageContainingAll("float[] y", "null");
         assertThatIllegalArgumentException()
-                .isThrownBy(() -> compute.compiler().execute("negate", (Object[]) new float[][] {{1}, {1, 2}}))
+                .isThrownBy(() -> compute.compiler().execute("negate", (Object[]) new float[][] {x, x}))
                 .withMessageContainingAll("negate", "rows");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> compute.compiler().compileKernel(String.class))
