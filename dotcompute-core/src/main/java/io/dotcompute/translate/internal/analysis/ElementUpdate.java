@@ -109,21 +109,25 @@ public record ElementUpdate(Node store, List<Step> steps) {
                     && IntStream.range(0, a.inputs().size()).allMatch(i -> areEqual(a.input(i), b.input(i), compared));
         }
 
-        /** Whether no barrier, and no write to the loaded array, lies between a load and the store. */
         private boolean staysUntilStore(Node load) {
-            List<Memory> read = load.input(0).targets();
-            return Traversals.reachable(before(store), Matcher::before, node -> node != load).stream()
-                    .noneMatch(node -> node.isConvergent()
-                            || node.is(Op.GRID_BARRIER)
-                            || (node.op().writes()
-                                    && !Collections.disjoint(node.input(0).targets(), read)));
+            return staysUnchanged(load.input(0), load, store);
         }
+    }
 
-        private static List<Node> before(Node node) {
-            int place = node.block().nodes().indexOf(node);
-            return place > 0
-                    ? List.of(node.block().nodes().get(place - 1))
-                    : node.block().predecessors().stream().map(Block::exit).toList();
-        }
+    /** Whether no barrier, and no write to the pointer's arrays, lies between a node and one that it dominates. */
+    public static boolean staysUnchanged(Node pointer, Node from, Node to) {
+        List<Memory> read = pointer.targets();
+        return Traversals.reachable(before(to), ElementUpdate::before, node -> node != from).stream()
+                .noneMatch(node -> node.isConvergent()
+                        || node.is(Op.GRID_BARRIER)
+                        || (node.op().writes()
+                                && !Collections.disjoint(node.input(0).targets(), read)));
+    }
+
+    private static List<Node> before(Node node) {
+        int place = node.block().nodes().indexOf(node);
+        return place > 0
+                ? List.of(node.block().nodes().get(place - 1))
+                : node.block().predecessors().stream().map(Block::exit).toList();
     }
 }
