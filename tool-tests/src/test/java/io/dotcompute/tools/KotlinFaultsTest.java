@@ -1,5 +1,6 @@
 package io.dotcompute.tools;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dotcompute.ComputeRuntime;
@@ -16,22 +17,29 @@ class KotlinFaultsTest {
 
     @Test
     void lazyPropertyThatHasNotBeenReadIsRefused() {
-        refused(kernels.unreadLazyProperty(), "KotlinFaults.kt:7: a kernel cannot call Lazy.getValue");
+        refused(kernels.unreadLazyProperty(), "KotlinFaults.kt:8: a kernel cannot call Lazy.getValue");
     }
 
     @Test
     void capturedFunctionValueThatIsNotSerializableIsRefused() {
-        refused(kernels.plainFunctionValue(), "KotlinFaults.kt:13: a kernel cannot call Function1.invoke");
+        refused(kernels.plainFunctionValue(), "KotlinFaults.kt:14: a kernel cannot call Function1.invoke");
     }
 
     @Test
-    void assignmentToACapturedVariableIsRefused() {
-        refused(kernels.writtenVariable(), "KotlinFaults.kt:18: a kernel cannot write to the field");
+    void aCapturedNumberAccumulates() {
+        for (ComputeRuntime compute : RUNTIMES.all) {
+            assertThat(KotlinFaultsKt.sumInVariable(compute, 100_000)).isEqualTo(4_999_950_000L);
+        }
+    }
+
+    @Test
+    void assignmentOfAnObjectToACapturedVariableIsRefused() {
+        refused(kernels.writtenVariable(), "KotlinFaults.kt:19: a kernel cannot write to the field");
     }
 
     @Test
     void refusalInInlinedCodeNamesTheLineOfTheCall() {
-        refused(kernels.list(), "KotlinFaults.kt:21: a kernel cannot");
+        refused(kernels.list(), "KotlinFaults.kt:22: a kernel cannot");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.dotcompute.tools
 
+import io.dotcompute.ComputeRuntime
 import io.dotcompute.kernel.ItemKernel
 
 /** Kernels that are refused. The tests name their lines. */
@@ -14,9 +15,16 @@ class KotlinFaults(private val y: IntArray) {
     }
 
     fun writtenVariable(): ItemKernel {
-        var sum = 0
-        return ItemKernel { i -> sum += y[i] }
+        var latest = y
+        return ItemKernel { latest = latest.copyOf() }
     }
 
     fun list() = ItemKernel { i -> y[i] = y.map { it + 1 }[0] }
+}
+
+/** This one runs, since the variable is a number. */
+fun sumInVariable(compute: ComputeRuntime, count: Int): Long {
+    var sum = 0L
+    compute.forEach(count) { i -> sum += i }
+    return sum
 }
