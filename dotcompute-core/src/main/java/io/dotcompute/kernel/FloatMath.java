@@ -125,4 +125,14 @@ public final class FloatMath {
     public static float rsqrt(float x) {
         return (float) (1 / Math.sqrt(x));
     }
+
+    /** The error function, from -1 to 1. */
+    public static float erf(float x) {
+        return (float) ErrorFunction.erf(x);
+    }
+
+    /** {@code 1 - erf(x)}, without the loss of precision that the subtraction has for a large {@code x}. */
+    public static float erfc(float x) {
+        return (float) ErrorFunction.erfc(x);
+    }
 }

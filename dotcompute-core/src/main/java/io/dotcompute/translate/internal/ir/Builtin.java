@@ -30,6 +30,8 @@ public enum Builtin {
     TANH("tanh", false),
     POW("pow", false),
     HYPOT("hypot", false),
+    ERF("erf", false),
+    ERFC("erfc", false),
     MULTIPLY_HIGH("multiplyHigh", true),
     BIT_COUNT("bitCount", true),
     LEADING_ZEROS("numberOfLeadingZeros", true),
