@@ -11,7 +11,7 @@
 
   <artifactId>sample-app</artifactId>
   <name>DotCompute sample</name>
-  <description>A photo denoiser and a vector search, built on the starter.</description>
+  <description>A pricing service, a photo denoiser and a vector search, built on the starter.</description>
 
   <properties>
     <flatten.skip>true</flatten.skip>
@@ -36,6 +36,16 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
       <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-numbers-gamma</artifactId>
+      <version>1.2</version>
+    </dependency>
+    <dependency>
+      <groupId>org.hdrhistogram</groupId>
+      <artifactId>HdrHistogram</artifactId>
+      <version>2.2.2</version>
     </dependency>
     <dependency>
       <groupId>com.twelvemonkeys.imageio</groupId>
