@@ -12,6 +12,11 @@ public record Float4(float x, float y, float z, float w) {
         return new Float4(array.get(index), array.get(index + 1), array.get(index + 2), array.get(index + 3));
     }
 
+    /** Reads elements {@code index} to {@code index + 3}. */
+    public static Float4 load(SmallFloatArray array, long index) {
+        return new Float4(array.get(index), array.get(index + 1), array.get(index + 2), array.get(index + 3));
+    }
+
     /** Writes elements {@code index} to {@code index + 3}. */
     public void store(float[] array, int index) {
         array[index] = x;
@@ -22,6 +27,14 @@ public record Float4(float x, float y, float z, float w) {
 
     /** Writes elements {@code index} to {@code index + 3}. */
     public void store(FloatArray array, long index) {
+        array.set(index, x);
+        array.set(index + 1, y);
+        array.set(index + 2, z);
+        array.set(index + 3, w);
+    }
+
+    /** Writes elements {@code index} to {@code index + 3}, rounded. */
+    public void store(SmallFloatArray array, long index) {
         array.set(index, x);
         array.set(index + 1, y);
         array.set(index + 2, z);

@@ -1,9 +1,11 @@
 package io.dotcompute.launch;
 
+import io.dotcompute.kernel.BFloat16Array;
 import io.dotcompute.kernel.ByteArray;
 import io.dotcompute.kernel.CharArray;
 import io.dotcompute.kernel.DoubleArray;
 import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.kernel.ShortArray;
@@ -82,4 +84,32 @@ public interface DeviceArrayFactory {
     DoubleArray doubles(long length);
 
     DoubleArray pinnedDoubles(long length);
+
+    /** Rounds each value. */
+    HalfArray uploadHalves(float[] values);
+
+    HalfArray uploadHalves(FloatBuffer values);
+
+    /** Takes the raw bits of each element. */
+    HalfArray uploadHalves(short[] bits);
+
+    HalfArray uploadHalves(ShortBuffer bits);
+
+    HalfArray halves(long length);
+
+    HalfArray pinnedHalves(long length);
+
+    /** Rounds each value. */
+    BFloat16Array uploadBFloat16s(float[] values);
+
+    BFloat16Array uploadBFloat16s(FloatBuffer values);
+
+    /** Takes the raw bits of each element. */
+    BFloat16Array uploadBFloat16s(short[] bits);
+
+    BFloat16Array uploadBFloat16s(ShortBuffer bits);
+
+    BFloat16Array bfloat16s(long length);
+
+    BFloat16Array pinnedBFloat16s(long length);
 }

@@ -1,9 +1,11 @@
 package io.dotcompute.kernel.internal;
 
+import io.dotcompute.kernel.BFloat16Array;
 import io.dotcompute.kernel.ByteArray;
 import io.dotcompute.kernel.CharArray;
 import io.dotcompute.kernel.DoubleArray;
 import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.kernel.ShortArray;
@@ -18,7 +20,10 @@ public enum ElementType {
     INT(int.class, 4, "int", IntArray.class),
     LONG(long.class, 8, "long", LongArray.class),
     FLOAT(float.class, 4, "float", FloatArray.class),
-    DOUBLE(double.class, 8, "double", DoubleArray.class);
+    DOUBLE(double.class, 8, "double", DoubleArray.class),
+    /** Only device arrays hold this and the next. They are converted at each access. */
+    HALF(float.class, 2, "ushort", HalfArray.class),
+    BFLOAT16(float.class, 2, "ushort", BFloat16Array.class);
 
     private static final ElementType[] ALL = values();
 
@@ -54,6 +59,15 @@ public enum ElementType {
 
     public Class<?> primitive() {
         return primitive;
+    }
+
+    public boolean isSmallFloat() {
+        return this == HALF || this == BFLOAT16;
+    }
+
+    /** The type whose Java array holds the same bits. */
+    public ElementType raw() {
+        return isSmallFloat() ? SHORT : this;
     }
 
     public int bytes() {

@@ -3,6 +3,7 @@ package io.dotcompute.memory.internal;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.kernel.internal.SmallFloats;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
@@ -44,7 +45,7 @@ public final class HostData {
             case SHORT -> ShortBuffer.wrap((short[]) array);
             case INT -> IntBuffer.wrap((int[]) array);
             case LONG -> LongBuffer.wrap((long[]) array);
-            case FLOAT -> FloatBuffer.wrap((float[]) array);
+            case FLOAT, HALF, BFLOAT16 -> FloatBuffer.wrap((float[]) array);
             case DOUBLE -> DoubleBuffer.wrap((double[]) array);
         };
         return new HostData(elements, type, start, length);
@@ -69,6 +70,11 @@ public final class HostData {
                                                 : buffer instanceof FloatBuffer
                                                         ? ElementType.FLOAT
                                                         : ElementType.DOUBLE;
+    }
+
+    /** The same range as it is to lie on a device: floats are converted on their way to and from a small format. */
+    public HostData storedAs(ElementType stored) {
+        return stored == type ? this : new HostData(elements, stored, start, length);
     }
 
     public ElementType type() {
@@ -121,10 +127,22 @@ public final class HostData {
                     flags[at + i] = window.get(i) != 0;
                 }
             }
+        } else if (type.isSmallFloat() && elements instanceof FloatBuffer floats) {
+            convert(floats, at, window.asShortBuffer(), intoWindow);
         } else if (intoWindow) {
             put(view(type, window), 0, elements, at, count);
         } else {
             put(elements, at, view(type, window), 0, count);
+        }
+    }
+
+    private void convert(FloatBuffer floats, int at, ShortBuffer window, boolean intoWindow) {
+        for (int i = 0; i < window.limit(); i++) {
+            if (intoWindow) {
+                window.put(i, SmallFloats.toBits(type, floats.get(at + i)));
+            } else {
+                floats.put(at + i, SmallFloats.fromBits(type, window.get(i)));
+            }
         }
     }
 
@@ -133,7 +151,7 @@ public final class HostData {
         return switch (type) {
             case BOOLEAN, BYTE -> window;
             case CHAR -> window.asCharBuffer();
-            case SHORT -> window.asShortBuffer();
+            case SHORT, HALF, BFLOAT16 -> window.asShortBuffer();
             case INT -> window.asIntBuffer();
             case LONG -> window.asLongBuffer();
             case FLOAT -> window.asFloatBuffer();
@@ -145,7 +163,7 @@ public final class HostData {
         switch (type) {
             case BOOLEAN, BYTE -> ((ByteBuffer) target).put(to, (ByteBuffer) source, from, count);
             case CHAR -> ((CharBuffer) target).put(to, (CharBuffer) source, from, count);
-            case SHORT -> ((ShortBuffer) target).put(to, (ShortBuffer) source, from, count);
+            case SHORT, HALF, BFLOAT16 -> ((ShortBuffer) target).put(to, (ShortBuffer) source, from, count);
             case INT -> ((IntBuffer) target).put(to, (IntBuffer) source, from, count);
             case LONG -> ((LongBuffer) target).put(to, (LongBuffer) source, from, count);
             case FLOAT -> ((FloatBuffer) target).put(to, (FloatBuffer) source, from, count);

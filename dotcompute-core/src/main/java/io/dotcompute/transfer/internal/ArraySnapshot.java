@@ -33,7 +33,9 @@ public final class ArraySnapshot {
 
         boolean holds(ArrayArgument array) {
             if (array.data() instanceof ArrayView view && first.data() instanceof ArrayView own) {
-                return view.owner().equals(own.owner()) && view.offset() < to;
+                return view.owner().equals(own.owner())
+                        && view.type().raw() == own.type().raw()
+                        && view.offset() < to;
             }
             return array.data().equals(first.data());
         }
@@ -123,7 +125,7 @@ public final class ArraySnapshot {
         if (source == null && array.data() instanceof PackedArray packed) {
             return packed.pack();
         }
-        Object copy = Array.newInstance(array.type().primitive(), (int) part.length());
+        Object copy = Array.newInstance(array.type().raw().primitive(), (int) part.length());
         if (source == null) {
             System.arraycopy(array.data(), 0, copy, 0, (int) part.length());
         } else {

@@ -88,7 +88,8 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
 
     public final boolean overlaps(ArrayView other) {
         return storage.equals(other.storage)
-                && Math.max(offset, other.offset) < Math.min(offset + length, other.offset + other.length);
+                && Math.max(byteOffset(), other.byteOffset())
+                        < Math.min(byteOffset() + bytes(), other.byteOffset() + other.bytes());
     }
 
     /** The driver might crash on an array of another context. */
@@ -220,6 +221,14 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
         return TypedArrays.create(type, storage, offset + from, to - from, false);
     }
 
+    /**
+     * The same bytes as elements of another type, whose size must divide {@link #byteOffset()}. A launch finds overlaps by
+     * elements, so it may only read a view whose elements have another size.
+     */
+    public final ArrayView viewAs(ElementType other) {
+        return TypedArrays.create(other, storage, byteOffset() / other.bytes(), bytes() / other.bytes(), false);
+    }
+
     final void fillBits(long bits) {
         change("A fill", new ArrayAccess(), stream -> owner().fill(stream, byteOffset(), bytes(), type.bytes(), bits));
     }
@@ -258,6 +267,7 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
     public final boolean equals(@Nullable Object other) {
         return other instanceof ArrayView that
                 && storage.equals(that.storage)
+                && type == that.type
                 && offset == that.offset
                 && length == that.length;
     }

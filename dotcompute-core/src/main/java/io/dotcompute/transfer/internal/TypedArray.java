@@ -21,23 +21,23 @@ abstract class TypedArray<A, B extends java.nio.Buffer, D> extends ArrayView {
     @SuppressWarnings("unchecked") // A is the array of type().
     public final A download() {
         Object array = newJavaArray();
-        read(0, HostData.ofArray(array));
+        read(0, HostData.ofArray(array).storedAs(type()));
         return (A) array;
     }
 
     public final void download(long index, A target, int targetIndex, int length) {
-        read(index, HostData.ofArray(target, targetIndex, length));
+        read(index, HostData.ofArray(target, targetIndex, length).storedAs(type()));
     }
 
     public final void download(long index, B target) {
         if (target.isReadOnly()) {
             throw new ReadOnlyBufferException();
         }
-        read(index, HostData.ofBuffer(target));
+        read(index, HostData.ofBuffer(target).storedAs(type()));
     }
 
     public final void upload(A source) {
-        HostData data = HostData.ofArray(source);
+        HostData data = HostData.ofArray(source).storedAs(type());
         if (data.length() != length()) {
             throw new IllegalArgumentException("The device array has " + length() + " elements, but the Java array has "
                     + data.length() + ": upload a range instead");
@@ -46,15 +46,15 @@ abstract class TypedArray<A, B extends java.nio.Buffer, D> extends ArrayView {
     }
 
     public final void upload(long index, A source, int sourceIndex, int length) {
-        write(index, HostData.ofArray(source, sourceIndex, length));
+        write(index, HostData.ofArray(source, sourceIndex, length).storedAs(type()));
     }
 
     public final void upload(long index, B source) {
-        write(index, HostData.ofBuffer(source));
+        write(index, HostData.ofBuffer(source).storedAs(type()));
     }
 
     @SuppressWarnings("unchecked") // B is the buffer of type().
-    public final void edit(Consumer<B> action) {
+    public void edit(Consumer<B> action) {
         if (bytes() > LONGEST_JAVA_ARRAY) {
             throw new IllegalArgumentException(
                     "A buffer cannot hold the " + bytes() + " bytes of this device array: edit it in slices");

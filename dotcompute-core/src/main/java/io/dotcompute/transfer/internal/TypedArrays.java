@@ -1,9 +1,11 @@
 package io.dotcompute.transfer.internal;
 
+import io.dotcompute.kernel.BFloat16Array;
 import io.dotcompute.kernel.ByteArray;
 import io.dotcompute.kernel.CharArray;
 import io.dotcompute.kernel.DoubleArray;
 import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.kernel.ShortArray;
@@ -29,6 +31,8 @@ final class TypedArrays {
             case LONG -> new Longs(storage, offset, length, owner);
             case FLOAT -> new Floats(storage, offset, length, owner);
             case DOUBLE -> new Doubles(storage, offset, length, owner);
+            case HALF -> new Halves(storage, offset, length, owner);
+            case BFLOAT16 -> new BFloat16s(storage, offset, length, owner);
             case BOOLEAN -> throw new IllegalArgumentException("There is no device array of booleans");
         };
     }
@@ -211,6 +215,18 @@ final class TypedArrays {
         @Override
         public void fill(double value) {
             fillBits(Double.doubleToRawLongBits(value));
+        }
+    }
+
+    private static final class Halves extends SmallFloatView<HalfArray> implements HalfArray {
+        Halves(Object storage, long offset, long length, boolean owner) {
+            super(ElementType.HALF, storage, offset, length, owner);
+        }
+    }
+
+    private static final class BFloat16s extends SmallFloatView<BFloat16Array> implements BFloat16Array {
+        BFloat16s(Object storage, long offset, long length, boolean owner) {
+            super(ElementType.BFLOAT16, storage, offset, length, owner);
         }
     }
 }

@@ -1,10 +1,12 @@
 package io.dotcompute.launch.internal.array;
 
+import io.dotcompute.kernel.BFloat16Array;
 import io.dotcompute.kernel.ByteArray;
 import io.dotcompute.kernel.CharArray;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.DoubleArray;
 import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.kernel.ShortArray;
@@ -163,5 +165,65 @@ public interface ArrayFactory extends DeviceArrayFactory {
     @Override
     default DoubleArray pinnedDoubles(long length) {
         return (DoubleArray) zeros(ElementType.DOUBLE, length, true);
+    }
+
+    @Override
+    default HalfArray uploadHalves(float[] values) {
+        return (HalfArray) copyOf(HostData.ofArray(values).storedAs(ElementType.HALF));
+    }
+
+    @Override
+    default HalfArray uploadHalves(FloatBuffer values) {
+        return (HalfArray) copyOf(HostData.ofBuffer(values).storedAs(ElementType.HALF));
+    }
+
+    @Override
+    default HalfArray uploadHalves(short[] bits) {
+        return (HalfArray) copyOf(HostData.ofArray(bits).storedAs(ElementType.HALF));
+    }
+
+    @Override
+    default HalfArray uploadHalves(ShortBuffer bits) {
+        return (HalfArray) copyOf(HostData.ofBuffer(bits).storedAs(ElementType.HALF));
+    }
+
+    @Override
+    default HalfArray halves(long length) {
+        return (HalfArray) zeros(ElementType.HALF, length, false);
+    }
+
+    @Override
+    default HalfArray pinnedHalves(long length) {
+        return (HalfArray) zeros(ElementType.HALF, length, true);
+    }
+
+    @Override
+    default BFloat16Array uploadBFloat16s(float[] values) {
+        return (BFloat16Array) copyOf(HostData.ofArray(values).storedAs(ElementType.BFLOAT16));
+    }
+
+    @Override
+    default BFloat16Array uploadBFloat16s(FloatBuffer values) {
+        return (BFloat16Array) copyOf(HostData.ofBuffer(values).storedAs(ElementType.BFLOAT16));
+    }
+
+    @Override
+    default BFloat16Array uploadBFloat16s(short[] bits) {
+        return (BFloat16Array) copyOf(HostData.ofArray(bits).storedAs(ElementType.BFLOAT16));
+    }
+
+    @Override
+    default BFloat16Array uploadBFloat16s(ShortBuffer bits) {
+        return (BFloat16Array) copyOf(HostData.ofBuffer(bits).storedAs(ElementType.BFLOAT16));
+    }
+
+    @Override
+    default BFloat16Array bfloat16s(long length) {
+        return (BFloat16Array) zeros(ElementType.BFLOAT16, length, false);
+    }
+
+    @Override
+    default BFloat16Array pinnedBFloat16s(long length) {
+        return (BFloat16Array) zeros(ElementType.BFLOAT16, length, true);
     }
 }

@@ -104,8 +104,8 @@ public record Parameter(
     private boolean pointsTo(@Nullable ElementType given) {
         return given != null
                 && (type == null
-                        || given.primitive() == type.getComponentType()
-                        || sameBits(given.primitive(), type.getComponentType()));
+                        || given.raw().primitive() == type.getComponentType()
+                        || sameBits(given.raw().primitive(), type.getComponentType()));
     }
 
     private static boolean widens(Class<?> from, Class<?> to) {
@@ -145,7 +145,7 @@ public record Parameter(
             case CHAR, SHORT -> (Object) number.shortValue();
             case INT -> (Object) number.intValue();
             case LONG -> (Object) number.longValue();
-            case FLOAT -> (Object) number.floatValue();
+            case FLOAT, HALF, BFLOAT16 -> (Object) number.floatValue();
             case DOUBLE -> (Object) number.doubleValue();
         };
     }

@@ -30,7 +30,7 @@ public final class RawBits {
             case SHORT -> (short) bits;
             case INT -> (int) bits;
             case LONG -> bits;
-            case FLOAT -> Float.intBitsToFloat((int) bits);
+            case FLOAT, HALF, BFLOAT16 -> Float.intBitsToFloat((int) bits);
             case DOUBLE -> Double.longBitsToDouble(bits);
         };
     }

@@ -15,9 +15,10 @@ public record Accumulation(AtomicUpdate update, ElementType element, Type operan
         return element.bytes() >= Integer.BYTES && Type.of(element) == operand;
     }
 
-    /** Whether operands may be combined first. They may not in {@code ints[0] += 0.5}, which truncates at each step. */
+    /** Whether operands may be combined first. They may not in {@code ints[0] += 0.5}, which truncates at each step, nor in an array of halves, which rounds. */
     public boolean isAssociative() {
-        return operand == Type.of(element) || (element == ElementType.FLOAT && operand == Type.DOUBLE);
+        return (operand == Type.of(element) && !element.isSmallFloat())
+                || (element == ElementType.FLOAT && operand == Type.DOUBLE);
     }
 
     /** The update that combines two operands. */

@@ -18,7 +18,7 @@ public enum Type {
     public static Type of(ElementType element) {
         return switch (element) {
             case LONG -> LONG;
-            case FLOAT -> FLOAT;
+            case FLOAT, HALF, BFLOAT16 -> FLOAT;
             case DOUBLE -> DOUBLE;
             default -> INT;
         };

@@ -8,6 +8,7 @@ import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.kernel.ShortArray;
+import io.dotcompute.kernel.SmallFloatArray;
 import io.dotcompute.kernel.internal.ArrayStorage;
 import io.dotcompute.kernel.internal.AtomicUpdate;
 import io.dotcompute.kernel.internal.ElementType;
@@ -113,6 +114,7 @@ final class Accumulator {
             case LONG -> array instanceof long[] longs ? longs[at] : ((LongArray) array).get(index);
             case FLOAT ->
                 Float.floatToRawIntBits(array instanceof float[] floats ? floats[at] : ((FloatArray) array).get(index));
+            case HALF, BFLOAT16 -> Float.floatToRawIntBits(((SmallFloatArray) array).get(index));
             case DOUBLE ->
                 Double.doubleToRawLongBits(
                         array instanceof double[] doubles ? doubles[at] : ((DoubleArray) array).get(index));
@@ -126,6 +128,8 @@ final class Accumulator {
             chars.set(index, (char) bits);
         } else if (array instanceof ShortArray shorts) {
             shorts.set(index, (short) bits);
+        } else if (array instanceof SmallFloatArray floats) {
+            floats.set(index, Float.intBitsToFloat((int) bits));
         } else {
             Array.set(array, (int) index, RawBits.box(element, bits));
         }

@@ -48,8 +48,8 @@ final class AtomicFunctions {
               uint seen = 0, expected;
               for (int tries = 0; ; tries++) {
                 expected = seen;
-                int old = ($ELEMENT) (expected >> shift);
-                uint next = (expected & ~mask) | (as_uint($RESULT) << shift & mask);
+                $TYPE old = $READ(($ELEMENT) (expected >> shift));
+                uint next = (expected & ~mask) | ((uint) $WRITE($RESULT) << shift & mask);
                 if (tries > 0 && next == expected) return;
                 seen = atomic_cmpxchg(word, expected, next);
                 if (seen == expected) return;
@@ -126,6 +126,8 @@ final class AtomicFunctions {
         boolean floatSum = type == Type.FLOAT && kind.update() == AtomicUpdate.ADD && kind.isAssociative();
         return (kind.element().bytes() < Integer.BYTES ? PART_OF_WORD : WHOLE_WORD)
                         .replace("$CONTENDED", floatSum ? CONTENDED_SUM : "")
+                        .replace("$READ", RuntimeLibrary.reader(kind.element()))
+                        .replace("$WRITE", RuntimeLibrary.writer(kind.element()))
                         .replace("$NAME", name(kind, space))
                         .replace("$SPACE", space)
                         .replace("$ELEMENT", kind.element().openClName())

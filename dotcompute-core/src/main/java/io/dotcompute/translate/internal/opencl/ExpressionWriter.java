@@ -95,12 +95,11 @@ final class ExpressionWriter {
             case NOT -> negation(node.input(0));
             case SELECT -> use(node.input(0)).choose(use(node.input(1)), use(node.input(2)));
             case CALL -> builtin(node);
-            case LANE -> atom(use(node.input(0)) + ".s" + node.detail());
-            // Overloaded functions would see the narrow type.
-            case LOAD ->
-                node.input(0).target().element().bytes() < Integer.BYTES
-                        ? element(node).cast("int")
-                        : element(node);
+            case LANE -> {
+                Expression lane = atom(use(node.input(0)) + ".s" + node.detail());
+                yield node.input(0).is(Op.LOAD_VECTOR) ? loaded(node.input(0), lane) : lane;
+            }
+            case LOAD -> loaded(node, element(node));
             case LOAD_VECTOR ->
                 isAligned(node) ? alignedVector(node, "const ") : call("vload4", atom("0"), address(node));
             case ATOMIC, ACCUMULATE -> atomic(node);
@@ -111,10 +110,33 @@ final class ExpressionWriter {
         };
     }
 
+    private static Expression loaded(Node load, Expression stored) {
+        ElementType element = load.input(0).target().element();
+        if (element.isSmallFloat()) {
+            return call(RuntimeLibrary.reader(element), stored);
+        }
+        // Overloaded functions would see the narrow type.
+        return element.bytes() < Integer.BYTES ? stored.cast("int") : stored;
+    }
+
+    /** A value as the array of a store holds it. */
+    Expression stored(Node store, Node value) {
+        ElementType element = store.input(0).target().element();
+        if (element.isSmallFloat()) {
+            return call(RuntimeLibrary.writer(element), use(value));
+        }
+        boolean narrowedAnyway = inlining.isInlined(value) && value.is(Op.NARROW) && value.detail() == element;
+        Expression expression = use(narrowedAnyway ? value.input(0) : value);
+        return element.bytes() < Integer.BYTES ? expression.cast(element.openClName()) : expression;
+    }
+
     String storeVector(Node store) {
         Expression vector = call(
                 "(" + store.input(0).target().element().openClName() + "4) ",
-                store.inputs().stream().skip(2).map(this::use).toArray(Expression[]::new));
+                store.inputs().stream()
+                        .skip(2)
+                        .map(value -> stored(store, value))
+                        .toArray(Expression[]::new));
         return isAligned(store)
                 ? alignedVector(store, "") + " = " + vector
                 : call("vstore4", vector, atom("0"), address(store)).text();

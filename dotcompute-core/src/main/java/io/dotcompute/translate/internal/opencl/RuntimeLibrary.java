@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.opencl;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.ir.Traversals;
 import io.dotcompute.translate.internal.ir.Type;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -35,6 +37,16 @@ final class RuntimeLibrary {
     /** The name of a helper for a type. */
     static String name(Type type, String operation) {
         return "dc_" + type.toString().charAt(0) + operation;
+    }
+
+    /** The helper that gives the float that an element's bits stand for, or nothing if the element is its own value. */
+    static String reader(ElementType element) {
+        return element.isSmallFloat() ? "dc_from_" + element.name().toLowerCase(Locale.ROOT) : "";
+    }
+
+    /** The reverse of {@link #reader}. */
+    static String writer(ElementType element) {
+        return element.isSmallFloat() ? "dc_to_" + element.name().toLowerCase(Locale.ROOT) : "";
     }
 
     /** The definitions that some code needs, each after those it calls. */

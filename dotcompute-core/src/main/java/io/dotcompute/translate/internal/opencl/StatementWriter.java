@@ -1,6 +1,5 @@
 package io.dotcompute.translate.internal.opencl;
 
-import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.ExpressionInlining;
 import io.dotcompute.translate.internal.ir.FaultSites;
@@ -60,7 +59,7 @@ final class StatementWriter {
             case CHECK_INDEX, CHECK_NOT_ZERO ->
                 out.add(new Statement.If(
                         failure(node), "", List.of(fail(node), tails.exitAt(node)), List.of(), node.position()));
-            case STORE -> line.accept(expressions.element(node) + " = " + stored(node));
+            case STORE -> line.accept(expressions.element(node) + " = " + expressions.stored(node, node.input(2)));
             case ACCUMULATE -> {
                 String partial = loop == null ? null : loop.update(node, expressions);
                 line.accept(
@@ -81,14 +80,6 @@ final class StatementWriter {
                 }
             }
         }
-    }
-
-    private Expression stored(Node store) {
-        ElementType element = store.input(0).target().element();
-        Node value = store.input(2);
-        boolean narrowedAnyway = inlining.isInlined(value) && value.is(Op.NARROW) && value.detail() == element;
-        Expression expression = expressions.use(narrowedAnyway ? value.input(0) : value);
-        return element.bytes() < Integer.BYTES ? expression.cast(element.openClName()) : expression;
     }
 
     private String failure(Node check) {

@@ -143,6 +143,43 @@ $T dc_$Prem($T a, $T b) {
   return fabs(rest) == fabs(b) ? copysign(($T) 0, a) : rest;
 }
 
+@ i
+// Explained in SmallFloats, as the next three are.
+float dc_from_half(ushort bits) {
+#ifdef __NV_CL_C_VERSION
+  float value;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+  return value;
+#else
+  uint size = bits & 0x7fffU;
+  uint normal = size >= 0x7c00 ? size << 13 | 0x7f800000 : (size << 13) + 0x38000000;
+  return as_float((bits & 0x8000U) << 16 | (size < 0x400 ? as_uint((int) size * 0x1p-24f) : normal));
+#endif
+}
+
+@ i
+ushort dc_to_half(float value) {
+#ifdef __NV_CL_C_VERSION
+  ushort bits;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+  return bits;
+#else
+  uint size = as_uint(value) & 0x7fffffff;
+  uint normal = min((size - 0x38000000 + 0xfff + (size >> 13 & 1)) >> 13, 0x7c00U);
+  uint rounded = size > 0x7f800000 ? 0x7e00 : size < 0x38800000 ? as_uint(as_float(size) + 0.5f) : normal;
+  return (ushort) ((as_uint(value) >> 16 & 0x8000) | rounded);
+#endif
+}
+
+@ i
+float dc_from_bfloat16(ushort bits) { return as_float((uint) bits << 16); }
+
+@ i
+ushort dc_to_bfloat16(float value) {
+  uint bits = as_uint(value);
+  return (ushort) ((bits & 0x7fffffff) > 0x7f800000 ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16);
+}
+
 @ f d global local
 $T dc_$Patomic_compare_and_exchange_$S(volatile $S $T *at, $T expected, $T value) {
   return as_$T($A_cmpxchg((volatile $S $I *) at, as_$I(expected), as_$I(value)));
