@@ -28,7 +28,7 @@ class DeviceSelectorTest {
         Limits limits = new Limits(
                 units, 1000, 1L << 30, 1L << 28, 1 << 15, 1 << 16, 1024, 256, List.of(256, 256, 64), unified);
         DeviceFacts facts = new DeviceFacts(
-                name, "Vendor of " + name, "OpenCL 3.0", "1", type, limits, Set.of("cl_khr_fp64"), floatConfig, 0);
+                name, "Vendor of " + name, "OpenCL 3.0", "1", type, limits, Set.of("cl_khr_fp64"), floatConfig, 0, 0);
         return new DriverDevice(JvmDriver.INSTANCE, name.hashCode(), new DriverPlatform(0, platform, "", ""), facts);
     }
 

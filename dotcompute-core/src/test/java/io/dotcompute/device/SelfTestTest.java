@@ -72,7 +72,8 @@ class SelfTestTest {
                         real.limits(),
                         real.extensions(),
                         real.floatConfig(),
-                        real.queueFlags()));
+                        real.queueFlags(),
+                        real.computeCapability()));
         int[] out = this.out;
         try (ComputeRuntime compute = ComputeRuntime.builder().device(pocl5).build()) {
             compute.forEach(256, i -> {

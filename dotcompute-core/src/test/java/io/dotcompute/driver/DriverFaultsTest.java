@@ -158,7 +158,8 @@ class DriverFaultsTest {
                 limits,
                 extensions,
                 real.floatConfig(),
-                real.queueFlags());
+                real.queueFlags(),
+                real.computeCapability());
         return ComputeRuntime.builder()
                 .device(new FaultyDriver(compute.device()).device(facts))
                 .build();

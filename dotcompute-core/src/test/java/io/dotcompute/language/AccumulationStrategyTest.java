@@ -68,7 +68,8 @@ class AccumulationStrategyTest {
                         facts.limits(),
                         Set.of("cl_khr_fp64"),
                         facts.floatConfig(),
-                        facts.queueFlags()));
+                        facts.queueFlags(),
+                        facts.computeCapability()));
         double[] sums = new double[8];
         try (ComputeRuntime compute = ComputeRuntime.builder().device(limited).build()) {
             IntConsumer launch = stride -> compute.forEach(8, i -> sums[i * stride] += 1);

@@ -55,7 +55,8 @@ class QueuePropertiesTest {
                 real.limits(),
                 Set.of(),
                 real.floatConfig(),
-                CL.CL_QUEUE_PROFILING_ENABLE);
+                CL.CL_QUEUE_PROFILING_ENABLE,
+                real.computeCapability());
         QueueProperties asked = QueueProperties.of(
                 CL.CL_QUEUE_PROPERTIES, 3 | CL.CL_QUEUE_ON_DEVICE, CL.CL_QUEUE_SIZE, 1024, 0x1096, 1);
         try (Rig rig = new Rig(new FaultyDriver(device), plain);

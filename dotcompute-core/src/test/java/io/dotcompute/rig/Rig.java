@@ -71,7 +71,8 @@ public final class Rig implements AutoCloseable {
                 real.limits(),
                 real.extensions(),
                 real.floatConfig(),
-                real.queueFlags());
+                real.queueFlags(),
+                real.computeCapability());
     }
 
     public static void eventually(Runnable assertion) {

@@ -12,6 +12,7 @@ import org.jocl.CL;
  *
  * @param floatConfig the bits of {@code CL_DEVICE_SINGLE_FP_CONFIG}
  * @param queueFlags the bits of {@code CL_DEVICE_QUEUE_PROPERTIES}
+ * @param computeCapability the major version of an NVIDIA GPU's instruction set, or 0 for any other device
  */
 public record DeviceFacts(
         String name,
@@ -22,7 +23,8 @@ public record DeviceFacts(
         Limits limits,
         Set<String> extensions,
         long floatConfig,
-        long queueFlags) {
+        long queueFlags,
+        int computeCapability) {
     static DeviceFacts query(long device) {
         Function<Integer, Long> number = parameter -> JoclQueries.deviceNumber(device, parameter);
         Limits limits = new Limits(
@@ -38,6 +40,8 @@ public record DeviceFacts(
                         .map(DeviceFacts::clamp)
                         .toList(),
                 number.apply(HOST_UNIFIED_MEMORY) != 0);
+        Set<String> extensions = Set.copyOf(
+                List.of(JoclQueries.deviceText(device, CL.CL_DEVICE_EXTENSIONS).split("\\s+")));
         return new DeviceFacts(
                 JoclQueries.deviceText(device, CL.CL_DEVICE_NAME),
                 JoclQueries.deviceText(device, CL.CL_DEVICE_VENDOR),
@@ -45,14 +49,18 @@ public record DeviceFacts(
                 JoclQueries.deviceText(device, CL.CL_DRIVER_VERSION),
                 type(number.apply(CL.CL_DEVICE_TYPE)),
                 limits,
-                Set.copyOf(List.of(
-                        JoclQueries.deviceText(device, CL.CL_DEVICE_EXTENSIONS).split("\\s+"))),
+                extensions,
                 number.apply(CL.CL_DEVICE_SINGLE_FP_CONFIG),
-                number.apply(CL.CL_DEVICE_QUEUE_ON_HOST_PROPERTIES));
+                number.apply(CL.CL_DEVICE_QUEUE_ON_HOST_PROPERTIES),
+                extensions.contains("cl_nv_device_attribute_query")
+                        ? clamp(number.apply(COMPUTE_CAPABILITY_MAJOR_NV))
+                        : 0);
     }
 
     /** {@code CL_DEVICE_HOST_UNIFIED_MEMORY}, which is deprecated without a successor. */
     private static final int HOST_UNIFIED_MEMORY = 0x1035;
+
+    private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
 
     private static int clamp(long value) {
         return (int) Math.min(value, Integer.MAX_VALUE);

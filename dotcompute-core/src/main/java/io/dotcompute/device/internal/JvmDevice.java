@@ -36,7 +36,7 @@ public final class JvmDevice {
                 true);
         long everything = -1;
         DeviceFacts facts = new DeviceFacts(
-                "JVM", vendor, version, version, DeviceType.JVM, limits, Set.of(), everything, everything);
+                "JVM", vendor, version, version, DeviceType.JVM, limits, Set.of(), everything, everything, 0);
         return new DriverPlatform(0, "Java", vendor, version).add(JvmDriver.INSTANCE, 0, facts);
     }
 }

@@ -1,6 +1,7 @@
 package io.dotcompute.program.internal;
 
 import io.dotcompute.device.DeviceType;
+import io.dotcompute.device.SelfTestResult;
 import io.dotcompute.device.internal.DeviceContext;
 import io.dotcompute.device.internal.DriverDevice;
 import io.dotcompute.device.internal.selftest.Part;
@@ -10,6 +11,7 @@ import io.dotcompute.driver.internal.KernelInfo;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.LaunchPlan;
+import io.dotcompute.translate.internal.opencl.OpenClSource;
 import io.dotcompute.translate.internal.opencl.ParameterSizes;
 import java.util.EnumMap;
 import java.util.Map;
@@ -93,7 +95,12 @@ public final class DriverQuirks {
                 : device.exactDivideAndSqrt() ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
         boolean unoptimized = isTooLongToOptimize(kernel)
                 || resultsFor(kernel).anyMatch(result -> result.workaround() == Workaround.UNOPTIMIZED);
-        return arithmetic + (unoptimized ? UNOPTIMIZED : "");
+        boolean tensorCores = kernel.needs(JavaKernel.Feature.MATRIX_TILES) && hasTensorCores();
+        return arithmetic + (unoptimized ? UNOPTIMIZED : "") + (tensorCores ? " " + OpenClSource.USE_TENSOR_CORES : "");
+    }
+
+    public boolean hasTensorCores() {
+        return result(Part.TENSOR_CORES).outcome() == SelfTestResult.Outcome.PASSED;
     }
 
     /**

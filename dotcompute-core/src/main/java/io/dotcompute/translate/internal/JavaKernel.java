@@ -75,6 +75,7 @@ public interface JavaKernel {
         GROUP_IDS,
         /** Its local memory is sized by {@code sharedMemoryBytes}. */
         SHARED_MEMORY,
-        GRID_BARRIER
+        GRID_BARRIER,
+        MATRIX_TILES
     }
 }

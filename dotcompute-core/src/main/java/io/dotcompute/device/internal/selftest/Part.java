@@ -13,6 +13,7 @@ public enum Part {
     ATOMICS("kernels that update shared elements are refused"),
     LONG_ATOMICS("kernels that update a shared long or double are refused"),
     BARRIERS("kernels with barriers or local memory are refused"),
+    TENSOR_CORES("matrix tiles are emulated, and the algorithms do without them"),
     QUEUE_ORDER("queues run in order");
 
     final String onFailure;

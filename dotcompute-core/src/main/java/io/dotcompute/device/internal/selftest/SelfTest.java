@@ -34,6 +34,9 @@ import org.slf4j.LoggerFactory;
 public final class SelfTest {
     private static final Logger LOG = LoggerFactory.getLogger(SelfTest.class);
 
+    /** Earlier GPUs have no tensor cores, or lack these shapes and formats. */
+    private static final int FIRST_WITH_TILE_PRODUCT = 8;
+
     private final Driver driver;
     private final DriverDevice device;
     private final SpareContext spare;
@@ -71,6 +74,7 @@ public final class SelfTest {
                     // Ubuntu's PoCL 5.0 ends the process on these kernels.
                     case BARRIERS ->
                         !(device.platform().isPocl() && device.driverVersion().startsWith("5."));
+                    case TENSOR_CORES -> device.facts().computeCapability() >= FIRST_WITH_TILE_PRODUCT;
                     case QUEUE_ORDER -> (device.facts().queueFlags() & CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
                     default -> true;
                 };
@@ -188,6 +192,7 @@ public final class SelfTest {
             case DOUBLE -> on -> ArithmeticChecks.doubles(on, options);
             case ATOMICS, LONG_ATOMICS -> on -> AtomicChecks.run(on, part == Part.LONG_ATOMICS, options);
             case BARRIERS -> on -> BarrierChecks.run(on, options);
+            case TENSOR_CORES -> TensorCoreCheck::run;
             case QUEUE_ORDER -> on -> OrderCheck.run(on, workaround == Workaround.WAIT_FOR_BARRIER);
         };
         try {

@@ -23,7 +23,7 @@ public enum Workaround {
             case BARRIERS -> List.of(pocl ? POCL_CBS : UNOPTIMIZED);
             case DOUBLE, ATOMICS, LONG_ATOMICS -> List.of(UNOPTIMIZED);
             case QUEUE_ORDER -> List.of(WAIT_FOR_BARRIER);
-            case ARITHMETIC, FLOAT_EDGES, LONG_LOOPS -> List.of();
+            case ARITHMETIC, FLOAT_EDGES, LONG_LOOPS, TENSOR_CORES -> List.of();
         };
     }
 

@@ -74,6 +74,8 @@ final class KernelRequirements {
                                 .anyMatch(leaf -> leaf.detail(ItemQuery.class).concernsGroups()),
                         JavaKernel.Feature.SHARED_MEMORY,
                         memories.stream().anyMatch(Memory::isShared),
+                        JavaKernel.Feature.MATRIX_TILES,
+                        graph.has(node -> node.is(Op.TILE_PRODUCT)),
                         JavaKernel.Feature.GRID_BARRIER,
                         !gridBarriers.isEmpty())
                 .forEach((feature, needed) -> {
@@ -97,8 +99,14 @@ final class KernelRequirements {
 
     int maxWorkGroupSize() {
         return (int) Math.min(
-                usesSubGroups ? OpenClSource.MAX_ITEMS_WITH_SUB_GROUPS : Integer.MAX_VALUE,
+                usesSubGroups ? maxItemsWithSubGroups() : Integer.MAX_VALUE,
                 MAX_PRIVATE_BYTES_PER_GROUP / Math.max(privateBytes, 1));
+    }
+
+    private int maxItemsWithSubGroups() {
+        return features.contains(JavaKernel.Feature.MATRIX_TILES)
+                ? OpenClSource.MAX_ITEMS_WITH_MATRIX_TILES
+                : OpenClSource.MAX_ITEMS_WITH_SUB_GROUPS;
     }
 
     void check(Grid grid) {
@@ -106,10 +114,11 @@ final class KernelRequirements {
     }
 
     void checkWorkGroupSize(long items) {
-        if (usesSubGroups && (items % SubGroup.SIZE != 0 || items > OpenClSource.MAX_ITEMS_WITH_SUB_GROUPS)) {
+        if (usesSubGroups && (items % SubGroup.SIZE != 0 || items > maxItemsWithSubGroups())) {
             throw new IllegalArgumentException(
-                    kernel + " uses SubGroup, so a work-group must hold a multiple of " + SubGroup.SIZE
-                            + " items, and at most " + OpenClSource.MAX_ITEMS_WITH_SUB_GROUPS + ", not " + items);
+                    kernel + " uses " + (features.contains(JavaKernel.Feature.MATRIX_TILES) ? "MatrixTile" : "SubGroup")
+                            + ", so a work-group must hold a multiple of " + SubGroup.SIZE + " items, and at most "
+                            + maxItemsWithSubGroups() + ", not " + items);
         }
         if (privateBytes * items > MAX_PRIVATE_BYTES_PER_GROUP) {
             throw new IllegalArgumentException(kernel + " has " + privateBytes

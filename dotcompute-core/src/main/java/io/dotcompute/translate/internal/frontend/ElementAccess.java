@@ -145,14 +145,18 @@ final class ElementAccess {
         return inMemory(reference, array -> {
             Node vector = translation.builder.add(
                     Op.LOAD_VECTOR, Type.VECTOR, null, array.pointer(), vectorAddress(array, index));
-            Type element = Type.of(array.pointer().target().element());
-            return translation.instances.create(
-                    type,
-                    IntStream.range(0, LANES)
-                            .<Value>mapToObj(
-                                    lane -> new Value.Scalar(translation.builder.add(Op.LANE, element, lane, vector)))
-                            .toList());
+            return lanesOf(type, Type.of(array.pointer().target().element()), vector);
         });
+    }
+
+    /** @param type the record of four numbers */
+    Value lanesOf(Class<?> type, Type element, Node vector) {
+        return translation.instances.create(
+                type,
+                IntStream.range(0, LANES)
+                        .<Value>mapToObj(
+                                lane -> new Value.Scalar(translation.builder.add(Op.LANE, element, lane, vector)))
+                        .toList());
     }
 
     Value storeVector(Value reference, Node index, List<Value> lanes) {

@@ -13,6 +13,7 @@ import io.dotcompute.kernel.SubGroup;
 import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.kernel.internal.AtomicUpdate;
 import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.kernel.internal.TensorCore;
 import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.ir.Builder;
@@ -67,6 +68,11 @@ final class Intrinsics {
         }
         if (owner == SubGroup.class) {
             return subGroup(name, type, arguments);
+        }
+        if (owner == TensorCore.class) {
+            Node[] operands = arguments.stream().map(translation::number).toArray(Node[]::new);
+            return translation.elements.lanesOf(
+                    Int4.class, Type.INT, translation.number(barrier(Op.TILE_PRODUCT, Type.VECTOR, operands)));
         }
         if (owner == Constant.class) {
             return constant(number(arguments, 0));

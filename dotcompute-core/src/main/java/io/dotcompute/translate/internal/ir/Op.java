@@ -99,6 +99,8 @@ public enum Op {
     SHUFFLE(Kind.CONVERGENT),
     /** Input: an int. */
     BALLOT(Kind.CONVERGENT),
+    /** Inputs: the arguments of {@code TensorCore.multiplyAdd}. Gives a vector of ints. */
+    TILE_PRODUCT(Kind.CONVERGENT),
     LANE_BARRIER(Kind.CONVERGENT),
 
     JUMP(Kind.EXIT),

@@ -52,7 +52,7 @@ public record Position(
                 || className.startsWith("jdk.")
                 || className.startsWith("sun.")
                 || className.startsWith("io.dotcompute.translate.internal.jdk.")
-                || className.matches("io\\.dotcompute\\.kernel\\.(Float4|Int4|SubGroup)");
+                || className.matches("io\\.dotcompute\\.kernel\\.(Float4|Int4|SubGroup|MatrixTile)");
     }
 
     public List<StackTraceElement> stack() {

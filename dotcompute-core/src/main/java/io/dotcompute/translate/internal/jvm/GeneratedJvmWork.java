@@ -1,6 +1,7 @@
 package io.dotcompute.translate.internal.jvm;
 
 import io.dotcompute.kernel.SubGroup;
+import io.dotcompute.kernel.internal.TensorCore;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JvmWork;
@@ -11,6 +12,7 @@ import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
+import io.dotcompute.translate.internal.passes.Stages;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -177,7 +179,7 @@ final class GeneratedJvmWork implements JvmWork {
         return highest;
     }
 
-    /** Each item's row holds its value, the lane that it reads from, and its result. */
+    /** Each item's row holds its operands, such as a value and the lane that it reads from, and then its results. */
     private static void exchange(Op op, int[][] items) {
         for (int first = 0; first < items.length; first += SubGroup.SIZE) {
             int votes = 0;
@@ -186,7 +188,14 @@ final class GeneratedJvmWork implements JvmWork {
             }
             for (int lane = 0; lane < SubGroup.SIZE; lane++) {
                 int[] own = items[first + lane];
-                own[2] = op == Op.BALLOT ? votes : items[first + (own[1] & (SubGroup.SIZE - 1))][0];
+                if (op == Op.TILE_PRODUCT) {
+                    for (int sum = 0; sum < TensorCore.SUMS; sum++) {
+                        own[Stages.FIRST_RESULT + sum] = TensorCore.emulate(items, first + lane, sum);
+                    }
+                } else {
+                    own[Stages.FIRST_RESULT] =
+                            op == Op.BALLOT ? votes : items[first + (own[1] & (SubGroup.SIZE - 1))][0];
+                }
             }
         }
     }

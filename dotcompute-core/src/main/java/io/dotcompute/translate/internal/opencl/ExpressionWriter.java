@@ -105,6 +105,11 @@ final class ExpressionWriter {
             case ATOMIC, ACCUMULATE -> atomic(node);
             case STOPPED -> atom("(dc_stop_words[dc_ticket & " + (LaunchPlan.STOP_WORDS - 1) + "] == dc_ticket)");
             case SHUFFLE -> call("dc_shuffle", use(node.input(0)), use(node.input(1)), atom(symbols.lanes()));
+            case TILE_PRODUCT ->
+                call(
+                        "dc_tile_product",
+                        Stream.concat(Stream.of(operands(node)), Stream.of(atom("dc_tile_words")))
+                                .toArray(Expression[]::new));
             case BALLOT -> call("dc_ballot", use(node.input(0)), atom(symbols.lanes()));
             default -> throw new IllegalArgumentException(node.op() + " has no value");
         };

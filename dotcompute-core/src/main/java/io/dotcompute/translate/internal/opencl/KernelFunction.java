@@ -218,6 +218,9 @@ final class KernelFunction {
         if (OpenClSource.exchangesLanes(graph)) {
             prologue.add("local int " + symbols.lanes() + "[DC_LANES];");
         }
+        if (graph.has(node -> node.is(Op.TILE_PRODUCT))) {
+            prologue.add("local int dc_tile_words[DC_TILE_WORDS];");
+        }
     }
 
     /** An atomic update of a narrow element swaps a whole word. */

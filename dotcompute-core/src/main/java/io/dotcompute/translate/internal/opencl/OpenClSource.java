@@ -12,6 +12,10 @@ import org.jspecify.annotations.Nullable;
 /** Writes the program of one Java kernel. */
 public final class OpenClSource {
     public static final int MAX_ITEMS_WITH_SUB_GROUPS = 1024;
+    public static final int MAX_ITEMS_WITH_MATRIX_TILES = 256;
+
+    /** The build option without which matrix tiles are emulated. */
+    public static final String USE_TENSOR_CORES = "-D DC_TENSOR_CORES";
 
     private OpenClSource() {}
 
@@ -86,6 +90,10 @@ public final class OpenClSource {
         if (kernels.indexOf("[DC_LANES]") >= 0) {
             source.append("#ifdef __NV_CL_C_VERSION\n#define DC_LANES 1\n#else\n#define DC_LANES "
                     + MAX_ITEMS_WITH_SUB_GROUPS + "\n#endif\n");
+        }
+        if (features.contains(JavaKernel.Feature.MATRIX_TILES)) {
+            source.append("#ifdef DC_TENSOR_CORES\n#define DC_TILE_WORDS 1\n#else\n#define DC_TILE_WORDS (6 * "
+                    + MAX_ITEMS_WITH_MATRIX_TILES + ")\n#endif\n");
         }
         String code = AtomicFunctions.neededBy(kernels) + kernels;
         return source.append('\n')

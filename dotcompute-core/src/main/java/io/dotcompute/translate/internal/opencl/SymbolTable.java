@@ -69,7 +69,10 @@ final class SymbolTable {
     String typeOf(Node node) {
         return switch (node.type()) {
             case POINTER -> pointerTo(node.targets());
-            case VECTOR -> node.input(0).target().element().openClName() + "4 ";
+            case VECTOR ->
+                node.is(Op.TILE_PRODUCT)
+                        ? "int4 "
+                        : node.input(0).target().element().openClName() + "4 ";
             default -> node.type() + " ";
         };
     }

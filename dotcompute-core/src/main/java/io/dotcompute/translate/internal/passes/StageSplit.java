@@ -1,6 +1,7 @@
 package io.dotcompute.translate.internal.passes;
 
 import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.kernel.internal.TensorCore;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Graph;
@@ -13,12 +14,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 
 /** Cuts a kernel into {@link Stages}. */
 final class StageSplit {
     private final Graph graph;
     private final boolean acrossGrid;
-    private final Memory exchange = Memory.allocated("exchange", Memory.Space.PRIVATE, ElementType.INT, 3);
+    private final Memory exchange =
+            Memory.allocated("exchange", Memory.Space.PRIVATE, ElementType.INT, Stages.FIRST_RESULT + TensorCore.SUMS);
 
     private StageSplit(Graph graph, boolean acrossGrid) {
         this.graph = graph;
@@ -90,9 +94,18 @@ final class StageSplit {
         cut.inputs().clear();
         Block rest = block.splitAt(block.nodes().indexOf(cut) + 1);
         new Builder(graph, block).jump(rest);
-        if (cut.type() != Type.VOID) {
-            Node result = Builder.before(graph, rest.nodes().get(0)).load(graph.array(exchange), graph.constant(2));
-            graph.nodes().forEach(user -> user.inputs().replaceAll(input -> input == cut ? result : input));
+        Builder after = Builder.before(graph, rest.nodes().get(0));
+        IntFunction<Node> result =
+                part -> after.load(graph.array(exchange), graph.constant(Stages.FIRST_RESULT + part));
+        if (cut.type() == Type.VECTOR) {
+            List<Node> lanes = graph.nodes().stream()
+                    .filter(user -> user.inputs().contains(cut))
+                    .toList();
+            graph.replace(lanes.stream()
+                    .collect(Collectors.toMap(lane -> lane, lane -> result.apply(lane.detail(Integer.class)))));
+        } else if (cut.type() != Type.VOID) {
+            Node value = result.apply(0);
+            graph.nodes().forEach(user -> user.inputs().replaceAll(input -> input == cut ? value : input));
         }
     }
 

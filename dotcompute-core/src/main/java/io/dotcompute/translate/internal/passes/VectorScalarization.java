@@ -14,7 +14,7 @@ final class VectorScalarization {
     static void run(Graph graph) {
         Map<Node, Node> lanes = new HashMap<>();
         for (Node node : graph.nodes()) {
-            if (node.is(Op.LANE)) {
+            if (node.is(Op.LANE) && node.input(0).is(Op.LOAD_VECTOR)) {
                 Node load = node.input(0);
                 Builder builder = Builder.before(graph, load);
                 lanes.put(

@@ -341,6 +341,57 @@ int dc_ballot(int vote, local int *lanes) {
 }
 
 @ i
+// Adds the products of the terms in two words to the bits of a sum.
+int dc_add_products(int format, int a, int b, int sum) {
+  if (format == 2) {
+    int4 products = convert_int4(as_char4(a)) * convert_int4(as_char4(b));
+    return dc_iadd(sum, products.s0 + products.s1 + products.s2 + products.s3);
+  }
+  float total = as_float(sum);
+  for (int shift = 0; shift < 32; shift += 16) {
+    ushort x = (ushort) (a >> shift), y = (ushort) (b >> shift);
+    total += format == 0 ? dc_from_half(x) * dc_from_half(y) : dc_from_bfloat16(x) * dc_from_bfloat16(y);
+  }
+  return as_int(total);
+}
+
+@ i
+// TensorCore has the formats and the layout.
+int4 dc_tile_product(int format, int a0, int a1, int a2, int a3, int b0, int b1, int c0, int c1, int c2, int c3, local int *words) {
+#ifdef DC_TENSOR_CORES
+  if (format == 2) {
+    asm volatile("mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+        : "+r"(c0), "+r"(c1), "+r"(c2), "+r"(c3) : "r"(a0), "r"(a1), "r"(a2), "r"(a3), "r"(b0), "r"(b1));
+    return (int4) (c0, c1, c2, c3);
+  }
+  float f0 = as_float(c0), f1 = as_float(c1), f2 = as_float(c2), f3 = as_float(c3);
+  if (format == 0) {
+    asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+        : "+f"(f0), "+f"(f1), "+f"(f2), "+f"(f3) : "r"(a0), "r"(a1), "r"(a2), "r"(a3), "r"(b0), "r"(b1));
+  } else {
+    asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
+        : "+f"(f0), "+f"(f1), "+f"(f2), "+f"(f3) : "r"(a0), "r"(a1), "r"(a2), "r"(a3), "r"(b0), "r"(b1));
+  }
+  return (int4) (as_int(f0), as_int(f1), as_int(f2), as_int(f3));
+#else
+  int item = dc_local_index();
+  vstore4((int4) (a0, a1, a2, a3), 0, words + 6 * item);
+  vstore2((int2) (b0, b1), 0, words + 6 * item + 4);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (int word = 0; word < 8; word++) {
+    int rows = 6 * ((item & ~3) + word % 4) + word / 4 * 2;
+    int columns = 6 * ((item & ~31) + (item & 3) * 8 + word % 4) + 4 + word / 4;
+    c0 = dc_add_products(format, words[rows], words[columns], c0);
+    c1 = dc_add_products(format, words[rows], words[columns + 24], c1);
+    c2 = dc_add_products(format, words[rows + 1], words[columns], c2);
+    c3 = dc_add_products(format, words[rows + 1], words[columns + 24], c3);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return (int4) (c0, c1, c2, c3);
+#endif
+}
+
+@ i
 // PoCL 3.1 needs a barrier at the end of a loop that has one, and where the exits of a kernel or a branch join.
 void dc_regroup(void) {
 #if defined(__x86_64__) || defined(__aarch64__)

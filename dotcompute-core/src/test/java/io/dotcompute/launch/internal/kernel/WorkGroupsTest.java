@@ -25,7 +25,7 @@ class WorkGroupsTest {
             JvmDriver.INSTANCE,
             1,
             new DriverPlatform(0, "Any", "", ""),
-            new DeviceFacts("GPU", "", "OpenCL 3.0", "1", DeviceType.GPU, LIMITS, Set.of(), 0, 0));
+            new DeviceFacts("GPU", "", "OpenCL 3.0", "1", DeviceType.GPU, LIMITS, Set.of(), 0, 0, 0));
 
     private static List<Integer> onGpu(int mostItems, ExecutionConfiguration configuration) {
         return onGpu(mostItems, configuration, false);
