@@ -66,6 +66,11 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
      * context, pools and placement are its first member's, its statistics and listeners are those of all, and it knows
      * their kernels' names. The caller closes the members after the group.
      *
+     * <p>Ties are broken round-robin. A snapshot goes where a new array would, and a launch on a given queue to the
+     * member that has it. An array of another device is refused. Launches on a member that is lost fail and are not
+     * repeated, since they may have written part of their arrays. To use data on every device, upload it to each of the
+     * {@link #members()}, and run scopes and algorithms on the member that has the copy.
+     *
      * @throws IllegalArgumentException if there are no members
      */
     static ComputeRuntime group(List<ComputeRuntime> members) {
@@ -102,6 +107,11 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
      * Keeps a graph of objects on the device, as it is now. The caller closes it. In a {@link #resident}, it can be
      * replaced under load and outlives a device loss. It loads every lazy proxy and collection that it reaches. One that
      * cannot be loaded fails only the kernels that use it.
+     *
+     * <p>Every field is copied on the host. Below the root, the copy stops at an {@code AutoCloseable},
+     * {@code ClassLoader}, {@code Logger} or {@code Thread}, and at the JDK's classes other than collections, text and
+     * {@code Optional}. What lies beyond, such as the value of an {@code AtomicInteger}, is read at each kernel's first
+     * launch. A snapshot belongs to one device.
      *
      * @throws io.dotcompute.error.RequestTooLargeException if its copy would take more than half of the heap
      */
@@ -141,6 +151,9 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
     /**
      * Refuses new work, waits up to the close time-out for what is in flight, fails the futures that remain, and closes
      * its device arrays and the parts that it made itself.
+     *
+     * <p>Kernels that can be stopped are then stopped, and their callers get {@link IllegalStateException}. The
+     * launches of a batch that is still running count as new work.
      */
     @Override
     void close();

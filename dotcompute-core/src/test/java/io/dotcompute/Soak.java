@@ -24,6 +24,9 @@ import java.util.stream.LongStream;
 /**
  * Mixed launches from 64 threads on 4 queues, in each queue mode, on the best OpenCL device. It fails on a wrong result,
  * or if resident memory or the thread count grows after warm-up. Its arguments are those of {@code bin/soak}.
+ *
+ * <p>Warm-up is the first four tenths. After it, resident memory may grow by 24 MiB and the thread count by 4. It needs
+ * Linux.
  */
 public final class Soak {
     private static final int THREADS = 64;

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * you submit it, or return a result that holds its error. A request that cannot queue, or that queues for the whole
  * acquire time-out, gets {@link io.dotcompute.error.ComputeOverloadException}.
  *
+ * <p>A request whose batch has run for the kernel time-out fails, but a lone {@code call} without a deadline has no
+ * time limit.
+ *
  * @param <T> a request
  * @param <R> its result
  */

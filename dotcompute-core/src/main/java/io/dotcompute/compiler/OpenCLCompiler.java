@@ -18,6 +18,9 @@ import java.util.List;
  * built once however many threads ask. Each call gives a {@link Program} of its own, and the names last until all of
  * these are closed, by the caller or with the compiler. Compiling or launching on a closed compiler throws
  * {@link IllegalStateException}. Safe from many threads. Only DotCompute implements this interface.
+ *
+ * <p>At most 4,096 different programs can be open. A source may have 16 Mi characters and 64 nested includes, and its
+ * build log names your own files and lines.
  */
 public interface OpenCLCompiler extends AutoCloseable {
     /** A compiler that uses two pools of one context. The caller closes the pools after the compiler. */
@@ -88,6 +91,8 @@ public interface OpenCLCompiler extends AutoCloseable {
      * {@code void} or {@code CompletableFuture<Void>}. One with an {@link ExecutionConfiguration} among its parameters
      * runs with that configuration, and any other runs one item for each element of its first array. Default methods
      * keep their code.
+     *
+     * <p>The name of a method that returns a future may end in {@code Async}.
      *
      * @throws IllegalArgumentException if a method fits no kernel, or several
      */

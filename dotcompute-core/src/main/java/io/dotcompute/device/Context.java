@@ -14,6 +14,11 @@ import org.jocl.cl_context;
 /**
  * A device in use: buffers, queues and programs belong to one context. When the device is lost, this object stays valid
  * and rebuilds the driver's context, with back-off. Safe from many threads. Only DotCompute implements this interface.
+ *
+ * <p>OpenCL has no error code for a lost device. After a code that might mean one, the context runs an empty command,
+ * and counts the device as lost if that fails too. Every pending future and waiter then fails. Pools, programs and
+ * runtimes stay valid, and each program is built again at its next launch. Old buffers, device arrays and queues throw
+ * {@link DeviceLostException}, and count against the pools until they are closed.
  */
 public interface Context extends AutoCloseable {
     /** Whether a context can be used. */

@@ -2,7 +2,12 @@ package io.dotcompute.device;
 
 import io.dotcompute.device.internal.DoctorReport;
 
-/** A command that prints this machine's drivers and devices, and the whole self-test of each, for a bug report. */
+/**
+ * A command that prints this machine's drivers and devices, and the whole self-test of each, for a bug report.
+ *
+ * <p>It finds driver libraries through {@code OCL_ICD_FILENAMES} and the vendors folder, so it explains a failure to
+ * load only on Linux.
+ */
 public final class Doctor {
     private Doctor() {}
 

@@ -16,6 +16,13 @@ import org.jspecify.annotations.Nullable;
  * <p>Exactly the items asked for run. Where that needs whole work-groups (barriers, local memory, or OpenCL C with a
  * local size), the local size must divide the global size: see {@link #roundedUp()}. Without a local size, groups are of
  * 256, 16×16 or 8×8×8 items, or fewer if the kernel or the device needs that.
+ *
+ * <p>A Java kernel that never asks about its group gets groups that suit the device and the grid's shape. OpenCL C gets
+ * its {@code reqd_work_group_size}, or else the largest divisors up to the defaults. A prime size thus leaves it groups
+ * of one item, which is slow on a GPU.
+ *
+ * <p>On a CPU device, a Java launch of 2²⁰ items or more that its groups divide runs a second build, which has no test
+ * for extra items and vectorizes better. The first such launch waits for that build.
  */
 public final class ExecutionConfiguration {
     private final int dimensions;

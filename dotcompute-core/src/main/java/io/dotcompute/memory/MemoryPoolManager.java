@@ -15,6 +15,31 @@ import java.util.concurrent.CompletableFuture;
  * idle buffers, then makes borrowers wait, then throws. Waiters are served in order, except that a request that fits
  * may overtake a larger one that could otherwise deadlock with it. The pool outlives a lost device. Safe from many
  * threads. Only DotCompute implements this interface.
+ *
+ * <p>Buffers come in 16 size classes for each doubling, and a request that fits only unrounded gets its exact size.
+ * Idle ones are released up to 10 s after the idle time-out, and when they exceed the idle size or number over 4,096.
+ * If the driver has no memory though the budget has, idle buffers are freed and the call is tried once more. An
+ * interrupt or a cancellation ends a wait and loses no lease.
+ *
+ * <h2>Waiting for memory</h2>
+ *
+ * <p>A large request may be waiting for memory whose holder needs a little more before it can finish. When a later
+ * request that fits may overtake it depends on who holds that memory:
+ *
+ * <ul>
+ *   <li>Launches and transfers: after half the acquire time-out.
+ *   <li>Scopes: after 1 s.
+ *   <li>Device arrays and handles: a launch or scope at once, and a new device array or handle after 1 s.
+ * </ul>
+ *
+ * <p>That second is cut to a quarter of the acquire time-out if that is less. A steady stream of scopes or arrays that
+ * each last longer than it can keep a large request waiting until its time-out.
+ *
+ * <p>A launch takes all its buffers or none. A scope asks as it goes, so two scopes could wait for each other's memory.
+ * So only one may wait while it holds memory, and any other moves its buffers to the host until all that it needs is
+ * free at once. If other requests need memory, the waiting scope does so too after the delay above, as does a scope
+ * that is blocked on a device array. At most a quarter of the host's memory is used for this; beyond that, a scope
+ * waits with its buffers until its time-out.
  */
 public interface MemoryPoolManager extends AutoCloseable {
     static Builder builder(Context context) {

@@ -23,6 +23,21 @@ import org.jspecify.annotations.Nullable;
  * <p>A range outside its buffer throws {@link IndexOutOfBoundsException}, and any other wrong argument
  * {@link IllegalArgumentException}. After close, commands throw {@link IllegalStateException}; after its device was
  * lost, {@link DeviceLostException}. Safe from many threads. Only DotCompute implements this interface.
+ *
+ * <pre>{@code
+ * try (QueueHandle lease = compute.streamPool().acquire();
+ *         PooledBufferHandle handle = compute.memoryPool().acquire(bytes.remaining())) {
+ *     CommandQueue queue = lease.queue();
+ *     DeviceBuffer buffer = handle.buffer();
+ *     Event written = queue.write(buffer, 0, bytes);
+ *     Event doubled = queue.launch(program.kernel("twice"), Dimensions3D.of(n), null, List.of(buffer), written);
+ *     queue.read(buffer, 0, bytes, doubled).await(Duration.ofSeconds(5));
+ * }
+ * }</pre>
+ *
+ * <p>A Java kernel runs on your queue with {@code ExecutionConfiguration.withQueue}. The runtime orders its own
+ * commands by events, so its launches give the same results on an out-of-order queue. A heap buffer that is written or
+ * read must fit the budget for pinned memory.
  */
 public interface CommandQueue extends AutoCloseable {
     /** A queue that belongs to no pool. The caller closes it. */

@@ -15,6 +15,10 @@ import org.jspecify.annotations.Nullable;
  * Leases a context's queues, first come, first served. A borrower gets the properties that it asked for, and none of
  * anybody else's unfinished work. It outlives a lost device. Safe from many threads. Only DotCompute implements this
  * interface.
+ *
+ * <p>When full, it replaces an idle queue of other properties, and otherwise makes borrowers wait. An interrupt or a
+ * cancellation ends a wait and loses no lease. Idle queues above the minimum go up to 10 s after the idle time-out.
+ * Idle time counts from when the next sweep is due, so a sweep that a stalled driver delays may release them early.
  */
 public interface StreamPool extends AutoCloseable {
     static Builder builder(Context context) {

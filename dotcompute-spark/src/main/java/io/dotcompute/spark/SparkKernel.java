@@ -18,6 +18,43 @@ import org.apache.spark.sql.Row;
  *     return i -> y[i] = a * x[i];
  * }).applyTo(points);
  * }</pre>
+ *
+ * <p>An input widens if nothing is lost; cast decimals first. A {@code binary} column is a {@code byte[][]}. Strings
+ * compare as in Java, whatever the column's collation, and no output can be a string. A batch makes one launch for each
+ * combination of input lengths, so if many rows differ, use {@link Batch#inputAsIs}. An output that is like such an
+ * input still costs a launch for each length.
+ *
+ * <p>The body may capture serializable objects, or call {@code value()} on a {@code Broadcast}. What the kernel uses of
+ * them is copied for each launch, so raise {@link #withBatchBytes} for a large model. A write to one, or an output that
+ * is never written, is refused on the driver. A fault in a row fails its task with Java's exception.
+ *
+ * <h2>Executors, GPUs and settings</h2>
+ *
+ * <p>An executor opens one runtime for each device that its tasks use, builds each kernel once, and closes the runtimes
+ * when it ends.
+ *
+ * <pre>{@code
+ * spark-submit \
+ *   --conf spark.executor.resource.gpu.amount=1 --conf spark.task.resource.gpu.amount=0.25 \
+ *   --conf spark.executor.resource.gpu.discoveryScript=getGpusResources.sh \
+ *   --conf spark.dotcompute.device.name=nvidia --conf spark.dotcompute.memory.max-size=8GB \
+ *   scoring.jar
+ * }</pre>
+ *
+ * <p>A task takes the first {@code gpu} address that Spark assigned to it, as an index among the GPUs that fit
+ * {@code device.name}. Set that name on hosts with GPUs of two vendors. If the address is listed in
+ * {@code CUDA_VISIBLE_DEVICES}, its position there is the index. Spark's script numbers GPUs as {@code nvidia-smi}
+ * does, so on a host with different models check the "Opened the runtime" line of the executor's log. If the assigned
+ * GPU is absent the task fails, and {@code device.index} is refused when Spark assigns one. With no assignment, the
+ * device is chosen as in a service.
+ *
+ * <p>The properties {@code fallback}, {@code placement}, {@code device.*}, {@code queue.*}, {@code memory.*},
+ * {@code merging.*}, {@code kernels.timeout}, {@code kernels.race-check}, {@code profiling.enabled},
+ * {@code rebuild.initial-delay} and {@code rebuild.max-delay} apply, with the starter's values and defaults. Any other
+ * is logged as having no effect. {@code spark-submit} needs the prefix {@code spark.dotcompute}, since it drops other
+ * keys; the session's builder takes {@code dotcompute} too. They are fixed when the application starts, and a later
+ * change is refused. Budgets are per runtime, so set them when executors share a device. With profiling on, an executor
+ * logs its totals after each task.
  */
 public final class SparkKernel {
     private static final long DEFAULT_BATCH_BYTES = 32L << 20;

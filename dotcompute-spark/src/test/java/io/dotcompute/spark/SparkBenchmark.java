@@ -13,7 +13,12 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Test;
 
-/** Times one method as a kernel and as a Java UDF. It runs only when named: {@code -Dtest=SparkBenchmark}. */
+/**
+ * Times one method as a kernel and as a Java UDF. It runs only when named: {@code -Dtest=SparkBenchmark}.
+ *
+ * <p>It runs two tasks in local mode, warms up twice, and checks that both sides give the same checksum.
+ * {@code -Dsteps} and {@code -Drows} set the work.
+ */
 class SparkBenchmark {
     private static final long ROWS = Long.getLong("rows", 2_000_000);
     private static final int WARM_UPS = 2;

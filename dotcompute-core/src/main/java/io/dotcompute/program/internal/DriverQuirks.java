@@ -22,6 +22,30 @@ import java.util.stream.Stream;
 /**
  * What the layers above do differently for one context's driver. The self-test decides, and is run from here as far as it is
  * needed. Only faults that would hang or kill the process, and so cannot be tested for, go by the driver's name.
+ *
+ * <p>The known faults, some of which are handled in {@code driver.internal} or in the generated code's
+ * {@code helpers.cl}:
+ *
+ * <ul>
+ *   <li>Intel's CPU runtime lets a marker with a wait list overtake a barrier, which the self-test finds. On some CPUs
+ *       its {@code %} gives a subnormal float divisor in place of 0, so the result is always tested. It does not claim
+ *       exact float division.
+ *   <li>PoCL 7.1 miscompiles barriers, optimised or not, which the self-test finds. Its {@code %} of a constant
+ *       infinity is undefined, so on a CPU the operands are tested first.
+ *   <li>The compiler of PoCL 5.0 and 6.0 ends the process on the sort for GPUs, which on a CPU only a tuning with more
+ *       than one item selects. Nothing prevents that. As Ubuntu 24.04 builds it, 5.0 also ends it on the self-test of
+ *       barriers, so PoCL 5 leaves that part out and refuses no kernel for it.
+ *   <li>PoCL 3.1 can hang or abort on optimised barriers in branches. So on any PoCL, a kernel with barriers stays
+ *       optimised only if no branch skips them and at most one simple counted loop contains them, or if its groups have
+ *       one item and its checks are all proven. Any other, and any that uses sub-groups, is built again with
+ *       {@code -cl-opt-disable} at its first launch.
+ *   <li>PoCL 3.1 can abort when launches of one kernel overlap, so they are ordered on any PoCL. It states a limit of
+ *       1,024 bytes of arguments but takes more, so that limit is ignored.
+ *   <li>rusticl on llvmpipe leaves loops after 65,535 rounds and loses the sign of zero. The self-test finds both.
+ *   <li>CPU drivers take minutes to optimise a very long kernel, so it is built unoptimised, with one item to a group.
+ *   <li>NVIDIA miscompiles some integer arithmetic that wraps, which helpers hide. The bits of its constant {@code 0f /
+ *       0f} are not Java's, so our compiler works out arithmetic on constants itself.
+ * </ul>
  */
 public final class DriverQuirks {
     private static final long WORTH_A_BUILD_ITEMS = 1 << 20;

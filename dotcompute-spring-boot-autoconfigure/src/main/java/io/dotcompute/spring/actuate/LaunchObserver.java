@@ -13,6 +13,12 @@ import org.slf4j.LoggerFactory;
 /**
  * Observes each launch of one runtime, as a child of the caller's observation. While an observation would only feed
  * meters, it records to them directly, which costs far less.
+ *
+ * <p>The names, tags and values are the same either way, and meter filters apply. A handler that is added while the
+ * application runs takes effect from the next launch. Where Micrometer's private fields cannot be read, it makes full
+ * observations. The meter of active launches is turned off by
+ * {@code management.metrics.observations.ignored-meters=long_task_timer} in Boot 4.0, and by
+ * {@code management.observations.long-task-timer.enabled=false} in Boot 3.5.
  */
 final class LaunchObserver implements LaunchListener {
     static final String NAME = "dotcompute.kernel";

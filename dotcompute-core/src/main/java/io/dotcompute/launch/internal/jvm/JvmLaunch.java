@@ -10,7 +10,13 @@ import io.dotcompute.translate.internal.JvmWork;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Runs the units of a launch on the caller's thread, with the other cores' help if there is enough to do. */
+/**
+ * Runs the units of a launch on the caller's thread, with the other cores' help if there is enough to do.
+ *
+ * <p>HotSpot drops the details of an exception that is thrown often. The item is then run again without its writes to
+ * find them. If its control flow depends on an array that the kernel writes, the message has the item and the likely
+ * lines, but no index.
+ */
 public final class JvmLaunch extends ParallelTask {
     /** Chunks grow to about this length, which bounds how late a time-out or a cancellation is noticed. */
     private static final long CHUNK_NANOS = 200_000;

@@ -9,7 +9,14 @@ import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.LaunchPlan;
 
-/** Chooses the work-groups in which a kernel that accumulates keeps partial results. */
+/**
+ * Chooses the work-groups in which a kernel that accumulates keeps partial results.
+ *
+ * <p>A kernel gets partial results if many items update fixed elements or a short array, and it does nothing else with
+ * that array, uses no work-groups and has no written arrays that overlap. They start at 1,024 items, or above 65,536 if
+ * all are {@code int} or {@code long}. A kernel's short arrays share 16 KB on a GPU and 256 KB on a CPU. Other updates
+ * that may be shared are atomic.
+ */
 final class CoarseningPolicy {
     private static final int GPU_GROUP_SIZE = 256;
 

@@ -9,7 +9,13 @@ import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.LaunchPlan;
 
-/** Chooses the launches that poll a stop word: those that cannot be shown to end within about 10 ms. */
+/**
+ * Chooses the launches that poll a stop word: those that cannot be shown to end within about 10 ms.
+ *
+ * <p>The allowance is 100 times that if each item does under about 1,000 operations, and 100 times as much again for a
+ * kernel with barriers on a CPU device. An item with long loops polls after about 1,000 operations, and then every
+ * 65,000.
+ */
 final class StopPolicy {
     private static final double SHORT_WORK_PER_GPU_UNIT = 1.9e9;
     private static final double SHORT_WORK_PER_CORE = 4e8;
