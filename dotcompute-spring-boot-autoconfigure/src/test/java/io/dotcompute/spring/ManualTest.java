@@ -5,19 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.jayway.jsonpath.JsonPath;
 import io.dotcompute.launch.ExecutionConfiguration;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import javax.tools.ToolProvider;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.test.util.ReflectionTestUtils;
 
 /** Keeps the README and the manual true. */
@@ -53,36 +55,71 @@ class ManualTest {
     }
 
     @Test
-    void readmeExamplesCompileAndRun(@TempDir Path folder) throws Exception {
-        List<String> examples = Pattern.compile("```java\\R(.*?)```", Pattern.DOTALL)
-                .matcher(Files.readString(Path.of("../README.md")))
-                .results()
-                .map(block -> block.group(1))
-                .toList();
-        assertThat(examples).as("each is run below").hasSize(2);
-        Path source = Files.writeString(folder.resolve("Examples.java"), IMPORTS + String.join("", examples));
-        assertThat(ToolProvider.getSystemJavaCompiler()
-                        .run(null, null, null, "-proc:none", "-d", folder.toString(), source.toString()))
-                .isZero();
-
-        try (URLClassLoader loader = new URLClassLoader(
-                new URL[] {folder.toUri().toURL()}, getClass().getClassLoader())) {
+    void readmeExampleRuns(@TempDir Path folder) throws Exception {
+        try (URLClassLoader loader = compileExample("README.md", folder)) {
             Class<?> pricing = loader.loadClass("example.Pricing");
-            Class<?> client = loader.loadClass("example.BlasClient");
-            Runners.with()
-                    .withClassLoader(loader)
-                    .withInitializer(context -> AutoConfigurationPackages.register(
-                            (BeanDefinitionRegistry) context.getBeanFactory(), "example"))
-                    .withBean(pricing)
-                    .run(context -> {
-                        float[] x = {1, 2};
-                        float[] y = ReflectionTestUtils.invokeMethod(context.getBean(pricing), "scale", 3f, x);
-                        assertThat(y).containsExactly(3, 6);
-
-                        ReflectionTestUtils.invokeMethod(
-                                context.getBean(client), "saxpy", ExecutionConfiguration.create1D(2), 2f, x, y);
-                        assertThat(y).containsExactly(5, 10);
-                    });
+            runner(loader).withBean(pricing).run(context -> {
+                float[] y = ReflectionTestUtils.invokeMethod(context.getBean(pricing), "scale", 3f, new float[] {1, 2});
+                assertThat(y).containsExactly(3, 6);
+            });
         }
+    }
+
+    @Test
+    void typedClientExampleRuns(@TempDir Path folder) throws Exception {
+        try (URLClassLoader loader = compileExample("docs/launching.md", folder)) {
+            Class<?> client = loader.loadClass("example.BlasClient");
+            runner(loader).run(context -> {
+                float[] y = {3, 6};
+                ReflectionTestUtils.invokeMethod(
+                        context.getBean(client),
+                        "saxpy",
+                        ExecutionConfiguration.create1D(2),
+                        2f,
+                        new float[] {1, 2},
+                        y);
+                assertThat(y).containsExactly(5, 10);
+            });
+        }
+    }
+
+    private static URLClassLoader compileExample(String page, Path folder) throws IOException {
+        String example = ManualPage.read(ManualPage.ROOT.resolve(page)).code("java");
+        return ManualPage.compile(folder.resolve("Example.java"), IMPORTS + example);
+    }
+
+    private static ApplicationContextRunner runner(ClassLoader loader) {
+        return Runners.with()
+                .withClassLoader(loader)
+                .withInitializer(context -> AutoConfigurationPackages.register(
+                        (BeanDefinitionRegistry) context.getBeanFactory(), "example"));
+    }
+
+    static List<Path> pages() throws IOException {
+        try (Stream<Path> docs = Files.list(ManualPage.ROOT.resolve("docs"))) {
+            return Stream.concat(Stream.of(ManualPage.ROOT.resolve("README.md")), docs)
+                    .filter(file -> file.toString().endsWith(".md"))
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("pages")
+    void linksLeadToFilesAndHeadings(Path page) throws IOException {
+        for (String link : ManualPage.read(page).find("]\\((?!https?:)([^) ]+)\\)")) {
+            String[] parts = link.split("#", 2);
+            Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+            assertThat(target).exists();
+            if (parts.length == 2) {
+                assertThat(ManualPage.read(target).find("(?m)^#+ (.*)"))
+                        .as("%s in %s", link, page)
+                        .map(ManualTest::anchor)
+                        .contains(parts[1]);
+            }
+        }
+    }
+
+    private static String anchor(String heading) {
+        return heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-');
     }
 }
