@@ -6,18 +6,20 @@ import static io.dotcompute.algorithms.NumberType.INT;
 import static io.dotcompute.algorithms.NumberType.LONG;
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.kernel.ByteArray;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.DoubleArray;
 import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
+import io.dotcompute.kernel.SmallFloatArray;
 import io.dotcompute.launch.KernelLauncher;
 import java.io.Serializable;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
- * Reductions, scans, sorts and matrix products on a runtime's device. Each takes Java arrays or device arrays, and the
+ * Reductions, scans, sorts, joins, matrix products and searches on a runtime's device. Each takes Java arrays or device arrays, and the
  * Javadoc of its first overload applies to all. Immutable, and as safe from many threads as what it runs on.
  *
  * <pre>{@code
@@ -537,19 +539,65 @@ public final class Algorithms {
 
     /** Sets {@code c} (m by n) to {@code a} (m by k) times {@code b} (k by n), all row-major. Each result has the bits of a loop of {@code Math.fma} over k, on every device. */
     public void matmul(float[] a, float[] b, float[] c, int m, int n, int k) {
-        run(job -> Matmul.run(job, FLOAT, a, b, c, m, n, k));
+        matmul(a, b, c, MatrixShape.of(m, n, k));
     }
 
     public void matmul(FloatArray a, FloatArray b, FloatArray c, int m, int n, int k) {
-        run(job -> Matmul.run(job, FLOAT, a, b, c, m, n, k));
+        matmul(a, b, c, MatrixShape.of(m, n, k));
     }
 
     public void matmul(double[] a, double[] b, double[] c, int m, int n, int k) {
-        run(job -> Matmul.run(job, DOUBLE, a, b, c, m, n, k));
+        matmul(a, b, c, MatrixShape.of(m, n, k));
     }
 
     public void matmul(DoubleArray a, DoubleArray b, DoubleArray c, int m, int n, int k) {
-        run(job -> Matmul.run(job, DOUBLE, a, b, c, m, n, k));
+        matmul(a, b, c, MatrixShape.of(m, n, k));
+    }
+
+    /** As {@link #matmul(float[], float[], float[], int, int, int)}, with either operand transposed, or in a batch. */
+    public void matmul(float[] a, float[] b, float[] c, MatrixShape shape) {
+        run(job -> Matmul.run(job, FLOAT, a, b, c, shape));
+    }
+
+    public void matmul(FloatArray a, FloatArray b, FloatArray c, MatrixShape shape) {
+        run(job -> Matmul.run(job, FLOAT, a, b, c, shape));
+    }
+
+    public void matmul(double[] a, double[] b, double[] c, MatrixShape shape) {
+        run(job -> Matmul.run(job, DOUBLE, a, b, c, shape));
+    }
+
+    public void matmul(DoubleArray a, DoubleArray b, DoubleArray c, MatrixShape shape) {
+        run(job -> Matmul.run(job, DOUBLE, a, b, c, shape));
+    }
+
+    /** A product with sums in float, on tensor cores if the device has them and both operands have one format. Barring overflow and underflow, each result is within k &times; 2<sup>-22</sup> times the sum of the magnitudes of its terms. */
+    public void matmul(SmallFloatArray a, SmallFloatArray b, FloatArray c, MatrixShape shape) {
+        run(job -> Matmul.run(job, FLOAT, a, b, c, shape));
+    }
+
+    /** A product with sums in int, which are exact and wrap on overflow. It runs on tensor cores if the device has them. */
+    public void matmul(byte[] a, byte[] b, int[] c, MatrixShape shape) {
+        run(job -> Matmul.run(job, INT, a, b, c, shape));
+    }
+
+    public void matmul(ByteArray a, ByteArray b, IntArray c, MatrixShape shape) {
+        run(job -> Matmul.run(job, INT, a, b, c, shape));
+    }
+
+    /** Finds, for each query, the rows that are nearest by its metric. The search is exact, up to rounding, and never holds the score of every row for every query.
+     *
+     * @param rows vectors of the queries' dimensions, one after another */
+    public Neighbors nearest(float[] rows, NearestQuery query) {
+        return call(job -> NearestRows.run(job, rows, query));
+    }
+
+    public Neighbors nearest(FloatArray rows, NearestQuery query) {
+        return call(job -> NearestRows.run(job, rows, query));
+    }
+
+    public Neighbors nearest(SmallFloatArray rows, NearestQuery query) {
+        return call(job -> NearestRows.run(job, rows, query));
     }
 
     private <R> R call(Function<Job, R> algorithm) {

@@ -30,6 +30,16 @@ final class Arguments {
         return (int) length;
     }
 
+    /** How many vectors lie one after another in an array. */
+    static long vectors(String name, Object array, int dimensions) {
+        long length = length(name, array);
+        if (length % dimensions != 0) {
+            throw new IllegalArgumentException("'" + name + "' has " + length
+                    + " elements, which do not make whole vectors of " + dimensions + " dimensions");
+        }
+        return length / dimensions;
+    }
+
     static void requireLength(String name, Object array, long wanted, String because) {
         long length = length(name, array);
         if (length != wanted) {

@@ -50,6 +50,16 @@ record Doubles() implements NumberType<Double> {
     }
 
     @Override
+    public Double min(Double a, Double b) {
+        return Math.min(a, b);
+    }
+
+    @Override
+    public Double max(Double a, Double b) {
+        return Math.max(a, b);
+    }
+
+    @Override
     public boolean atMost(Double a, Double b) {
         return a <= b;
     }

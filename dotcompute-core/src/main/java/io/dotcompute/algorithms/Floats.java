@@ -4,6 +4,8 @@ import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.Float4;
 import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.LocalMemory;
+import io.dotcompute.kernel.MatrixTile;
+import io.dotcompute.kernel.SmallFloatArray;
 import io.dotcompute.launch.DeviceArrayFactory;
 
 record Floats() implements NumberType<Float> {
@@ -17,6 +19,11 @@ record Floats() implements NumberType<Float> {
         @Override
         public void set(int index, Float value) {
             array[index] = value;
+        }
+
+        @Override
+        public void addProduct(MatrixTile rows, MatrixTile columns, int from) {
+            rows.multiplyAdd(columns, array, from);
         }
 
         @Override
@@ -65,6 +72,16 @@ record Floats() implements NumberType<Float> {
     }
 
     @Override
+    public Float min(Float a, Float b) {
+        return Math.min(a, b);
+    }
+
+    @Override
+    public Float max(Float a, Float b) {
+        return Math.max(a, b);
+    }
+
+    @Override
     public boolean atMost(Float a, Float b) {
         return a <= b;
     }
@@ -91,7 +108,7 @@ record Floats() implements NumberType<Float> {
 
     @Override
     public Float get(DeviceArray array, long index) {
-        return ((FloatArray) array).get(index);
+        return array instanceof SmallFloatArray small ? small.get(index) : ((FloatArray) array).get(index);
     }
 
     @Override
@@ -101,7 +118,10 @@ record Floats() implements NumberType<Float> {
 
     @Override
     public Quad<Float> quad(DeviceArray array, long index) {
-        return quadOf(Float4.load((FloatArray) array, index));
+        return quadOf(
+                array instanceof SmallFloatArray small
+                        ? Float4.load(small, index)
+                        : Float4.load((FloatArray) array, index));
     }
 
     @Override

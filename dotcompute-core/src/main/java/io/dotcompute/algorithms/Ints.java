@@ -1,9 +1,11 @@
 package io.dotcompute.algorithms;
 
+import io.dotcompute.kernel.ByteArray;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.Int4;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LocalMemory;
+import io.dotcompute.kernel.MatrixTile;
 import io.dotcompute.launch.DeviceArrayFactory;
 import java.util.Arrays;
 
@@ -18,6 +20,11 @@ record Ints() implements NumberType<Integer> {
         @Override
         public void set(int index, Integer value) {
             array[index] = value;
+        }
+
+        @Override
+        public void addProduct(MatrixTile rows, MatrixTile columns, int from) {
+            rows.multiplyAdd(columns, array, from);
         }
     }
 
@@ -52,6 +59,16 @@ record Ints() implements NumberType<Integer> {
     }
 
     @Override
+    public Integer min(Integer a, Integer b) {
+        return Math.min(a, b);
+    }
+
+    @Override
+    public Integer max(Integer a, Integer b) {
+        return Math.max(a, b);
+    }
+
+    @Override
     public boolean atMost(Integer a, Integer b) {
         return a <= b;
     }
@@ -78,7 +95,7 @@ record Ints() implements NumberType<Integer> {
 
     @Override
     public Integer get(DeviceArray array, long index) {
-        return ((IntArray) array).get(index);
+        return array instanceof ByteArray bytes ? (int) bytes.get(index) : ((IntArray) array).get(index);
     }
 
     @Override
@@ -88,7 +105,9 @@ record Ints() implements NumberType<Integer> {
 
     @Override
     public Quad<Integer> quad(DeviceArray array, long index) {
-        return quadOf(Int4.load((IntArray) array, index));
+        return array instanceof ByteArray
+                ? NumberType.super.quad(array, index)
+                : quadOf(Int4.load((IntArray) array, index));
     }
 
     @Override

@@ -3,7 +3,10 @@ package io.dotcompute.algorithms;
 import io.dotcompute.device.DeviceLimits;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
+import io.dotcompute.launch.KernelLauncher;
+import io.dotcompute.launch.internal.Launcher;
 import io.dotcompute.launch.internal.kernel.PrivateKernel;
+import io.dotcompute.program.internal.DriverQuirks;
 
 /** One call of an algorithm: the scope that owns its scratch arrays, and the sizes to use there. */
 record Job(DeviceScope scope, Tuning tuning) {
@@ -13,6 +16,23 @@ record Job(DeviceScope scope, Tuning tuning) {
 
     Sizes.Tile tile(TuningTask task) {
         return (Sizes.Tile) tuning.sizes(task, scope.device());
+    }
+
+    Sizes.TensorTile tensorTile() {
+        return (Sizes.TensorTile) tuning.sizes(TuningTask.TENSOR_MATMUL, scope.device());
+    }
+
+    boolean usesMatrixTiles() {
+        return tuning.names(TuningTask.TENSOR_MATMUL) || hasTensorCores(scope);
+    }
+
+    static boolean hasTensorCores(KernelLauncher launcher) {
+        return new DriverQuirks(Launcher.of(launcher)
+                        .target()
+                        .primaryEngine()
+                        .resources()
+                        .context())
+                .hasTensorCores();
     }
 
     DeviceLimits limits() {

@@ -51,6 +51,16 @@ record Longs() implements NumberType<Long> {
     }
 
     @Override
+    public Long min(Long a, Long b) {
+        return Math.min(a, b);
+    }
+
+    @Override
+    public Long max(Long a, Long b) {
+        return Math.max(a, b);
+    }
+
+    @Override
     public boolean atMost(Long a, Long b) {
         return a <= b;
     }

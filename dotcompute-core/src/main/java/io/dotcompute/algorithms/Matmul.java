@@ -1,21 +1,25 @@
 package io.dotcompute.algorithms;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dotcompute.kernel.Constant;
 import io.dotcompute.kernel.DeviceArray;
-import io.dotcompute.kernel.SubGroup;
+import io.dotcompute.kernel.IntArray;
+import io.dotcompute.kernel.MatrixTile.Format;
 import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.launch.internal.kernel.PrivateKernel;
-import java.util.function.IntConsumer;
 
-/** A matrix product. Every result is a chain of fused multiply-adds in the order of its terms, whatever the tile. */
+/**
+ * A batch of matrix products. Except on tensor cores, every result is a chain of fused multiply-adds in the order of its
+ * terms, whatever the tile.
+ */
 final class Matmul {
     private static final PrivateKernel IN_TILES =
             PrivateKernel.of(Matmul.class, "inTiles").overwriting("c");
     private static final PrivateKernel IN_STRIPS =
             PrivateKernel.of(Matmul.class, "inStrips").overwriting("c");
-
-    /** Spreads the columns of the left tile over the banks of local memory. */
-    private static final int PADDING = 4;
+    private static final PrivateKernel ON_TENSOR_CORES =
+            PrivateKernel.of(Matmul.class, "onTensorCores").overwriting("c");
 
     /**
      * Pads the left matrix. Multiplied by the right one's padding of 0 it gives -0, the only term that leaves a sum of
@@ -23,170 +27,184 @@ final class Matmul {
      */
     private static final float NO_TERM = -0f;
 
-    /** @param wide 1 if {@code n} and {@code k} are multiples of 4 */
-    record Layout(Sizes.Tile tile, int m, int n, int k, int wide, int tilesAcross) {}
+    /** Each work-group makes one tile of one product. */
+    record Layout(Operand a, Operand b, Operand c, int tilesAcross, int tilesDown) {
+        static Layout of(Operand a, Operand b, int height, int width) {
+            return new Layout(
+                    a, b, Operand.of(a.lines(), b.lines(), true, true), (int) Job.divideUp(b.lines(), width), (int)
+                            Job.divideUp(a.lines(), height));
+        }
+
+        long groups(int products) {
+            return (long) products * tilesDown * tilesAcross;
+        }
+
+        int product() {
+            return WorkItem.groupId(0) / tilesAcross / tilesDown;
+        }
+
+        int top(int height) {
+            return (isFlat() ? WorkItem.groupId(0) : WorkItem.groupId(0) / tilesAcross) % tilesDown * height;
+        }
+
+        int side(int width) {
+            return (isFlat() ? WorkItem.groupId(0) / tilesDown : WorkItem.groupId(0)) % tilesAcross * width;
+        }
+
+        /** Neighbouring groups run along the shorter side, so that they find the larger operand's tile in the cache. */
+        private boolean isFlat() {
+            return a.lines() < b.lines();
+        }
+
+        <T extends Number> TiledProduct.Side<T> left(NumberType<T> type, DeviceArray array, int height) {
+            return new TiledProduct.Side<>(a, a.matrix(type, array, product(), type.of(NO_TERM)), top(height));
+        }
+
+        <T extends Number> TiledProduct.Side<T> right(NumberType<T> type, DeviceArray array, int width) {
+            return new TiledProduct.Side<>(b, b.matrix(type, array, product(), type.zero()), side(width));
+        }
+
+        <T extends Number> void store(NumberType<T> type, TileSums<T> sums, DeviceArray array) {
+            Matrix<T> result = c.matrix(type, array, product(), type.zero());
+            for (int row = 0; row < sums.rows(); row++) {
+                for (int column = 0; column < sums.columns(); column += 4) {
+                    result.setQuad(sums.row(row), sums.column(column), sums.quad(row, column));
+                }
+            }
+        }
+    }
 
     private Matmul() {}
 
-    static void run(Job job, NumberType<?> type, Object a, Object b, Object c, int m, int n, int k) {
-        Arguments.requireAtLeast("m", m, 0);
-        Arguments.requireAtLeast("n", n, 0);
-        Arguments.requireAtLeast("k", k, 0);
-        Matvec.requireSides(m, n, k);
-        Arguments.requireLength("a", a, (long) m * k, "m = " + m + " rows of k = " + k);
-        Arguments.requireLength("b", b, (long) k * n, "k = " + k + " rows of n = " + n);
-        Arguments.requireLength("c", c, (long) m * n, "m = " + m + " rows of n = " + n);
+    /** @param type that of the sums */
+    static void run(Job job, NumberType<?> type, Object a, Object b, Object c, MatrixShape shape) {
+        requireNonNull(shape, "The shape is null");
+        int products = shape.products;
+        boolean aBatched = holdsBatch("a", a, products, "m", shape.m, "k", shape.k);
+        boolean bBatched = holdsBatch("b", b, products, "k", shape.k, "n", shape.n);
+        requireMatrices("c", c, products, "m", shape.m, "n", shape.n);
         Arguments.requireDisjoint("c", c, "a", a);
         Arguments.requireDisjoint("c", c, "b", b);
-        if (m == 0 || n == 0) {
+        if (Arguments.length("c", c) == 0) {
             return;
         }
+        Operand left = Operand.of(shape.m, shape.k, !shape.aTransposed, aBatched);
+        Operand right = Operand.of(shape.n, shape.k, shape.bTransposed, bBatched);
+        Format format = PackedOperand.formatOf(a);
+        if (format != null && format == PackedOperand.formatOf(b) && job.usesMatrixTiles()) {
+            PackedOperand rows = PackedOperand.of(job, left, a, products);
+            PackedOperand columns = PackedOperand.of(job, right, b, products);
+            Sizes.TensorTile tile = job.tensorTile();
+            Layout layout = Layout.of(rows.operand(), columns.operand(), tile.height(), tile.width());
+            job.launch(
+                    ON_TENSOR_CORES,
+                    tile,
+                    layout.groups(products),
+                    type,
+                    format.ordinal(),
+                    tile,
+                    layout,
+                    rows.words(),
+                    columns.words(),
+                    c);
+        } else {
+            Sizes.Tile tile = tileFor(job, type, left, right, products);
+            Layout layout = Layout.of(left, right, tile.height(), tile.width());
+            job.launch(
+                    tile.items() == 1 ? IN_STRIPS : IN_TILES,
+                    tile,
+                    layout.groups(products),
+                    type,
+                    tile,
+                    layout,
+                    a,
+                    b,
+                    c);
+        }
+    }
+
+    /** False if the array holds one matrix for all the products. */
+    private static boolean holdsBatch(
+            String name, Object array, int products, String down, int rows, String across, int columns) {
+        if (Arguments.length(name, array) == (long) rows * columns) {
+            return false;
+        }
+        requireMatrices(name, array, products, down, rows, across, columns);
+        return true;
+    }
+
+    private static void requireMatrices(
+            String name, Object array, int count, String down, int rows, String across, int columns) {
+        long each = (long) rows * columns;
+        Arguments.requireLength(
+                name,
+                array,
+                count > 0 && each > Long.MAX_VALUE / count ? Long.MAX_VALUE : count * each,
+                (count == 1 ? "" : count + " times ") + down + " = " + rows + " rows of " + across + " = " + columns);
+    }
+
+    static Sizes.Tile tileFor(Job job, NumberType<?> type, Operand a, Operand b, int products) {
         Sizes.Tile tile = job.tile(TuningTask.MATMUL);
-        boolean narrow = 2L * m <= (long) tile.down() * tile.rows() || 2L * n <= (long) tile.across() * tile.columns();
-        if (narrow
-                || tiles(tile, m, n) < job.limits().computeUnits()
-                || (type.bytes() > Float.BYTES && tile.items() > 1)) {
-            tile = job.tile(TuningTask.SMALL_MATMUL);
-        }
-        Layout layout = new Layout(tile, m, n, k, n % 4 == 0 && k % 4 == 0 ? 1 : 0, (int) tiles(tile, 1, n));
-        job.launch(tile.items() == 1 ? IN_STRIPS : IN_TILES, tile, tiles(tile, m, n), type, layout, a, b, c);
+        boolean narrow = 2L * a.lines() <= tile.height() || 2L * b.lines() <= tile.width();
+        boolean few = Layout.of(a, b, tile.height(), tile.width()).groups(products)
+                < job.limits().computeUnits();
+        return narrow || few || (type.bytes() > Float.BYTES && tile.items() > 1)
+                ? job.tile(TuningTask.SMALL_MATMUL)
+                : tile;
     }
 
-    private static long tiles(Sizes.Tile tile, int m, int n) {
-        return Job.divideUp(m, (long) tile.down() * tile.rows())
-                * Job.divideUp(n, (long) tile.across() * tile.columns());
-    }
-
-    /**
-     * For a GPU. While the group multiplies one pair of tiles from local memory, it fetches the next pair into registers,
-     * and then puts them in the other half of that memory: one barrier for each pair.
-     */
     static <T extends Number> void inTiles(
-            NumberType<T> type, Layout layout, DeviceArray a, DeviceArray b, DeviceArray c) {
-        int down = Constant.of(layout.tile.down());
-        int across = Constant.of(layout.tile.across());
-        int rows = Constant.of(layout.tile.rows());
-        int columns = Constant.of(layout.tile.columns());
-        int depth = Constant.of(layout.tile.depth());
-        boolean wide = Constant.of(layout.wide) == 1;
-        int items = down * across;
-        int item = Group.item(items);
-        int height = down * rows;
-        int width = across * columns;
-        int leftStride = height + PADDING;
-        int leftQuads = height * depth / (4 * items);
-        int rightQuads = width * depth / (4 * items);
-        int top = WorkItem.groupId(0) / layout.tilesAcross * height;
-        int side = WorkItem.groupId(0) % layout.tilesAcross * width;
+            NumberType<T> type, Sizes.Tile tile, Layout layout, DeviceArray a, DeviceArray b, DeviceArray c) {
+        TiledProduct.Side<T> left = layout.left(type, a, Constant.of(tile.down()) * Constant.of(tile.rows()));
+        TiledProduct.Side<T> right = layout.right(type, b, Constant.of(tile.across()) * Constant.of(tile.columns()));
+        layout.store(type, TiledProduct.multiply(tile, left, right, type::multiplyAdd), c);
+    }
 
-        // A sub-group covers 8 by 4 items, paired so that NVIDIA GPUs serve its wide reads in half the usual time.
-        boolean paired = across >= 8 && down >= 4;
-        int patch = item / SubGroup.SIZE;
-        int patchesAcross = Math.max(1, across / 8);
-        int x = (paired ? patch % patchesAcross * 8 + ((item >> 1) & 7) : item) & (across - 1);
-        int y = (paired ? patch / patchesAcross * 4 + ((item >> 3) & 2) + (item & 1) : item / across) & (down - 1);
-
-        Matrix<T> leftMatrix = new Matrix<>(type, a, layout.m, layout.k, wide, type.of(NO_TERM));
-        Matrix<T> rightMatrix = new Matrix<>(type, b, layout.k, layout.n, wide, type.zero());
-        // The left tile is stored transposed, so that both are read four numbers at a time.
-        KernelArray<T> left = type.local(2 * depth * leftStride);
-        KernelArray<T> right = type.local(2 * depth * width);
-        KernelArray<T> nextLeft = type.registers(4 * leftQuads);
-        KernelArray<T> nextRight = type.registers(4 * rightQuads);
-        KernelArray<T> ownLeft = type.registers(2 * rows);
-        KernelArray<T> ownRight = type.registers(2 * columns);
-        KernelArray<T> sums = type.registers(rows * columns);
-
-        IntConsumer fetch = from -> {
-            for (int quad = 0; quad < leftQuads; quad++) {
-                int at = 4 * (quad * items + item);
-                nextLeft.setQuad(4 * quad, leftMatrix.quad(top + at / depth, from + at % depth));
-            }
-            for (int quad = 0; quad < rightQuads; quad++) {
-                int at = 4 * (quad * items + item);
-                nextRight.setQuad(4 * quad, rightMatrix.quad(from + at / width, side + at % width));
-            }
-        };
-        IntConsumer stash = half -> {
-            for (int slot = 0; slot < 4 * leftQuads; slot++) {
-                int quad = slot / 4 * items + item;
-                int term = quad % (depth / 4) * 4 + slot % 4;
-                left.set((half * depth + term) * leftStride + quad / (depth / 4), nextLeft.get(slot));
-            }
-            for (int quad = 0; quad < rightQuads; quad++) {
-                right.setQuad(half * depth * width + 4 * (quad * items + item), nextRight.quad(4 * quad));
-            }
-            WorkItem.barrier();
-        };
-
-        fetch.accept(0);
-        stash.accept(0);
-        for (int from = 0; from < layout.k; from += depth) {
-            int half = (from / depth) & 1;
-            fetch.accept(from + depth);
-            for (int term = 0; term < depth; term++) {
-                // Terms alternate between two sets of registers, so one can be read while the other is in use.
-                int ofLeft = (term & 1) * rows;
-                int ofRight = (term & 1) * columns;
-                for (int row = 0; row < rows; row += 4) {
-                    ownLeft.setQuad(ofLeft + row, left.quad((half * depth + term) * leftStride + row * down + 4 * y));
-                }
-                for (int column = 0; column < columns; column += 4) {
-                    ownRight.setQuad(
-                            ofRight + column, right.quad((half * depth + term) * width + column * across + 4 * x));
-                }
-                for (int row = 0; row < rows; row++) {
-                    for (int column = 0; column < columns; column++) {
-                        int at = row * columns + column;
-                        sums.set(
-                                at,
-                                type.multiplyAdd(
-                                        ownLeft.get(ofLeft + row), ownRight.get(ofRight + column), sums.get(at)));
-                    }
-                }
-            }
-            stash.accept(1 - half);
-        }
-
-        Matrix<T> result = new Matrix<>(type, c, layout.m, layout.n, wide, type.zero());
-        for (int row = 0; row < rows; row++) {
-            for (int column = 0; column < columns; column += 4) {
-                result.setQuad(
-                        top + (row & -4) * down + 4 * y + (row & 3),
-                        side + column * across + 4 * x,
-                        sums.quad(row * columns + column));
-            }
-        }
+    static <T extends Number> void onTensorCores(
+            NumberType<T> type,
+            int format,
+            Sizes.TensorTile tile,
+            Layout layout,
+            IntArray a,
+            IntArray b,
+            DeviceArray c) {
+        TiledProduct.Side<Integer> left = layout.left(NumberType.INT, a, tile.height());
+        TiledProduct.Side<Integer> right = layout.right(NumberType.INT, b, tile.width());
+        layout.store(type, TensorProduct.multiply(type, Constant.of(format), tile, left, right), c);
     }
 
     /** For a group of one item. The innermost loop runs along a row, where a CPU can use its vector instructions. */
     static <T extends Number> void inStrips(
-            NumberType<T> type, Layout layout, DeviceArray a, DeviceArray b, DeviceArray c) {
-        int rows = Constant.of(layout.tile.rows());
-        int columns = Constant.of(layout.tile.columns());
-        int depth = Constant.of(layout.tile.depth());
-        int top = WorkItem.groupId(0) / layout.tilesAcross * rows;
-        int side = WorkItem.groupId(0) % layout.tilesAcross * columns;
+            NumberType<T> type, Sizes.Tile tile, Layout layout, DeviceArray a, DeviceArray b, DeviceArray c) {
+        int rows = Constant.of(tile.rows());
+        int columns = Constant.of(tile.columns());
+        int depth = Constant.of(tile.depth());
+        int top = layout.top(rows);
+        int side = layout.side(columns);
+        int product = layout.product();
+        int m = layout.a.lines();
+        int n = layout.b.lines();
+        int k = layout.a.terms();
         KernelArray<T> sums = type.local(rows * columns);
         KernelArray<T> right = type.local(depth * columns);
         KernelArray<T> left = type.registers(depth);
-        int width = Math.min(columns, layout.n - side);
-        int height = Math.min(rows, layout.m - top);
-        for (int from = 0; from < layout.k; from += depth) {
+        int width = Math.min(columns, n - side);
+        int height = Math.min(rows, m - top);
+        for (int from = 0; from < k; from += depth) {
             for (int term = 0; term < depth; term++) {
                 for (int column = 0; column < width; column++) {
-                    boolean inside = from + term < layout.k && side + column < layout.n;
+                    boolean inside = from + term < k && side + column < n;
                     right.set(
                             term * columns + column,
-                            inside ? type.get(b, (long) (from + term) * layout.n + (side + column)) : type.zero());
+                            inside ? type.get(b, layout.b.indexOf(product, side + column, from + term)) : type.zero());
                 }
             }
             for (int row = 0; row < height; row++) {
                 for (int term = 0; term < depth; term++) {
-                    boolean inside = from + term < layout.k && top + row < layout.m;
+                    boolean inside = from + term < k && top + row < m;
                     left.set(
                             term,
-                            inside ? type.get(a, (long) (top + row) * layout.k + (from + term)) : type.of(NO_TERM));
+                            inside ? type.get(a, layout.a.indexOf(product, top + row, from + term)) : type.of(NO_TERM));
                 }
                 for (int column = 0; column < width; column++) {
                     T sum = sums.get(row * columns + column);
@@ -197,9 +215,9 @@ final class Matmul {
                 }
             }
         }
-        for (int row = 0; row < rows && top + row < layout.m; row++) {
-            for (int column = 0; column < columns && side + column < layout.n; column++) {
-                type.set(c, (long) (top + row) * layout.n + (side + column), sums.get(row * columns + column));
+        for (int row = 0; row < rows && top + row < m; row++) {
+            for (int column = 0; column < columns && side + column < n; column++) {
+                type.set(c, layout.c.indexOf(product, top + row, side + column), sums.get(row * columns + column));
             }
         }
     }

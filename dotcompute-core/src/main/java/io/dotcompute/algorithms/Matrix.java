@@ -5,11 +5,13 @@ import io.dotcompute.kernel.DeviceArray;
 /**
  * A kernel's view of a row-major matrix, four columns at a time. Outside the matrix it reads {@code outside} and writes nothing.
  *
+ * @param first the index of its first element
  * @param wide whether every row starts at a multiple of 4, which must be a constant
  */
-record Matrix<T extends Number>(NumberType<T> type, DeviceArray array, int rows, int columns, boolean wide, T outside) {
+record Matrix<T extends Number>(
+        NumberType<T> type, DeviceArray array, long first, int rows, int columns, boolean wide, T outside) {
     Quad<T> quad(int row, int column) {
-        long start = (long) row * columns;
+        long start = first + (long) row * columns;
         if (wide) {
             return row < rows && column < columns - 3 ? type.quad(array, start + column) : Quad.of(part -> outside);
         }
@@ -18,7 +20,7 @@ record Matrix<T extends Number>(NumberType<T> type, DeviceArray array, int rows,
     }
 
     void setQuad(int row, int column, Quad<T> values) {
-        long start = (long) row * columns;
+        long start = first + (long) row * columns;
         if (!wide) {
             values.forEach((value, part) -> {
                 if (row < rows && column < columns - part) {

@@ -69,8 +69,8 @@ final class Matvec {
         int items = Constant.of(layout.walk.items());
         int perItem = Constant.of(layout.walk.perItem());
         boolean wide = Constant.of(layout.wide) == 1;
-        Matrix<T> a = new Matrix<>(type, matrix, layout.rows, layout.columns, wide, type.zero());
-        Matrix<T> x = new Matrix<>(type, vector, 1, layout.columns, wide, type.zero());
+        Matrix<T> a = new Matrix<>(type, matrix, 0, layout.rows, layout.columns, wide, type.zero());
+        Matrix<T> x = new Matrix<>(type, vector, 0, 1, layout.columns, wide, type.zero());
         KernelArray<T> sums = type.local(items);
         KernelArray<T> held = type.registers(perItem);
         KernelArray<T> factors = type.registers(perItem);

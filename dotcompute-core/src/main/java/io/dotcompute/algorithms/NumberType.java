@@ -29,6 +29,10 @@ interface NumberType<T extends Number> {
     /** {@code a * b + c}, rounded once. */
     T multiplyAdd(T a, T b, T c);
 
+    T min(T a, T b);
+
+    T max(T a, T b);
+
     boolean atMost(T a, T b);
 
     boolean isNaN(T value);
@@ -40,6 +44,7 @@ interface NumberType<T extends Number> {
 
     long length(DeviceArray array);
 
+    /** This and {@link #quad} also widen: small floats to float, and bytes to int. */
     T get(DeviceArray array, long index);
 
     void set(DeviceArray array, long index, T value);

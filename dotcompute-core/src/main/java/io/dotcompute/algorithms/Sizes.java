@@ -1,5 +1,8 @@
 package io.dotcompute.algorithms;
 
+import io.dotcompute.kernel.MatrixTile;
+import io.dotcompute.kernel.SubGroup;
+
 /** How one kernel divides its work. Every size is a power of two. */
 sealed interface Sizes {
     int MAX_ITEMS = 256;
@@ -49,9 +52,50 @@ sealed interface Sizes {
             return down * across;
         }
 
+        int height() {
+            return down * rows;
+        }
+
+        int width() {
+            return across * columns;
+        }
+
         @Override
         public String toString() {
             return down + "x" + across + "x" + rows + "x" + columns + "x" + depth;
+        }
+    }
+
+    /**
+     * For a product on tensor cores. Each sub-group sums {@code rows} by {@code columns} matrix tiles.
+     *
+     * @param down the sub-groups of a group along the result's rows
+     * @param across those along its columns
+     */
+    record TensorTile(int down, int across, int rows, int columns) implements Sizes {
+        public TensorTile {
+            check("sub-groups down", down, 1, MAX_ITEMS / SubGroup.SIZE);
+            check("sub-groups across", across, 1, MAX_ITEMS / SubGroup.SIZE / down);
+            check("rows per sub-group", rows, across, 8);
+            check("columns per sub-group", columns, down, 8);
+        }
+
+        @Override
+        public int items() {
+            return down * across * SubGroup.SIZE;
+        }
+
+        int height() {
+            return down * rows * MatrixTile.ROWS;
+        }
+
+        int width() {
+            return across * columns * MatrixTile.ROWS;
+        }
+
+        @Override
+        public String toString() {
+            return down + "x" + across + "x" + rows + "x" + columns;
         }
     }
 

@@ -52,6 +52,9 @@ final class Tuner {
         boolean gpu = TuningTask.isGpuLike(compute.device());
         Tuning tuning = Tuning.defaults();
         for (TuningTask task : tasks) {
+            if (task == TuningTask.TENSOR_MATMUL && !Job.hasTensorCores(compute)) {
+                continue;
+            }
             Tuning soFar = tuning;
             tuning = compute.callInScope(owner -> {
                 Trial trial =

@@ -81,6 +81,10 @@ public final class Tuning {
         return new Tuning(changed);
     }
 
+    boolean names(TuningTask task) {
+        return chosen.containsKey(task);
+    }
+
     Sizes sizes(TuningTask task, Device device) {
         return chosen.getOrDefault(task, requireNonNull((TuningTask.isGpuLike(device) ? ON_GPU : ON_CPU).get(task)));
     }

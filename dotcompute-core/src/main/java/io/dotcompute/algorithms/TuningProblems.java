@@ -1,11 +1,13 @@
 package io.dotcompute.algorithms;
 
 import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.launch.DeviceScope;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
@@ -44,8 +46,9 @@ final class TuningProblems {
             case SORT -> sort();
             case TOP_K -> topK();
             case MATVEC -> matvec();
-            case MATMUL -> matmul(1 << ((scale - 2) / 2), 1 << ((scale - 2) / 2));
-            case SMALL_MATMUL -> matmul(1 << (scale / 2), 32);
+            case MATMUL, TENSOR_MATMUL ->
+                matmul(1 << ((scale - 2) / 2), 1 << ((scale - 2) / 2), task == TuningTask.TENSOR_MATMUL);
+            case SMALL_MATMUL -> matmul(1 << (scale / 2), 32, false);
         };
     }
 
@@ -145,7 +148,7 @@ final class TuningProblems {
     }
 
     /** Checks the product by multiplying it with a random vector, which costs far less than recomputing it. */
-    private Tuner.Trial matmul(int side, int n) {
+    private Tuner.Trial matmul(int side, int n, boolean inHalf) {
         float[] left = smallIntegers(side * side);
         float[] right = smallIntegers(side * n);
         float[] probe = smallIntegers(n);
@@ -153,13 +156,22 @@ final class TuningProblems {
             probe[i] = probe[i] == 0 ? 3 : probe[i];
         }
         float[] expected = times(left, times(right, probe));
-        FloatArray a = owner.upload(left);
-        FloatArray b = owner.upload(right);
         FloatArray c = owner.floats((long) side * n);
+        MatrixShape shape = MatrixShape.of(side, n, side);
+        Consumer<Algorithms> run;
+        if (inHalf) {
+            HalfArray a = owner.uploadHalves(left);
+            HalfArray b = owner.uploadHalves(right);
+            run = algorithms -> algorithms.matmul(a, b, c, shape);
+        } else {
+            FloatArray a = owner.upload(left);
+            FloatArray b = owner.upload(right);
+            run = algorithms -> algorithms.matmul(a, b, c, shape);
+        }
         return new Tuner.Trial(
-                side + " by " + side + " floats times " + side + " by " + n,
+                side + " by " + side + (inHalf ? " halves times " : " floats times ") + side + " by " + n,
                 () -> c.fill(Float.NaN),
-                algorithms -> algorithms.matmul(a, b, c, side, n, side),
+                run,
                 () -> Arrays.equals(times(c.download(), probe), expected));
     }
 

@@ -19,7 +19,9 @@ enum TuningTask {
             "16x8x8x16x8 16x16x8x8x8 16x16x8x8x16 8x16x16x8x8 16x16x8x16x8 16x16x16x8x8 8x16x8x8x8",
             "1x1x8x256x4 1x1x4x256x4 1x1x16x128x4 1x1x8x64x4"),
     /** Products in double, and those too small or narrow to fill the device with the large tile. */
-    SMALL_MATMUL("16x16x4x4x16 8x16x8x4x8 8x8x4x4x8", "1x1x8x64x4 1x1x4x64x4 1x1x8x256x4");
+    SMALL_MATMUL("16x16x4x4x16 8x16x8x4x8 8x8x4x4x8", "1x1x8x64x4 1x1x4x64x4 1x1x8x256x4"),
+    /** A device without tensor cores uses these sizes, and emulates the cores, only if its tuning names them. */
+    TENSOR_MATMUL("2x2x4x4 2x4x4x4 4x2x4x4 2x4x4x2 4x2x2x4 2x2x4x2 2x2x2x4", "2x2x2x2");
 
     private static final int GPU_LOCAL_BYTES = 32 * 1024;
 
@@ -50,7 +52,7 @@ enum TuningTask {
     }
 
     Sizes parse(String text) {
-        int count = this == MATMUL || this == SMALL_MATMUL ? 5 : 3;
+        int count = this == MATMUL || this == SMALL_MATMUL ? 5 : this == TENSOR_MATMUL ? 4 : 3;
         if (!text.matches("\\d{1,6}(x\\d{1,6}){" + (count - 1) + "}")) {
             throw new IllegalArgumentException("it needs " + count + " numbers joined by x");
         }
@@ -61,6 +63,10 @@ enum TuningTask {
         if (this == SORT && n[0] > 1 && n[0] < SubGroup.SIZE) {
             throw new IllegalArgumentException("the items must be 1, or at least " + SubGroup.SIZE);
         }
-        return count == 5 ? new Sizes.Tile(n[0], n[1], n[2], n[3], n[4]) : new Sizes.Walk(n[0], n[1], n[2]);
+        return switch (count) {
+            case 5 -> new Sizes.Tile(n[0], n[1], n[2], n[3], n[4]);
+            case 4 -> new Sizes.TensorTile(n[0], n[1], n[2], n[3]);
+            default -> new Sizes.Walk(n[0], n[1], n[2]);
+        };
     }
 }

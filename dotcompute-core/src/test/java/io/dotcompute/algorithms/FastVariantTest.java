@@ -3,8 +3,10 @@ package io.dotcompute.algorithms;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
+import io.dotcompute.kernel.ShortArray;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernels;
 import io.dotcompute.translate.internal.KernelCall;
@@ -13,6 +15,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Plans launches as a large GPU would get them, without running any: each must be proven free of checks. */
@@ -80,21 +83,142 @@ class FastVariantTest {
                 .candidates(true)
                 .subList(0, side == 4096 ? TuningTask.MATMUL.candidates(true).size() : 1)) {
             Sizes.Tile tile = (Sizes.Tile) sizes;
-            int across = (int) Job.divideUp(side, (long) tile.across() * tile.columns());
-            int down = (int) Job.divideUp(side, (long) tile.down() * tile.rows());
-            long area = (long) side * side;
-            Matmul.Layout product = new Matmul.Layout(tile, side, side, side, wide, across);
-            expectFast(
-                    Matmul.class,
-                    "inTiles",
-                    tile,
-                    down * across,
-                    NumberType.FLOAT,
-                    product,
-                    floats(area),
-                    floats(area),
-                    floats(area));
+            Operand byLine = Operand.of(side, side, true, false);
+            Operand byTerm = Operand.of(side, side, false, false);
+            expectFastProduct(tile, byLine, byTerm, 1);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1001, 4096})
+    void transposedAndBatchedProducts(int side) {
+        Sizes.Tile tile = (Sizes.Tile) TuningTask.MATMUL.candidates(true).get(0);
+        expectFastProduct(tile, Operand.of(side, side, false, true), Operand.of(side, side, true, true), 3);
+    }
+
+    private static void expectFastProduct(Sizes.Tile tile, Operand a, Operand b, int products) {
+        Matmul.Layout layout = Matmul.Layout.of(a, b, tile.height(), tile.width());
+        FloatArray[] arrays = Stream.generate(() -> floats((long) products * a.lines() * a.terms()))
+                .limit(3)
+                .toArray(FloatArray[]::new);
+        expectFast(
+                Matmul.class,
+                "inTiles",
+                tile,
+                (int) layout.groups(products),
+                NumberType.FLOAT,
+                tile,
+                layout,
+                arrays[0],
+                arrays[1],
+                arrays[2]);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1001, 4096})
+    void productsOnTensorCores(int side) {
+        Sizes.TensorTile tile =
+                (Sizes.TensorTile) TuningTask.TENSOR_MATMUL.candidates(true).get(0);
+        int quads = (int) Job.divideUp(side, 8);
+        Operand packed = Operand.of(side, 4 * quads, true, false);
+        Matmul.Layout layout = Matmul.Layout.of(packed, packed, tile.height(), tile.width());
+        long words = 4L * side * quads;
+        long area = (long) side * side;
+        expectFast(
+                Matmul.class,
+                "onTensorCores",
+                tile,
+                (int) layout.groups(1),
+                NumberType.FLOAT,
+                0,
+                tile,
+                layout,
+                ints(words),
+                ints(words),
+                floats(area));
+        expectFast(
+                PackedOperand.class,
+                "pack",
+                new Sizes.Walk(1, 4, 1),
+                side * quads,
+                Operand.of(side, side, false, false),
+                quads,
+                array(ShortArray.class, area),
+                ints(words));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void nearestRows(NearestQuery.Metric metric) {
+        int count = 1_000_001;
+        int queries = 255;
+        int blocks = (int) Job.divideUp(count, NearestRows.BLOCK);
+        int masked = metric == NearestQuery.Metric.DOT_PRODUCT ? 0 : 1;
+        NearestRows.Search search = new NearestRows.Search(
+                Operand.of(queries, 768, true, false),
+                Operand.of(count, 768, true, false),
+                blocks,
+                metric.ordinal(),
+                masked);
+        NearestRows.Masks masks = new NearestRows.Masks(new int[queries], new long[masked * blocks]);
+        FloatArray vectors = floats(queries * 768L);
+        HalfArray rows = array(HalfArray.class, count * 768L);
+        IntArray best = ints((long) queries * blocks);
+        Sizes.Walk walk = walk(TuningTask.MATVEC);
+        expectFast(RowScores.class, "blocks", walk, GROUPS, walk, search, masks, vectors, rows, best);
+        expectFast(
+                RowScores.class,
+                "rows",
+                walk,
+                GROUPS,
+                walk,
+                search,
+                masks,
+                vectors,
+                rows,
+                ints(queries * 16L),
+                16,
+                array(LongArray.class, queries * 16L * NearestRows.BLOCK));
+        expectFast(RowScores.class, "squares", walk, GROUPS, walk, search.rows(), blocks, rows, floats(count));
+
+        Sizes.Tile tile = (Sizes.Tile) TuningTask.MATMUL.candidates(true).get(0);
+        Matmul.Layout layout = Matmul.Layout.of(search.queries(), search.rows(), tile.height(), tile.width());
+        expectFast(
+                BlockScores.class,
+                "ordinary",
+                tile,
+                (int) layout.groups(1),
+                tile,
+                layout,
+                search,
+                masks,
+                vectors,
+                floats(rows.length()),
+                floats(count),
+                best);
+
+        Sizes.TensorTile tensor =
+                (Sizes.TensorTile) TuningTask.TENSOR_MATMUL.candidates(true).get(0);
+        Matmul.Layout packed = Matmul.Layout.of(
+                Operand.of(queries, 384, true, false),
+                Operand.of(count, 384, true, false),
+                tensor.height(),
+                tensor.width());
+        expectFast(
+                BlockScores.class,
+                "onTensorCores",
+                tensor,
+                (int) packed.groups(1),
+                0,
+                tensor,
+                packed,
+                search,
+                masks,
+                ints(queries * 384L),
+                ints(count * 384L),
+                new float[queries],
+                floats(count),
+                best);
     }
 
     private static void expectFast(Class<?> owner, String name, Partition partition, Object... arguments) {

@@ -37,7 +37,9 @@ enum Target {
             return tuning;
         }
         for (TuningTask task : TuningTask.values()) {
-            tuning = tuning.with(task, task.candidates(!isGpu()).get(0));
+            if (task != TuningTask.TENSOR_MATMUL) {
+                tuning = tuning.with(task, task.candidates(!isGpu()).get(0));
+            }
         }
         return runtime == Runtimes.OPENCL && !isGpu()
                 ? tuning.with(TuningTask.SORT, TuningTask.SORT.parse(SMALL_GPU_SORT))

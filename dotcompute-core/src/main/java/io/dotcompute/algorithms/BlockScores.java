@@ -1,0 +1,183 @@
+package io.dotcompute.algorithms;
+
+import io.dotcompute.algorithms.NearestQuery.Metric;
+import io.dotcompute.algorithms.NearestRows.Masks;
+import io.dotcompute.algorithms.NearestRows.Search;
+import io.dotcompute.kernel.Atomics;
+import io.dotcompute.kernel.Constant;
+import io.dotcompute.kernel.DeviceArray;
+import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.IntArray;
+import io.dotcompute.kernel.MatrixTile.Format;
+import io.dotcompute.kernel.SmallFloatArray;
+import io.dotcompute.launch.DeviceScope;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
+import java.util.Arrays;
+
+/** The best score in each block of rows for many queries, from a matrix product whose sums never leave the registers. */
+final class BlockScores {
+    private static final PrivateKernel ORDINARY = PrivateKernel.of(BlockScores.class, "ordinary");
+    private static final PrivateKernel ON_TENSOR_CORES = PrivateKernel.of(BlockScores.class, "onTensorCores");
+
+    /** With fewer queries, most of a tile would be padding, and reading the rows for each costs less. */
+    private static final int LEAST_QUERIES = 5;
+
+    /** On tensor cores even a tile of padding takes about as long as reading its rows. */
+    private static final int LEAST_QUERIES_ON_TENSOR_CORES = 2;
+
+    /** Where a query's largest term is put before it is rounded: just under the top of a half's range. */
+    private static final int LARGEST_EXPONENT = 14;
+
+    private interface Scorer {
+        float score(int query, int row, float sum);
+    }
+
+    private BlockScores() {}
+
+    /** As {@link RowScores#ofBlocks}. Does nothing, and returns false, where that would be faster. */
+    static boolean inTiles(
+            Job job, Search search, Masks masks, float[] queries, FloatArray uploaded, Object rows, IntArray best) {
+        int count = search.queries().lines();
+        Format format = PackedOperand.formatOf(rows);
+        if (format != null
+                && count >= LEAST_QUERIES_ON_TENSOR_CORES
+                && PackedOperand.isInPlace(search.rows(), rows)
+                && job.usesMatrixTiles()) {
+            float[] scales = scalesOf(queries, count);
+            PackedOperand a =
+                    PackedOperand.of(job, search.queries(), rounded(job.scope(), format, uploaded, scales), 1);
+            PackedOperand b = PackedOperand.of(job, search.rows(), rows, 1);
+            FloatArray squares = squaresUnless(search.metric() == Metric.DOT_PRODUCT.ordinal(), job, search, rows);
+            Sizes.TensorTile tile = job.tensorTile();
+            Matmul.Layout layout = Matmul.Layout.of(a.operand(), b.operand(), tile.height(), tile.width());
+            job.launch(
+                    ON_TENSOR_CORES,
+                    tile,
+                    layout.groups(1),
+                    format.ordinal(),
+                    tile,
+                    layout,
+                    search,
+                    masks,
+                    a.words(),
+                    b.words(),
+                    scales,
+                    squares,
+                    best);
+            return true;
+        }
+        Sizes.Tile tile = Matmul.tileFor(job, NumberType.FLOAT, search.queries(), search.rows(), 1);
+        if (count < LEAST_QUERIES || tile.items() == 1) {
+            return false;
+        }
+        FloatArray squares = squaresUnless(search.metric() != Metric.COSINE.ordinal(), job, search, rows);
+        Matmul.Layout layout = Matmul.Layout.of(search.queries(), search.rows(), tile.height(), tile.width());
+        job.launch(ORDINARY, tile, layout.groups(1), tile, layout, search, masks, uploaded, rows, squares, best);
+        return true;
+    }
+
+    private static FloatArray squaresUnless(boolean unused, Job job, Search search, Object rows) {
+        return unused ? job.scope().floats(0) : RowScores.squaresOf(job, search, rows);
+    }
+
+    /** For each query, a power of two that keeps its terms within a half's range. It leaves the order of the rows as it is. */
+    private static float[] scalesOf(float[] queries, int count) {
+        int dimensions = queries.length / count;
+        float[] scales = new float[count];
+        for (int query = 0; query < count; query++) {
+            int largest = 0;
+            for (int i = query * dimensions; i < (query + 1) * dimensions; i++) {
+                largest = Math.max(largest, Float.floatToRawIntBits(queries[i]) & Integer.MAX_VALUE);
+            }
+            int exponent = LARGEST_EXPONENT - Math.getExponent(Float.intBitsToFloat(largest));
+            scales[query] = Math.scalb(1f, Math.min(exponent, Float.MAX_EXPONENT - 1));
+        }
+        return scales;
+    }
+
+    private static SmallFloatArray rounded(DeviceScope scope, Format format, FloatArray queries, float[] scales) {
+        SmallFloatArray result =
+                format == Format.HALF ? scope.halves(queries.length()) : scope.bfloat16s(queries.length());
+        int dimensions = (int) queries.length() / scales.length;
+        // A bfloat16 has a float's range, and scaling up could make its sums overflow.
+        if (format == Format.BFLOAT16) {
+            Arrays.fill(scales, 1);
+        }
+        scope.forEach((int) queries.length(), i -> result.set(i, queries.get(i) * scales[i / dimensions]));
+        return result;
+    }
+
+    static void ordinary(
+            Sizes.Tile tile,
+            Matmul.Layout layout,
+            Search search,
+            Masks masks,
+            FloatArray queries,
+            DeviceArray rows,
+            FloatArray squares,
+            IntArray best) {
+        TileSums<Float> sums = TiledProduct.multiply(
+                tile,
+                layout.left(NumberType.FLOAT, queries, tile.height()),
+                layout.right(NumberType.FLOAT, rows, tile.width()),
+                RowScores.stepOf(search));
+        keepBest(
+                search,
+                masks,
+                sums,
+                best,
+                (query, row, sum) -> search.isBy(Metric.COSINE) ? RowScores.cosine(sum, squares.get(row)) : sum);
+    }
+
+    @SuppressWarnings("TooManyParameters")
+    static void onTensorCores(
+            int format,
+            Sizes.TensorTile tile,
+            Matmul.Layout layout,
+            Search search,
+            Masks masks,
+            IntArray queries,
+            IntArray rows,
+            float[] scales,
+            FloatArray squares,
+            IntArray best) {
+        TileSums<Float> sums = TensorProduct.multiply(
+                NumberType.FLOAT,
+                Constant.of(format),
+                tile,
+                layout.left(NumberType.INT, queries, tile.height()),
+                layout.right(NumberType.INT, rows, tile.width()));
+        keepBest(search, masks, sums, best, (query, row, sum) -> {
+            if (search.isBy(Metric.EUCLIDEAN)) {
+                // Minus the square of the distance, but for the query's own square, which all its rows share.
+                return sum * (2 / scales[query]) - squares.get(row);
+            }
+            return search.isBy(Metric.COSINE) ? RowScores.cosine(sum, squares.get(row)) : sum;
+        });
+    }
+
+    /** Places outside the product are scored as the nearest inside, and then left out as a mask leaves rows out. */
+    private static void keepBest(Search search, Masks masks, TileSums<Float> sums, IntArray best, Scorer scorer) {
+        int lastRow = search.rows().lines() - 1;
+        for (int ownRow = 0; ownRow < sums.rows(); ownRow++) {
+            int query = Math.min(sums.row(ownRow), search.queries().lines() - 1);
+            int greatest = NearestRows.ABSENT;
+            for (int own = 0; own < sums.columns(); own += 4) {
+                int first = sums.column(own);
+                int block = first / NearestRows.BLOCK;
+                int allowed = (int) (search.allowed(masks, query, block) >> first);
+                Quad<Integer> keys = sums.quad(ownRow, own).zip(Quad.of(part -> part), (sum, part) -> {
+                    int key = NearestRows.key(scorer.score(query, Math.min(first + part, lastRow), sum));
+                    return ((allowed >> part) & 1) != 0 ? key : NearestRows.ABSENT;
+                });
+                greatest = Math.max(greatest, keys.reduce(Math::max));
+                if (own + 4 == sums.columns() || sums.column(own + 4) / NearestRows.BLOCK != block) {
+                    if (query == sums.row(ownRow) && block < search.blocks()) {
+                        Atomics.max(best, (long) query * search.blocks() + block, greatest);
+                    }
+                    greatest = NearestRows.ABSENT;
+                }
+            }
+        }
+    }
+}
