@@ -6,6 +6,7 @@ import com.jayway.jsonpath.JsonPath;
 import io.dotcompute.launch.ExecutionConfiguration;
 import java.io.IOException;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,19 +20,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.test.util.ReflectionTestUtils;
 
 /** Keeps the README and the manual true. */
 class ManualTest {
     private static final String IMPORTS = """
             package example;
-            import io.dotcompute.*;
             import io.dotcompute.kernel.*;
             import io.dotcompute.launch.*;
             import io.dotcompute.spring.*;
-            import java.util.concurrent.*;
-            import org.springframework.stereotype.*;
             """;
 
     @Test
@@ -54,45 +51,33 @@ class ManualTest {
         return text.isEmpty() ? "" : "`" + text + "`";
     }
 
+    /** The sample's own tests run it. */
     @Test
-    void readmeExampleRuns(@TempDir Path folder) throws Exception {
-        try (URLClassLoader loader = compileExample("README.md", folder)) {
-            Class<?> pricing = loader.loadClass("example.Pricing");
-            runner(loader).withBean(pricing).run(context -> {
-                float[] y = ReflectionTestUtils.invokeMethod(context.getBean(pricing), "scale", 3f, new float[] {1, 2});
-                assertThat(y).containsExactly(3, 6);
-            });
-        }
+    void readmeExampleIsTheSamplesCode() throws IOException {
+        String example = ManualPage.read(ManualPage.ROOT.resolve("README.md")).code("java");
+
+        assertThat(ManualPage.ROOT.resolve("sample-app/src/main/java/io/dotcompute/sample/pricing/Pricer.java"))
+                .content(StandardCharsets.UTF_8)
+                .containsIgnoringWhitespaces(example.replaceAll("//.*", ""));
     }
 
     @Test
     void typedClientExampleRuns(@TempDir Path folder) throws Exception {
-        try (URLClassLoader loader = compileExample("docs/launching.md", folder)) {
+        String example = ManualPage.read(ManualPage.ROOT.resolve("docs/launching.md")).code("java");
+        try (URLClassLoader loader = ManualPage.compile(folder.resolve("Example.java"), IMPORTS + example)) {
             Class<?> client = loader.loadClass("example.BlasClient");
-            runner(loader).run(context -> {
-                float[] y = {3, 6};
-                ReflectionTestUtils.invokeMethod(
-                        context.getBean(client),
-                        "saxpy",
-                        ExecutionConfiguration.create1D(2),
-                        2f,
-                        new float[] {1, 2},
-                        y);
-                assertThat(y).containsExactly(5, 10);
-            });
+            Runners.with()
+                    .withClassLoader(loader)
+                    .withInitializer(context -> AutoConfigurationPackages.register(
+                            (BeanDefinitionRegistry) context.getBeanFactory(), "example"))
+                    .run(context -> {
+                        float[] x = {1, 2};
+                        float[] y = {3, 6};
+                        ReflectionTestUtils.invokeMethod(
+                                context.getBean(client), "saxpy", ExecutionConfiguration.create1D(2), 2f, x, y);
+                        assertThat(y).containsExactly(5, 10);
+                    });
         }
-    }
-
-    private static URLClassLoader compileExample(String page, Path folder) throws IOException {
-        String example = ManualPage.read(ManualPage.ROOT.resolve(page)).code("java");
-        return ManualPage.compile(folder.resolve("Example.java"), IMPORTS + example);
-    }
-
-    private static ApplicationContextRunner runner(ClassLoader loader) {
-        return Runners.with()
-                .withClassLoader(loader)
-                .withInitializer(context -> AutoConfigurationPackages.register(
-                        (BeanDefinitionRegistry) context.getBeanFactory(), "example"));
     }
 
     static List<Path> pages() throws IOException {
