@@ -77,7 +77,10 @@ public interface Device {
      *       run in order.
      * </ul>
      *
-     * <p>A Java kernel that needs a failed feature is refused with the part and the wrong answer. OpenCL C is never
+     * <p>{@code tensor-cores} runs before a matrix tile is first used on an NVIDIA GPU of compute capability 8.0 or
+     * later. If it fails, tiles are emulated, and the algorithms do without them.
+     *
+     * <p>A Java kernel that needs another failed feature is refused with the part and the wrong answer. OpenCL C is never
      * refused, and is built with your options alone, but source with the word {@code barrier} runs that part first. A
      * part that cannot finish, as for lack of memory or within a minute, fails that launch and runs again for the next.
      * The self-test shows in no meter, statistic or profile.

@@ -50,7 +50,7 @@ public final class LaunchOptions {
      * The most time that each launch, or each whole scope, may take from its call, waiting included.
      *
      * <p>It does not cut a build short. A Java kernel ends soon after its caller gives up, for this or any other
-     * reason. One whose sizes show that it is short runs unchanged. In any other, each item reads a stop flag when it
+     * reason. One whose sizes show that it is short runs unchanged. In any other, each item reads a stop word when it
      * starts or during its long loops, for which the kernel is built again. In a loop around a grid barrier the host
      * starts no further stage, and the kernel time-out covers all stages together.
      *

@@ -63,7 +63,8 @@ class ManualTest {
 
     @Test
     void typedClientExampleRuns(@TempDir Path folder) throws Exception {
-        String example = ManualPage.read(ManualPage.ROOT.resolve("docs/launching.md")).code("java");
+        String example =
+                ManualPage.read(ManualPage.ROOT.resolve("docs/launching.md")).code("java");
         try (URLClassLoader loader = ManualPage.compile(folder.resolve("Example.java"), IMPORTS + example)) {
             Class<?> client = loader.loadClass("example.BlasClient");
             Runners.with()

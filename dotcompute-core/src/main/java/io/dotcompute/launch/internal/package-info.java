@@ -25,7 +25,7 @@
  * </ol>
  *
  * <p>A {@code ResidentLaunch} goes from the lock straight to the queue. A stream that ends without waiting for its
- * kernels sets their flag in the {@code StopTable}, and {@code StuckKernels} follows what runs on all the same. A
+ * kernels sets their word in the {@code StopTable}, and {@code StuckKernels} follows what runs on all the same. A
  * scope's launches share one {@code ScopeStream}, and end at its next wait.
  */
 @NullMarked
