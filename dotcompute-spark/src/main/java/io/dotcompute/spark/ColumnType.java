@@ -3,13 +3,13 @@ package io.dotcompute.spark;
 import java.io.Serializable;
 import java.lang.reflect.Array;
 import java.util.Optional;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
+import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
+import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
-import org.jspecify.annotations.Nullable;
-import scala.collection.Iterator;
-import scala.collection.Seq;
-import scala.collection.mutable.ArraySeq;
 
 /**
  * A column of numbers or strings, or of arrays of them, and the copying between its cells and a batch's Java array.
@@ -17,6 +17,12 @@ import scala.collection.mutable.ArraySeq;
  * @param depth 0 if a cell is one value, 1 if it is an array of them, and so on
  */
 record ColumnType(Element element, boolean isBoxed, int depth) implements Serializable {
+    /** In place of a size. */
+    static final long REFUSED = -1;
+
+    /** A small object or an array's header, with the reference to it. */
+    private static final long OBJECT_BYTES = 24;
+
     /** For {@link Batch#inputAsIs}. */
     static ColumnType ofAny(String column, Class<?> type) {
         return find(type)
@@ -97,25 +103,49 @@ record ColumnType(Element element, boolean isBoxed, int depth) implements Serial
         return depth == other.depth && element.holdsEvery(other.element);
     }
 
-    /** Spark gives a binary value as a {@code byte[]}, and any other array as a sequence. */
-    private static Seq<?> valuesOf(Object cell) {
-        return cell instanceof byte[] binary ? new ArraySeq.ofByte(binary) : (Seq<?>) cell;
+    /** A cell that is an array, or a binary value as an array of bytes. */
+    static ArrayData arrayAt(SpecializedGetters cells, int place, DataType sql) {
+        return sql instanceof ArrayType
+                ? cells.getArray(place)
+                : UnsafeArrayData.fromPrimitiveArray(cells.getBinary(place));
     }
 
-    static int lengthOf(Object cell) {
-        return valuesOf(cell).length();
+    private static DataType elementOf(DataType sql) {
+        return sql instanceof ArrayType array ? array.elementType() : DataTypes.ByteType;
     }
 
-    /** Whether it has no null, or else only where one is allowed and Java's type can hold it. */
-    boolean accepts(@Nullable Object cell, boolean allowsNulls) {
-        if (cell == null) {
-            return allowsNulls && !cellClass().isPrimitive();
+    private boolean hasPrimitiveCells() {
+        return !isArray() && leaf().isPrimitive();
+    }
+
+    /** About what a cell takes in a batch. {@link #REFUSED} if it has a null that is not allowed, or that Java's type cannot hold. */
+    long heapBytes(SpecializedGetters cells, int place, DataType sql, boolean allowsNulls) {
+        if (cells.isNullAt(place)) {
+            return allowsNulls && !hasPrimitiveCells() ? element.bytes : REFUSED;
         }
-        if (!isArray() || cell instanceof byte[]) {
-            return true;
+        if (hasPrimitiveCells()) {
+            return element.bytes;
         }
+        if (!isArray()) {
+            // Text is copied twice, to a string and then to the kernel's characters.
+            return element == Element.STRING
+                    ? 2 * OBJECT_BYTES + 3L * cells.getUTF8String(place).numBytes()
+                    : OBJECT_BYTES + element.bytes;
+        }
+        ArrayData values = arrayAt(cells, place, sql);
         ColumnType inner = inner();
-        return valuesOf(cell).forall(value -> inner.accepts(value, allowsNulls));
+        if (inner.hasPrimitiveCells() && !(sql instanceof ArrayType array && array.containsNull())) {
+            return OBJECT_BYTES + (long) values.numElements() * element.bytes;
+        }
+        long total = OBJECT_BYTES;
+        for (int i = 0; i < values.numElements(); i++) {
+            long bytes = inner.heapBytes(values, i, elementOf(sql), allowsNulls);
+            if (bytes == REFUSED) {
+                return REFUSED;
+            }
+            total += bytes;
+        }
+        return total;
     }
 
     /** Its cells are zeros or nulls. */
@@ -138,34 +168,35 @@ record ColumnType(Element element, boolean isBoxed, int depth) implements Serial
         return column;
     }
 
-    void set(Object column, int row, @Nullable Object cell) {
-        if (cell == null) {
+    /** Copies a cell of Spark's, whose type may be narrower, to a batch's array. */
+    void read(SpecializedGetters cells, int place, DataType sql, Object column, int row) {
+        if (cells.isNullAt(place)) {
             return;
         }
         if (isArray()) {
-            ((Object[]) column)[row] = inner().copyOf(cell);
+            ((Object[]) column)[row] = inner().copyOf(arrayAt(cells, place, sql), elementOf(sql));
         } else if (isBoxed) {
-            ((Object[]) column)[row] = element.widen(cell);
+            ((Object[]) column)[row] = element.widen(cells.get(place, sql));
         } else {
-            element.set(column, row, cell);
+            element.read(cells, place, sql, column, row);
         }
     }
 
-    private Object copyOf(Object cells) {
-        if (cells instanceof byte[] binary && leaf() == byte.class) {
-            return binary.clone();
-        }
-        Seq<?> values = valuesOf(cells);
-        Object array = allocate(values.length());
-        Iterator<?> each = values.iterator();
-        for (int i = 0; each.hasNext(); i++) {
-            set(array, i, each.next());
+    private Object copyOf(ArrayData values, DataType sql) {
+        Object array = allocate(values.numElements());
+        for (int i = 0; i < values.numElements(); i++) {
+            read(values, i, sql, array, i);
         }
         return array;
     }
 
-    Object get(Object column, int row) {
-        return isArray() ? ((Object[]) column)[row] : element.get(column, row);
+    /** Copies an output to a cell of Spark's. */
+    void write(Object column, int row, InternalRow cells, int place) {
+        if (isArray()) {
+            cells.update(place, ArrayData.toArrayData(((Object[]) column)[row]));
+        } else {
+            element.write(column, row, cells, place);
+        }
     }
 
     @Override

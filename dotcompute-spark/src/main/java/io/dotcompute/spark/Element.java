@@ -3,8 +3,15 @@ package io.dotcompute.spark;
 import java.lang.invoke.MethodType;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.SpecializedGetters;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.DoubleType;
+import org.apache.spark.sql.types.FloatType;
+import org.apache.spark.sql.types.IntegerType;
+import org.apache.spark.sql.types.LongType;
+import org.apache.spark.sql.types.ShortType;
 import org.apache.spark.sql.types.StringType;
 
 /** A type of value that both Spark and kernels have. */
@@ -50,18 +57,34 @@ enum Element {
                 || (other != BOOLEAN && this != STRING && bytes > other.bytes && !(other == FLOAT && this == LONG));
     }
 
-    // java.lang.reflect.Array would do, but makes a native call for each value.
-    void set(Object array, int index, Object value) {
+    /** Copies a cell of Spark's, of a type that this one holds, to an array of this type. */
+    void read(SpecializedGetters cells, int place, DataType from, Object array, int index) {
         switch (this) {
-            case BOOLEAN -> ((boolean[]) array)[index] = (Boolean) value;
-            case BYTE -> ((byte[]) array)[index] = (Byte) value;
-            case SHORT -> ((short[]) array)[index] = ((Number) value).shortValue();
-            case INT -> ((int[]) array)[index] = ((Number) value).intValue();
-            case LONG -> ((long[]) array)[index] = ((Number) value).longValue();
-            case FLOAT -> ((float[]) array)[index] = ((Number) value).floatValue();
-            case DOUBLE -> ((double[]) array)[index] = ((Number) value).doubleValue();
-            case STRING -> ((String[]) array)[index] = (String) value;
+            case BOOLEAN -> ((boolean[]) array)[index] = cells.getBoolean(place);
+            case BYTE -> ((byte[]) array)[index] = cells.getByte(place);
+            case SHORT -> ((short[]) array)[index] = (short) intAt(cells, place, from);
+            case INT -> ((int[]) array)[index] = intAt(cells, place, from);
+            case LONG ->
+                ((long[]) array)[index] = from instanceof LongType ? cells.getLong(place) : intAt(cells, place, from);
+            case FLOAT ->
+                ((float[]) array)[index] =
+                        from instanceof FloatType ? cells.getFloat(place) : intAt(cells, place, from);
+            case DOUBLE -> ((double[]) array)[index] = doubleAt(cells, place, from);
+            case STRING ->
+                ((String[]) array)[index] = cells.getUTF8String(place).toString();
         }
+    }
+
+    private static int intAt(SpecializedGetters cells, int place, DataType from) {
+        return from instanceof IntegerType
+                ? cells.getInt(place)
+                : from instanceof ShortType ? cells.getShort(place) : cells.getByte(place);
+    }
+
+    private static double doubleAt(SpecializedGetters cells, int place, DataType from) {
+        return from instanceof DoubleType
+                ? cells.getDouble(place)
+                : from instanceof FloatType ? (double) cells.getFloat(place) : intAt(cells, place, from);
     }
 
     /** The value in this type's box. */
@@ -81,16 +104,16 @@ enum Element {
         return this == STRING ? "" : this == BOOLEAN ? (Object) false : widen(0);
     }
 
-    Object get(Object array, int index) {
-        return switch (this) {
-            case BOOLEAN -> (Object) ((boolean[]) array)[index];
-            case BYTE -> (Object) ((byte[]) array)[index];
-            case SHORT -> (Object) ((short[]) array)[index];
-            case INT -> (Object) ((int[]) array)[index];
-            case LONG -> (Object) ((long[]) array)[index];
-            case FLOAT -> (Object) ((float[]) array)[index];
-            case DOUBLE -> (Object) ((double[]) array)[index];
-            case STRING -> ((String[]) array)[index];
-        };
+    void write(Object array, int index, InternalRow cells, int place) {
+        switch (this) {
+            case BOOLEAN -> cells.setBoolean(place, ((boolean[]) array)[index]);
+            case BYTE -> cells.setByte(place, ((byte[]) array)[index]);
+            case SHORT -> cells.setShort(place, ((short[]) array)[index]);
+            case INT -> cells.setInt(place, ((int[]) array)[index]);
+            case LONG -> cells.setLong(place, ((long[]) array)[index]);
+            case FLOAT -> cells.setFloat(place, ((float[]) array)[index]);
+            case DOUBLE -> cells.setDouble(place, ((double[]) array)[index]);
+            case STRING -> throw new IllegalStateException("No output is a string");
+        }
     }
 }

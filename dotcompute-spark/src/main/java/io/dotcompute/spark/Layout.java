@@ -2,6 +2,9 @@ package io.dotcompute.spark;
 
 import java.io.Serializable;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
@@ -10,24 +13,28 @@ import org.jspecify.annotations.Nullable;
  *
  * @param result the schema with the outputs in it
  */
-record Layout(List<Input> inputs, List<Output> outputs, StructType result) implements Serializable {
-    /** In a shape, the length of a null array. */
+record Layout(StructType source, List<Input> inputs, List<Output> outputs, StructType result) implements Serializable {
+    /** The length of a null array in a shape, which holds each input's length, or 0 where lengths may differ. */
     static final int NULL_LENGTH = -1;
 
     /**
      * Takes the column at a place in the source's rows.
      *
+     * @param sql the column's own type, which may be narrower
      * @param asIs whether the kernel gets its nulls
      * @param oneLength whether its arrays have one length in each launch
      */
-    record Input(String name, ColumnType type, int place, boolean asIs, boolean oneLength) implements Serializable {
+    record Input(String name, ColumnType type, DataType sql, int place, boolean asIs, boolean oneLength)
+            implements Serializable {
         Input withOneLength() {
-            return new Input(name, type, place, asIs, true);
+            return new Input(name, type, sql, place, asIs, true);
         }
 
         /** 1 for a cell that is no array. */
-        int lengthOf(@Nullable Object cell) {
-            return cell == null ? NULL_LENGTH : type.isArray() ? ColumnType.lengthOf(cell) : 1;
+        int lengthIn(InternalRow row) {
+            return row.isNullAt(place)
+                    ? NULL_LENGTH
+                    : type.isArray() ? ColumnType.arrayAt(row, place, sql).numElements() : 1;
         }
     }
 
@@ -43,24 +50,25 @@ record Layout(List<Input> inputs, List<Output> outputs, StructType result) imple
             int place,
             int length,
             @Nullable Integer like) implements Serializable {
-        int lengthFor(List<Integer> shape) {
-            return like == null ? length : shape.get(like);
+        int lengthFor(int[] shape) {
+            return like == null ? length : shape[like];
         }
     }
 
-    /** The size of a row's inputs and outputs in a launch. A shape holds each input's length, or 0 where lengths may differ. */
-    long bytesPerRow(@Nullable Object[] cells, List<Integer> shape) {
-        long bytes = 0;
-        for (Input input : inputs) {
-            Object cell = cells[input.place()];
-            // Objects are copied twice, to the batch's arrays and then to the kernel's columns.
-            bytes += input.asIs() || input.type().element() == Element.STRING
-                    ? HeapSizes.of(cell)
-                    : (long) input.lengthOf(cell) * input.type().element().bytes;
-        }
+    /** The source's columns, and then the outputs. */
+    StructType joined() {
+        StructType joined = source;
         for (Output output : outputs) {
-            bytes += (long) Math.max(0, output.lengthFor(shape)) * output.type().element().bytes;
+            joined = joined.add(result.apply(output.place()));
         }
-        return bytes;
+        return joined;
+    }
+
+    int placeInJoined(int placeInResult) {
+        return IntStream.range(0, outputs.size())
+                .filter(i -> outputs.get(i).place() == placeInResult)
+                .map(i -> source.size() + i)
+                .findFirst()
+                .orElse(placeInResult);
     }
 }

@@ -3,33 +3,43 @@ package io.dotcompute.spark;
 import io.dotcompute.launch.KernelLauncher;
 import io.dotcompute.launch.LaunchOptions;
 import io.dotcompute.spark.Layout.Input;
-import io.dotcompute.spark.Layout.Output;
+import java.io.Serializable;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import org.apache.spark.TaskContext;
-import org.apache.spark.api.java.function.MapPartitionsFunction;
-import org.apache.spark.sql.Row;
-import org.apache.spark.sql.RowFactory;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
 import org.apache.spark.util.TaskCompletionListener;
-import org.jspecify.annotations.Nullable;
 
 /** What a task does: it reads rows up to the batch size, launches once for each shape among them, and hands them on. */
 record PartitionKernel(
         SparkKernel.Body body, Layout layout, RuntimeSettings settings, long batchBytes, boolean fastMath)
-        implements MapPartitionsFunction<Row, Row> {
-    @Override
-    public Iterator<Row> call(Iterator<Row> source) {
+        implements Serializable {
+    /** The heap that a run takes, with its place in the queue. */
+    private static final int RUN_BYTES = 32;
+
+    /** Consecutive rows of one shape. */
+    private static final class Run {
+        final RowBatch batch;
+        int rows;
+
+        Run(RowBatch batch) {
+            this.batch = batch;
+        }
+    }
+
+    /** From the source's {@code UnsafeRow}s to rows of {@link Layout#joined}, each valid until the next is asked for. */
+    Iterator<Object> apply(Iterator<Object> source) {
         if (settings.queues().profiling()) {
             TaskContext.get()
                     .addTaskCompletionListener((TaskCompletionListener) task -> ExecutorRuntimes.logProfiles());
         }
         return new Iterator<>() {
-            private final Queue<@Nullable Object[]> ready = new ArrayDeque<>();
+            private final Queue<Run> ready = new ArrayDeque<>();
 
             @Override
             public boolean hasNext() {
@@ -37,58 +47,65 @@ record PartitionKernel(
             }
 
             @Override
-            public Row next() {
+            public Object next() {
                 if (ready.isEmpty()) {
                     computeBatch(source, ready);
                 }
-                return RowFactory.create(ready.remove());
+                Run run = ready.element();
+                if (--run.rows == 0) {
+                    ready.remove();
+                }
+                return run.batch.nextResult();
             }
         };
     }
 
-    private void computeBatch(Iterator<Row> source, Queue<@Nullable Object[]> inOrder) {
-        Map<List<Integer>, List<@Nullable Object[]>> byShape = new LinkedHashMap<>();
-        List<Integer> shape = new ArrayList<>();
-        int width = layout.result().size();
+    private void computeBatch(Iterator<Object> source, Queue<Run> inOrder) {
+        Map<List<Integer>, RowBatch> byShape = new LinkedHashMap<>();
+        int[] shape = new int[layout.inputs().size()];
+        RowBatch skipped = new RowBatch(layout, shape);
+        Run run = null;
         for (long bytes = 0; bytes < batchBytes && source.hasNext(); ) {
-            Row row = source.next();
-            @Nullable Object[] cells = new Object[width];
-            for (int place = 0; place < row.length(); place++) {
-                cells[place] = row.get(place);
-            }
-            inOrder.add(cells);
-            bytes += HeapSizes.ofRow(cells);
-            if (measure(cells, shape)) {
-                List<@Nullable Object[]> alike = byShape.get(shape);
-                if (alike == null) {
-                    alike = new ArrayList<>();
-                    byShape.put(List.copyOf(shape), alike);
-                }
-                alike.add(cells);
-                bytes += layout.bytesPerRow(cells, shape);
+            UnsafeRow row = (UnsafeRow) source.next();
+            long inputBytes = measure(row, shape);
+            RowBatch batch;
+            if (inputBytes == ColumnType.REFUSED) {
+                batch = skipped;
             } else {
-                for (Output output : layout.outputs()) {
-                    cells[output.place()] = null;
-                }
+                batch = run != null && run.batch != skipped && run.batch.hasShape(shape)
+                        ? run.batch
+                        : byShape.computeIfAbsent(
+                                Arrays.stream(shape).boxed().toList(), key -> new RowBatch(layout, shape));
+                bytes += inputBytes + batch.outputBytesPerRow();
             }
+            if (run == null || run.batch != batch) {
+                run = new Run(batch);
+                inOrder.add(run);
+                bytes += RUN_BYTES;
+            }
+            run.rows++;
+            batch.add(row);
+            bytes += RowBuffer.bytesFor(row);
         }
         if (!byShape.isEmpty()) {
             KernelLauncher launcher = ExecutorRuntimes.forTask(settings, TaskContext.get())
                     .with(LaunchOptions.defaults().withFastMath(fastMath));
-            byShape.forEach((lengths, rows) -> RowBatch.compute(body, launcher, layout, lengths, rows));
+            byShape.values().forEach(batch -> batch.compute(body, launcher));
         }
     }
 
-    /** Puts the lengths of a row's inputs in the shape, or answers false if they hold a null that the kernel is not to get. */
-    private boolean measure(@Nullable Object[] cells, List<Integer> shape) {
-        shape.clear();
-        for (Input input : layout.inputs()) {
-            Object cell = cells[input.place()];
-            if (!input.type().accepts(cell, input.asIs())) {
-                return false;
+    /** Puts the lengths of a row's inputs in the shape. The answer is that of {@link ColumnType#heapBytes}, for them all. */
+    private long measure(UnsafeRow row, int[] shape) {
+        long total = 0;
+        for (int i = 0; i < shape.length; i++) {
+            Input input = layout.inputs().get(i);
+            long bytes = input.type().heapBytes(row, input.place(), input.sql(), input.asIs());
+            if (bytes == ColumnType.REFUSED) {
+                return bytes;
             }
-            shape.add(input.oneLength() ? input.lengthOf(cell) : 0);
+            total += bytes;
+            shape[i] = input.oneLength() ? input.lengthIn(row) : 0;
         }
-        return true;
+        return total;
     }
 }

@@ -36,7 +36,7 @@ final class PlaceholderBatch implements Batch {
 
     Layout layout() {
         return new Layout(
-                List.copyOf(inputs), List.copyOf(outputs), new StructType(result.toArray(StructField[]::new)));
+                source, List.copyOf(inputs), List.copyOf(outputs), new StructType(result.toArray(StructField[]::new)));
     }
 
     Map<String, Object> outputArrays() {
@@ -65,7 +65,7 @@ final class PlaceholderBatch implements Batch {
                     + actual.map(fit -> "Ask for " + fit + ", or cast").orElse("Cast")
                     + " the column to " + wanted.sql().simpleString() + " first.");
         }
-        inputs.add(new Input(column, wanted, place, asIs, !asIs));
+        inputs.add(new Input(column, wanted, source.apply(place).dataType(), place, asIs, !asIs));
         return wanted.placeholder(ROWS, ARRAY_LENGTH, asIs);
     }
 

@@ -5,42 +5,72 @@ import io.dotcompute.launch.KernelLauncher;
 import io.dotcompute.spark.Layout.Input;
 import io.dotcompute.spark.Layout.Output;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.JoinedRow;
+import org.apache.spark.sql.catalyst.expressions.SpecificInternalRow;
+import org.apache.spark.sql.catalyst.expressions.UnsafeRow;
+import org.apache.spark.sql.types.StructField;
+import org.apache.spark.sql.types.StructType;
 
-/** The rows of one launch, which have one shape. A row is the cells of the result, which start as the source's. */
+/** Rows of one shape. They are added, computed in one launch, and then read with their outputs. */
 final class RowBatch implements Batch {
     private final Layout layout;
-    private final List<Integer> shape;
-    private final List<@Nullable Object[]> rows;
+    private final int[] shape;
+    private final long outputBytesPerRow;
+    private final RowBuffer rows;
+    private final RowBuffer.Cursor unread;
     private final List<Object> outputs = new ArrayList<>();
+    private final InternalRow outputCells;
+    private final JoinedRow result = new JoinedRow();
     private int inputs;
+    private int read;
 
-    private RowBatch(Layout layout, List<Integer> shape, List<@Nullable Object[]> rows) {
+    RowBatch(Layout layout, int[] shape) {
         this.layout = layout;
-        this.shape = shape;
-        this.rows = rows;
+        this.shape = shape.clone();
+        this.outputBytesPerRow = layout.outputs().stream()
+                .mapToLong(output -> (long) Math.max(0, output.lengthFor(shape))
+                        * output.type().element().bytes)
+                .sum();
+        this.rows = new RowBuffer(layout.source().size());
+        this.unread = rows.cursor();
+        this.outputCells = new SpecificInternalRow(new StructType(layout.outputs().stream()
+                .map(output -> layout.result().apply(output.place()))
+                .toArray(StructField[]::new)));
+        IntStream.range(0, outputCells.numFields()).forEach(outputCells::setNullAt);
     }
 
-    /** Runs the kernel, and puts its outputs in the rows. */
-    static void compute(
-            SparkKernel.Body body,
-            KernelLauncher launcher,
-            Layout layout,
-            List<Integer> shape,
-            List<@Nullable Object[]> rows) {
-        RowBatch batch = new RowBatch(layout, shape, rows);
-        ItemKernel kernel = body.bind(batch);
-        checkAsOnDriver(batch.outputs.size() == layout.outputs().size(), "fewer outputs");
+    boolean hasShape(int[] other) {
+        return Arrays.equals(shape, other);
+    }
+
+    long outputBytesPerRow() {
+        return outputBytesPerRow;
+    }
+
+    void add(UnsafeRow row) {
+        rows.add(row);
+    }
+
+    void compute(SparkKernel.Body body, KernelLauncher launcher) {
+        ItemKernel kernel = body.bind(this);
+        checkAsOnDriver(outputs.size() == layout.outputs().size(), "fewer outputs");
         launcher.forEach(rows.size(), kernel);
-        for (int i = 0; i < batch.outputs.size(); i++) {
+    }
+
+    /** The next row and its outputs, which are null if the batch was not computed. Valid until the next call. */
+    InternalRow nextResult() {
+        for (int i = 0; i < outputs.size(); i++) {
             Output output = layout.outputs().get(i);
-            Object array = batch.outputs.get(i);
-            boolean isNull = output.lengthFor(shape) == Layout.NULL_LENGTH;
-            for (int row = 0; row < rows.size(); row++) {
-                rows.get(row)[output.place()] = isNull ? null : output.type().get(array, row);
+            if (output.lengthFor(shape) != Layout.NULL_LENGTH) {
+                output.type().write(outputs.get(i), read, outputCells, i);
             }
         }
+        read++;
+        return result.apply(unread.next(), outputCells);
     }
 
     @Override
@@ -62,8 +92,9 @@ final class RowBatch implements Batch {
                         && input.type().equals(ColumnType.ofAny(column, type)),
                 "input '" + column + "'");
         Object array = input.type().allocate(rows.size());
+        RowBuffer.Cursor cursor = rows.cursor();
         for (int row = 0; row < rows.size(); row++) {
-            input.type().set(array, row, rows.get(row)[input.place()]);
+            input.type().read(cursor.next(), input.place(), input.sql(), array, row);
         }
         return type.cast(array);
     }

@@ -114,7 +114,6 @@ public final class SparkKernel {
                 rows.sparkSession().conf().get("spark.sql.caseSensitive").strip());
         Layout layout = DriverSideValidation.check(body, rows.schema(), caseSensitive);
         ExecutorRuntimes.closeWith(rows.sparkSession().sparkContext());
-        return RowMapping.apply(
-                rows, new PartitionKernel(body, layout, settings, batchBytes, fastMath), layout.result());
+        return RowMapping.apply(rows, new PartitionKernel(body, layout, settings, batchBytes, fastMath));
     }
 }

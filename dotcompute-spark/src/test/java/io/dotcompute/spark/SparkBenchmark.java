@@ -5,24 +5,22 @@ import static org.apache.spark.sql.functions.udf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.spark.api.java.function.MapPartitionsFunction;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Encoders;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
-import org.junit.jupiter.api.Test;
 
-/**
- * Times one method as a kernel and as a Java UDF. It runs only when named: {@code -Dtest=SparkBenchmark}.
- *
- * <p>It runs two tasks in local mode, warms up twice, and checks that both sides give the same checksum.
- * {@code -Dsteps} and {@code -Drows} set the work.
- */
-class SparkBenchmark {
-    private static final long ROWS = Long.getLong("rows", 2_000_000);
-    private static final int WARM_UPS = 2;
-    private static final int RUNS = 5;
+/** The sides of the {@code spark} rows of {@code bin/bench}, which runs this on Spark's class path. */
+public final class SparkBenchmark {
+    private SparkBenchmark() {}
 
     /** A logistic map: each step is three float operations, and needs the one before. */
     private static float iterate(float x, int steps) {
@@ -32,25 +30,35 @@ class SparkBenchmark {
         return x;
     }
 
-    @Test
-    void kernelBesideUdf() {
-        SparkSession spark = Sessions.on("local[*]").getOrCreate();
+    /** Takes the device's name and the numbers of rows, steps, warm-ups and timed runs. Prints each side's median seconds. */
+    public static void main(String[] args) {
+        long count = Long.parseLong(args[1]);
+        int warmUps = Integer.parseInt(args[3]);
+        int runs = Integer.parseInt(args[4]);
+        SparkSession spark = Sessions.on("local[*]")
+                .config("spark.dotcompute.device.name", args[0])
+                .getOrCreate();
         try {
-            Dataset<Row> rows = spark.range(ROWS).selectExpr("float((id + 1) / " + (ROWS + 1) + ") as x");
-            for (String steps : System.getProperty("steps", "1,1000").split(",", -1)) {
-                compare(rows, Integer.parseInt(steps));
+            Dataset<Row> rows = spark.range(count).selectExpr("float((id + 1) / " + (count + 1) + ") as x");
+            Map<String, Dataset<Row>> sides = sides(rows, Integer.parseInt(args[2]));
+            Map<String, List<Double>> seconds = new LinkedHashMap<>();
+            Set<Long> checksums = new TreeSet<>();
+            for (int run = 0; run < warmUps + runs; run++) {
+                sides.forEach((side, result) -> {
+                    long start = System.nanoTime();
+                    checksums.add(result.selectExpr("sum(hash(x, y))").first().getLong(0));
+                    seconds.computeIfAbsent(side, key -> new ArrayList<>()).add((System.nanoTime() - start) / 1e9);
+                });
             }
-            System.out.printf(
-                    "%d rows, %d tasks, %s%n",
-                    ROWS,
-                    spark.sparkContext().defaultParallelism(),
-                    ExecutorRuntimes.open().get(0).device());
+            assertThat(checksums).as("the sides' checksums").hasSize(1);
+            seconds.forEach((side, all) -> System.out.println(
+                    side + "\t" + all.stream().skip(warmUps).sorted().toList().get(runs / 2)));
         } finally {
             spark.stop();
         }
     }
 
-    private static void compare(Dataset<Row> rows, int steps) {
+    private static Map<String, Dataset<Row>> sides(Dataset<Row> rows, int steps) {
         Dataset<Row> kernel = SparkKernel.of(batch -> {
                     float[] x = batch.input("x", float[].class);
                     float[] y = batch.output("y", float[].class);
@@ -61,23 +69,12 @@ class SparkBenchmark {
                 "y",
                 udf((UDF1<Float, Float>) x -> iterate(x, steps), DataTypes.FloatType)
                         .apply(col("x")));
-        List<Long> kernelMillis = new ArrayList<>();
-        List<Long> udfMillis = new ArrayList<>();
-        for (int run = 0; run < WARM_UPS + RUNS; run++) {
-            assertThat(checksum(kernel, kernelMillis)).isEqualTo(checksum(udf, udfMillis));
-        }
-        System.out.printf("%d steps: kernel %s, UDF %s%n", steps, describe(kernelMillis), describe(udfMillis));
-    }
-
-    private static long checksum(Dataset<Row> result, List<Long> millis) {
-        long start = System.nanoTime();
-        long sum = result.selectExpr("sum(hash(x, y))").first().getLong(0);
-        millis.add((System.nanoTime() - start) / 1_000_000);
-        return sum;
-    }
-
-    private static String describe(List<Long> millis) {
-        List<Long> sorted = millis.stream().skip(WARM_UPS).sorted().toList();
-        return sorted.get(RUNS / 2) + " ms (" + sorted.get(0) + " to " + sorted.get(RUNS - 1) + ")";
+        Map<String, Dataset<Row>> sides = new LinkedHashMap<>();
+        sides.put("DotCompute", kernel);
+        sides.put("UDF", udf);
+        sides.put(
+                "UDF and an idle mapPartitions",
+                udf.mapPartitions((MapPartitionsFunction<Row, Row>) all -> all, Encoders.row(udf.schema())));
+        return sides;
     }
 }

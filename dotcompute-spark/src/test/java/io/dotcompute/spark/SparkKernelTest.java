@@ -1,6 +1,7 @@
 package io.dotcompute.spark;
 
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -14,6 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.broadcast.Broadcast;
 import org.apache.spark.sql.Dataset;
@@ -278,6 +280,75 @@ class SparkKernelTest {
     }
 
     @Test
+    void laterOperatorsGetTheRightRowsWithAndWithoutGeneratedCode() {
+        Dataset<Row> rows = rows(
+                300,
+                "id",
+                "id / 4 as x",
+                "named_struct('p', id, 'q', 'q' || id, 'r', array(named_struct('a', -id, 'b', id * 3))) as s");
+        List<UnaryOperator<Dataset<Row>>> queries = List.of(
+                result -> result.selectExpr("s.q", "s.r.b", "y"),
+                result -> result.where("y > 100 and s.p % 2 = 0").selectExpr("s.r[0].a"),
+                result -> result.join(rows(9, "double(id) as y").hint("merge"), "y", "left_semi"),
+                result -> result.as("a").join(result.as("b"), expr("a.y = b.x")).selectExpr("a.id", "b.s.q"),
+                result -> result.groupBy(expr("id % 5").as("k")).agg(expr("sum(y)"), expr("max(s.q)")),
+                result -> result.repartition(2).union(result).select("id", "y"));
+        try {
+            for (boolean generated : new boolean[] {true, false}) {
+                spark.conf().set("spark.sql.codegen.wholeStage", generated);
+                for (UnaryOperator<Dataset<Row>> query : queries) {
+                    assertThat(query.apply(TWICE.withBatchBytes(5000).applyTo(rows))
+                                    .collectAsList())
+                            .isNotEmpty()
+                            .containsExactlyInAnyOrderElementsOf(query.apply(rows.selectExpr("*", "2 * x as y"))
+                                    .collectAsList());
+                }
+            }
+        } finally {
+            spark.conf().unset("spark.sql.codegen.wholeStage");
+        }
+    }
+
+    @Test
+    void kernelsChainOverRowsOfAnySize() {
+        Dataset<Row> rows = rows(60, "id / 4 as x", "repeat(string(id), if(id % 9 = 4, 200000, int(id))) as text");
+        Dataset<Row> once = TWICE.applyTo(rows).selectExpr("y as x", "text");
+        assertSameRows(TWICE.applyTo(once), rows.selectExpr("2 * x as x", "text", "4 * x as y"));
+        assertSameRows(TWICE.applyTo(TWICE.applyTo(rows)), rows.selectExpr("*", "2 * x as y"));
+    }
+
+    @Test
+    void everyNarrowerNumberWidens() {
+        Dataset<Row> rows = rows(
+                40,
+                "tinyint(id - 25) as b",
+                "smallint(id * -600) as s",
+                "int(id * 40000001) as n",
+                "float(id / 3) as f",
+                "array(cast(string(id) as binary)) as raw");
+        SparkKernel kernel = SparkKernel.of(batch -> {
+            short[] b = batch.input("b", short[].class);
+            float[] s = batch.input("s", float[].class);
+            long[] n = batch.input("n", long[].class);
+            double[] real = batch.input("n", double[].class);
+            double[] f = batch.input("f", double[].class);
+            int[][][] raw = batch.inputAsIs("raw", int[][][].class);
+            double[][] y = batch.output("y", double[][].class, 6);
+            return i -> {
+                y[i][0] = b[i];
+                y[i][1] = s[i];
+                y[i][2] = (double) n[i];
+                y[i][3] = real[i];
+                y[i][4] = f[i];
+                y[i][5] = raw[i][0][0];
+            };
+        });
+        assertSameRows(
+                kernel.applyTo(rows).select("y"),
+                rows.selectExpr("array(double(b), s, n, n, f, ascii(string(raw[0]))) as y"));
+    }
+
+    @Test
     void typedAndEmptyDatasetsWork() {
         Dataset<Double> typed = spark.createDataset(List.of(1.5, -4.0), Encoders.DOUBLE())
                 .toDF("x")
@@ -356,7 +427,7 @@ class SparkKernelTest {
                         .applyTo(rows(300, "array(named_struct('text', repeat('x', 10000)))"))
                         .collectAsList())
                 .hasSize(300)
-                .allMatch(row -> row.getInt(1) == 5);
+                .allMatch(row -> row.getInt(1) == 10);
     }
 
     @Test
