@@ -29,7 +29,7 @@
       <groupId>io.dotcompute</groupId>
       <artifactId>dotcompute-core</artifactId>
     </dependency>
-    <!-- For the listener that meters launches, which needs only Micrometer. -->
+    <!-- For the listener that meters launches, which needs only Micrometer, and the proxy resolvers that come with it. -->
     <dependency>
       <groupId>io.dotcompute</groupId>
       <artifactId>dotcompute-spring-boot-autoconfigure</artifactId>
@@ -39,6 +39,10 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-aop</artifactId>
     </dependency>
     <dependency>
       <groupId>io.micrometer</groupId>

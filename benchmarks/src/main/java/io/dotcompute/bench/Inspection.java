@@ -59,11 +59,13 @@ final class Inspection implements InvocationHandler {
         Dimensions3D size = items.globalSize();
         Dimensions3D group = items.localSize().orElseThrow();
         LaunchPlan plan = call.plan(new Grid(
-                items.dimensions(), (int) size.x(), (int) size.y(), 1, (int) group.x(), (int) group.y(), 1, 0));
+                        items.dimensions(), (int) size.x(), (int) size.y(), 1, (int) group.x(), (int) group.y(), 1, 0))
+                // Items that may run for long poll on every device.
+                .stoppableAbove(Double.POSITIVE_INFINITY);
         Files.createDirectories(requireNonNull(file.getParent()));
         Files.writeString(
                 file,
                 "// Entry point: " + plan.entryPoint(0) + (plan.needsStatus() ? ", which can report a fault" : "")
-                        + "\n" + call.kernel().source());
+                        + "\n" + requireNonNull(plan.kernel()).source());
     }
 }

@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 /** One kernel on resident data: in Java, in OpenCL C, and as a parallel stream, whose result the others must match. */
 final class KernelContest<A> {
     private static final String OPENCL_C = "OpenCL C";
-    private static final double LEAST_SPEED = 0.8;
+    private static final double LEAST_SPEED = 0.93;
 
     private final Bench bench;
     private final Contest contest;

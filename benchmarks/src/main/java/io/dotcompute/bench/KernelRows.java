@@ -10,6 +10,7 @@ import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.program.KernelHandle;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Java kernels, as a user would write them, against unchecked OpenCL C of the same algorithm and float mode. */
 final class KernelRows {
@@ -22,16 +23,19 @@ final class KernelRows {
     private KernelRows() {}
 
     static List<Row> rows() {
-        return List.of(
-                new Row(GROUP + ".saxpy", KernelRows::saxpy),
-                new Row(GROUP + ".matmul", bench -> matmul(bench, false)),
-                new Row(GROUP + ".tiled-matmul", bench -> matmul(bench, true)),
-                new Row(GROUP + ".stencil", KernelRows::stencil),
-                new Row(GROUP + ".n-body", KernelRows::nBody),
-                new Row(GROUP + ".black-scholes", KernelRows::blackScholes),
-                new Row(GROUP + ".mandelbrot", KernelRows::mandelbrot),
-                new Row(GROUP + ".spmv", KernelRows::sparseMatrixVector),
-                new Row(GROUP + ".histogram", KernelRows::histogram));
+        return Stream.concat(
+                        Stream.of(
+                                new Row(GROUP + ".saxpy", KernelRows::saxpy),
+                                new Row(GROUP + ".matmul", bench -> matmul(bench, false)),
+                                new Row(GROUP + ".tiled-matmul", bench -> matmul(bench, true)),
+                                new Row(GROUP + ".stencil", KernelRows::stencil),
+                                new Row(GROUP + ".n-body", KernelRows::nBody),
+                                new Row(GROUP + ".black-scholes", KernelRows::blackScholes),
+                                new Row(GROUP + ".mandelbrot", KernelRows::mandelbrot),
+                                new Row(GROUP + ".spmv", KernelRows::sparseMatrixVector),
+                                new Row(GROUP + ".histogram", KernelRows::histogram)),
+                        IndexingRows.rows().stream())
+                .toList();
     }
 
     private static Outcome saxpy(Bench bench) {

@@ -65,6 +65,7 @@ final class Options {
             out.println(
                     group.get(0).group() + ": " + group.stream().map(Row::name).collect(Collectors.joining(" ")));
         }
+        out.println("spark: spark.light spark.heavy (only through bin/bench, and only when named)");
     }
 
     boolean help() {

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 
 /** The Markdown that a run prints. It is ASCII, so that it survives any console. */
 final class Report {
-    private static final double KERNEL_MEAN_TARGET = 0.95;
+    private static final double KERNEL_MEAN_TARGET = 0.98;
 
     private final PrintStream out;
     private final long start = System.nanoTime();

@@ -24,8 +24,8 @@ final class RequestRows {
     static List<Row> rows() {
         return List.of(
                 new Row("requests.small", bench -> saxpy(bench, SMALL, 8)),
-                new Row("requests.medium", bench -> saxpy(bench, bench.size(MEDIUM, MEDIUM, 1 << 12), 1.5)),
-                new Row("requests.large", bench -> saxpy(bench, large(bench), 1.5)),
+                new Row("requests.medium", bench -> saxpy(bench, bench.size(MEDIUM, MEDIUM, 1 << 12), 2.5)),
+                new Row("requests.large", bench -> saxpy(bench, large(bench), 2.5)),
                 new Row("requests.pinned", RequestRows::pinned),
                 new Row("requests.threads", RequestRows::threads));
     }

@@ -24,7 +24,8 @@ final class Rows {
                         PlacementRows.rows(pace),
                         AlgorithmRows.rows(),
                         AccumulationRows.rows(),
-                        StopRows.rows())
+                        StopRows.rows(),
+                        SparkRows.rows())
                 .flatMap(List::stream)
                 .toList();
     }

@@ -123,6 +123,60 @@ void histogram(int n, global const int *restrict values, global int *restrict co
     atomic_add(&counts[bin], group_counts[bin]);
 }
 
+kernel void fir(int length, int tap_count, global const float *restrict taps, global const float *restrict in,
+                global float *restrict out) {
+    int time = get_global_id(0);
+    size_t at = get_global_id(1) * length + time;
+    global const float *latest = in + at;
+    int count = min(tap_count, time + 1);
+    float sum = 0;
+    for (int k = 0; k < count; k++) {
+        sum += taps[k] * latest[-k];
+    }
+    out[at] = sum;
+}
+
+kernel void forest(int trees, int width, global const int *restrict children, global const int *restrict features,
+                   global const float *restrict values, global const float *restrict x, global float *restrict scores) {
+    int row = get_global_id(0);
+    global const float *own = x + row * width;
+    float score = 0;
+    for (int tree = 0; tree < trees; tree++) {
+        int node = tree;
+        for (int child = children[node]; child != 0; child = children[node]) {
+            node = child + (own[features[node]] > values[node]);
+        }
+        score += values[node];
+    }
+    scores[row] = score;
+}
+
+#define WINDOW 9
+
+kernel void median(int side, global const float *restrict in, global float *restrict out) {
+    int x = get_global_id(0), y = get_global_id(1);
+    float sorted[WINDOW];
+#pragma unroll
+    for (int k = 0; k < WINDOW; k++) {
+        float value = in[clamp(y + k / 3 - 1, 0, side - 1) * side + clamp(x + k % 3 - 1, 0, side - 1)];
+        int at = k;
+        for (; at > 0 && sorted[at - 1] > value; at--) {
+            sorted[at] = sorted[at - 1];
+        }
+        sorted[at] = value;
+    }
+    out[y * side + x] = sorted[WINDOW / 2];
+}
+
+// Unsigned division is the quicker.
+kernel void permute(uint channels, uint width, uint height, global const float *restrict in,
+                    global float *restrict out) {
+    uint i = get_global_id(0);
+    uint pixel = i / channels, line = pixel / width;
+    uint plane = line / height * channels + i % channels;
+    out[i] = in[(plane * height + height - 1 - line % height) * width + pixel % width];
+}
+
 #define MISS 1e30f
 #define NEAREST 1e-3f
 
