@@ -1,8 +1,11 @@
 package io.dotcompute.bench;
 
 import io.dotcompute.algorithms.Algorithms;
+import io.dotcompute.algorithms.Groups;
 import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.IntArray;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -10,11 +13,12 @@ import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_mem;
 
-/** The built-in algorithms on resident data, against the device's copy bandwidth and PyTorch. */
+/** The built-in algorithms on resident arrays, against the device's copy bandwidth and PyTorch. */
 final class AlgorithmRows {
     private static final String COPY = "copy";
     private static final String AT_COPY_BANDWIDTH = "at copy bandwidth";
     private static final double SUM_TOLERANCE = 1e-4;
+    private static final int FEW_KEYS = 256;
 
     private AlgorithmRows() {}
 
@@ -23,19 +27,22 @@ final class AlgorithmRows {
                 new Row("algorithms.sum", AlgorithmRows::sum),
                 new Row("algorithms.scan", AlgorithmRows::scan),
                 new Row("algorithms.sort", AlgorithmRows::sort),
-                new Row("algorithms.matmul", AlgorithmRows::matmul));
+                new Row("algorithms.sum-by-key-few", bench -> sumByKey(bench, FEW_KEYS, "index_add_few", 10)),
+                new Row(
+                        "algorithms.sum-by-key-many",
+                        bench -> sumByKey(bench, manyKeys(bench), "index_add_many", 0.8)));
     }
 
     private static int length(Bench bench) {
         return bench.size(1 << 26, 1 << 22, 5000);
     }
 
-    private static int side(Bench bench) {
-        return bench.size(4096, 512, 48);
+    private static int manyKeys(Bench bench) {
+        return bench.size(1 << 20, 1 << 16, 500);
     }
 
     private static Times withTorch(Bench bench, Times times, String work) {
-        return bench.shared(Torch.class, () -> Torch.measure(bench, length(bench), side(bench)))
+        return bench.shared(Torch.class, () -> Torch.measure(bench, "arrays", length(bench), FEW_KEYS, manyKeys(bench)))
                 .addTo(times, work);
     }
 
@@ -63,7 +70,7 @@ final class AlgorithmRows {
         Times times = contest.run();
         // A copy reads and writes each byte, and a sum only reads it.
         return (Double.isNaN(times.of(COPY)) ? times : times.with(AT_COPY_BANDWIDTH, times.of(COPY) / 2))
-                .speedAtLeast(0.85, AT_COPY_BANDWIDTH);
+                .speedAtLeast(0.9, AT_COPY_BANDWIDTH);
     }
 
     /** Their sums are exact in any order, so they show a lost block that the tolerance would let pass. */
@@ -119,7 +126,7 @@ final class AlgorithmRows {
             work.run();
             WrongResult.unlessClose(runningTotals(ones), values.download(), 0);
         });
-        return withTorch(bench, contest.run(), "cumsum").timeAtMost(1.5, Torch.NAME);
+        return withTorch(bench, contest.run(), "cumsum").timeAtMost(1.05, Torch.NAME);
     }
 
     private static Outcome sort(Bench bench) {
@@ -141,7 +148,7 @@ final class AlgorithmRows {
             work.run();
             checkStablySorted(host, keys.download(), values.download());
         });
-        return withTorch(bench, contest.run(), "sort").timeAtMost(2, Torch.NAME);
+        return withTorch(bench, contest.run(), "sort").timeAtMost(1.15, Torch.NAME);
     }
 
     private static void checkStablySorted(float[] original, float[] keys, int[] places) {
@@ -155,34 +162,30 @@ final class AlgorithmRows {
                 "the keys are not in stable order");
     }
 
-    private static Outcome matmul(Bench bench) {
-        int n = side(bench);
-        float[] hostA = Loops.randomFloats(n * n, -1, 1, 1);
-        float[] hostB = Loops.randomFloats(n * n, -1, 1, 2);
-        FloatArray a = bench.upload(hostA);
-        FloatArray b = bench.upload(hostB);
-        FloatArray c = bench.own(bench.compute.floats((long) n * n));
+    private static Outcome sumByKey(Bench bench, int distinct, String baseline, double target) {
+        int n = length(bench);
+        int[] hostKeys = new SplittableRandom(2).ints(n, 0, distinct).toArray();
+        float[] host = Loops.randomFloats(n, 0, 1, 1);
+        IntArray keys = bench.upload(hostKeys);
+        FloatArray values = bench.upload(host);
         Algorithms algorithms = Algorithms.on(bench.compute);
-        Contest contest = new Contest(bench, n + " x " + n);
-        contest.add(Contest.OURS, () -> algorithms.matmul(a, b, c, n, n, n), () -> {
-            // Freivalds' check: C v = A (B v) for a random v covers every element at a fraction of the work.
-            double[] v = new SplittableRandom(3).doubles(n, 1, 2).toArray();
-            double[] expected = times(hostA, times(hostB, v));
-            double[] actual = times(c.download(), v);
-            WrongResult.unless(
-                    IntStream.range(0, n).allMatch(row -> Math.abs(expected[row] - actual[row]) < 1e-5 * n),
-                    "the product is wrong");
+        Contest contest = new Contest(bench, Figures.count(n) + ", " + Figures.count(distinct) + " keys");
+        contest.warmUpJit();
+        contest.add(Contest.OURS, () -> algorithms.sumByKey(keys, values).close(), () -> {
+            double[] sums = new double[distinct];
+            BitSet used = new BitSet();
+            for (int i = 0; i < n; i++) {
+                sums[hostKeys[i]] += host[i];
+                used.set(hostKeys[i]);
+            }
+            int[] expectedKeys = used.stream().toArray();
+            float[] expected = new float[expectedKeys.length];
+            Loops.forEach(expected.length, i -> expected[i] = (float) sums[expectedKeys[i]]);
+            try (Groups<IntArray, FloatArray> groups = algorithms.sumByKey(keys, values)) {
+                WrongResult.unless(Arrays.equals(groups.keys().download(), expectedKeys), "the keys are wrong");
+                WrongResult.unlessClose(expected, groups.values().download(), SUM_TOLERANCE);
+            }
         });
-        return withTorch(bench, contest.run(), "matmul").speedAtLeast(0.7, Torch.NAME);
-    }
-
-    private static double[] times(float[] matrix, double[] vector) {
-        int n = vector.length;
-        return IntStream.range(0, n)
-                .parallel()
-                .mapToDouble(row -> IntStream.range(0, n)
-                        .mapToDouble(k -> matrix[row * n + k] * vector[k])
-                        .sum())
-                .toArray();
+        return withTorch(bench, contest.run(), baseline).speedAtLeast(target, Torch.NAME);
     }
 }

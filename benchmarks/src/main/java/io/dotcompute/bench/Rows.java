@@ -23,6 +23,7 @@ final class Rows {
                         MemoryRows.rows(),
                         PlacementRows.rows(pace),
                         AlgorithmRows.rows(),
+                        MatrixRows.rows(),
                         AccumulationRows.rows(),
                         StopRows.rows(),
                         SparkRows.rows())

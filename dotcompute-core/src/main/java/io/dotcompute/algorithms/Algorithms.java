@@ -14,6 +14,7 @@ import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.kernel.SmallFloatArray;
 import io.dotcompute.launch.KernelLauncher;
+import io.dotcompute.launch.internal.Launcher;
 import java.io.Serializable;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -28,7 +29,7 @@ import java.util.function.Function;
  * float squares = algorithms.mapReduce(x.length, 0f, i -> x[i] * x[i], Float::sum);
  * }</pre>
  *
- * <p>Floating-point sums are grouped differently from a loop's, but give the same bits on every run with one device and
+ * <p>Floating-point sums are grouped differently from a loop's, but except for sums by key they give the same bits on every run with one device and
  * {@link Tuning}. A call may make several launches, so nothing else may write its arrays, or read those it writes,
  * meanwhile. Wrong lengths, and a result that shares elements with an input, throw {@link IllegalArgumentException}
  * before anything is written.
@@ -46,7 +47,7 @@ public final class Algorithms {
         A combine(A earlier, A later);
     }
 
-    /** Decides whether to keep a value. It is kernel code, and is called twice for each. */
+    /** Decides whether to keep a value. It is kernel code, and is called twice for each. A fault names the value's index as the item. */
     @FunctionalInterface
     public interface Condition<T> extends Serializable {
         boolean test(T value);
@@ -270,7 +271,7 @@ public final class Algorithms {
 
     /**
      * Combines {@code mapper.map(i)} for each i from 0 to {@code count} (exclusive), with no array in between.
-     * The combiner must be associative, but need not commute.
+     * The combiner must be associative, but need not commute. A fault in the mapper names its index as the item, any one if several fail; a fault in the combiner names the algorithm's work item.
      *
      * @param identity what leaves a value unchanged when combined with it: an int, a long, a float, a double, or a record of primitives and such records
      */
@@ -378,7 +379,7 @@ public final class Algorithms {
         return call(job -> Filter.into(job, DOUBLE, values, target, keep));
     }
 
-    /** Counts the values in each of up to 2<sup>20</sup> bins of equal width. A bin includes its lower edge, and the last one {@code max} too. NaNs and values outside the range are not counted. */
+    /** Counts the values in each of up to 2<sup>20</sup> bins of equal width. A bin includes its lower edge, and the last one {@code max} too. A floating-point edge is the number nearest the exact one. NaNs and values outside the range are not counted. */
     public int[] histogram(int[] values, int bins, int min, int max) {
         return call(job -> Histogram.run(job, INT, values, bins, min, max));
     }
@@ -482,7 +483,7 @@ public final class Algorithms {
     }
 
     /**
-     * Finds the {@code k} greatest values of each row, greatest first, in the order of {@code Arrays.sort}. Ties go to the lowest index.
+     * Finds the {@code k} greatest values of each row, greatest first, in the order of {@code Arrays.sort}. Ties go to the lowest index. A k above 1,024 sorts the whole input, and takes 24 bytes of scratch for each element.
      *
      * @param values {@code rows} rows of equal length, one after another
      * @param topValues receives {@code k} values for each row
@@ -598,6 +599,77 @@ public final class Algorithms {
 
     public Neighbors nearest(SmallFloatArray rows, NearestQuery query) {
         return call(job -> NearestRows.run(job, rows, query));
+    }
+
+    /** How often each key occurs. */
+    public Groups<int[], int[]> countByKey(int[] keys) {
+        return byKey(ByKey.Operation.COUNT, keys, keys);
+    }
+
+    public Groups<IntArray, IntArray> countByKey(IntArray keys) {
+        return byKey(ByKey.Operation.COUNT, keys, keys);
+    }
+
+    public Groups<long[], int[]> countByKey(long[] keys) {
+        return byKey(ByKey.Operation.COUNT, keys, keys);
+    }
+
+    public Groups<LongArray, IntArray> countByKey(LongArray keys) {
+        return byKey(ByKey.Operation.COUNT, keys, keys);
+    }
+
+    /** The sum of the values of each key. Longs wrap on overflow. Floating-point values are added in any order, so the last bits may differ between runs.
+     *
+     * @param keys a Java array or device array of int or long
+     * @param values one of int, long, float or double, with one element for each key */
+    public <K, V> Groups<K, V> sumByKey(K keys, V values) {
+        return byKey(ByKey.Operation.SUM, keys, values);
+    }
+
+    /** Ints are added as longs. */
+    public <K> Groups<K, long[]> sumByKey(K keys, int[] values) {
+        return byKey(ByKey.Operation.SUM, keys, values);
+    }
+
+    public <K> Groups<K, LongArray> sumByKey(K keys, IntArray values) {
+        return byKey(ByKey.Operation.SUM, keys, values);
+    }
+
+    /** The least value of each key, as {@code Math.min} finds it. The arrays are as for {@link #sumByKey(Object, Object)}. */
+    public <K, V> Groups<K, V> minByKey(K keys, V values) {
+        return byKey(ByKey.Operation.MIN, keys, values);
+    }
+
+    /** The greatest value of each key, as {@code Math.max} finds it. The arrays are as for {@link #sumByKey(Object, Object)}. */
+    public <K, V> Groups<K, V> maxByKey(K keys, V values) {
+        return byKey(ByKey.Operation.MAX, keys, values);
+    }
+
+    /** An inner join: the indices of every pair of equal keys. It sorts a copy of {@code right}, so make that the shorter.
+     *
+     * @throws io.dotcompute.error.RequestTooLargeException if there are more pairs than an array holds */
+    public Matches<int[]> join(int[] left, int[] right) {
+        return call(job -> Join.run(results(job), INT, left, right));
+    }
+
+    public Matches<IntArray> join(IntArray left, IntArray right) {
+        return call(job -> Join.run(results(job), INT, left, right));
+    }
+
+    public Matches<int[]> join(long[] left, long[] right) {
+        return call(job -> Join.run(results(job), LONG, left, right));
+    }
+
+    public Matches<IntArray> join(LongArray left, LongArray right) {
+        return call(job -> Join.run(results(job), LONG, left, right));
+    }
+
+    private <K, V> Groups<K, V> byKey(ByKey.Operation operation, Object keys, Object values) {
+        return call(job -> ByKey.run(results(job), operation, keys, values));
+    }
+
+    private Results results(Job job) {
+        return new Results(job, Launcher.of(launcher).arrays());
     }
 
     private <R> R call(Function<Job, R> algorithm) {

@@ -15,9 +15,11 @@ final class Arguments {
     private Arguments() {}
 
     static long length(String name, Object array) {
-        return requireNonNull(array, () -> "The array '" + name + "' is null") instanceof DeviceArray onDevice
-                ? onDevice.length()
-                : Array.getLength(array);
+        return present(name, array) instanceof DeviceArray onDevice ? onDevice.length() : Array.getLength(array);
+    }
+
+    private static Object present(String name, Object array) {
+        return requireNonNull(array, () -> "The array '" + name + "' is null");
     }
 
     /** For algorithms whose counts or indices are ints. */
@@ -78,8 +80,17 @@ final class Arguments {
             return NumberType.DOUBLE;
         }
         throw new IllegalArgumentException("'" + name + "' must be an array of int, long, float or double, not a "
-                + requireNonNull(array, () -> "The array '" + name + "' is null")
-                        .getClass()
-                        .getSimpleName());
+                + present(name, array).getClass().getSimpleName());
+    }
+
+    static NumberType<?> keyTypeOf(String name, Object array) {
+        if (array instanceof int[]
+                || array instanceof IntArray
+                || array instanceof long[]
+                || array instanceof LongArray) {
+            return typeOf(name, array);
+        }
+        throw new IllegalArgumentException("'" + name + "' must be an array of int or long, not a "
+                + present(name, array).getClass().getSimpleName());
     }
 }

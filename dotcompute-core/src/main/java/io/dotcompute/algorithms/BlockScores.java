@@ -47,7 +47,7 @@ final class BlockScores {
             PackedOperand a =
                     PackedOperand.of(job, search.queries(), rounded(job.scope(), format, uploaded, scales), 1);
             PackedOperand b = PackedOperand.of(job, search.rows(), rows, 1);
-            FloatArray squares = squaresUnless(search.metric() == Metric.DOT_PRODUCT.ordinal(), job, search, rows);
+            FloatArray norms = normsUnless(search.metric() == Metric.DOT_PRODUCT.ordinal(), job, search, rows);
             Sizes.TensorTile tile = job.tensorTile();
             Matmul.Layout layout = Matmul.Layout.of(a.operand(), b.operand(), tile.height(), tile.width());
             job.launch(
@@ -62,7 +62,7 @@ final class BlockScores {
                     a.words(),
                     b.words(),
                     scales,
-                    squares,
+                    norms,
                     best);
             return true;
         }
@@ -70,14 +70,14 @@ final class BlockScores {
         if (count < LEAST_QUERIES || tile.items() == 1) {
             return false;
         }
-        FloatArray squares = squaresUnless(search.metric() != Metric.COSINE.ordinal(), job, search, rows);
+        FloatArray norms = normsUnless(search.metric() != Metric.COSINE.ordinal(), job, search, rows);
         Matmul.Layout layout = Matmul.Layout.of(search.queries(), search.rows(), tile.height(), tile.width());
-        job.launch(ORDINARY, tile, layout.groups(1), tile, layout, search, masks, uploaded, rows, squares, best);
+        job.launch(ORDINARY, tile, layout.groups(1), tile, layout, search, masks, uploaded, rows, norms, best);
         return true;
     }
 
-    private static FloatArray squaresUnless(boolean unused, Job job, Search search, Object rows) {
-        return unused ? job.scope().floats(0) : RowScores.squaresOf(job, search, rows);
+    private static FloatArray normsUnless(boolean unused, Job job, Search search, Object rows) {
+        return unused ? job.scope().floats(0) : RowScores.normsOf(job, search, rows);
     }
 
     /** For each query, a power of two that keeps its terms within a half's range. It leaves the order of the rows as it is. */
@@ -114,7 +114,7 @@ final class BlockScores {
             Masks masks,
             FloatArray queries,
             DeviceArray rows,
-            FloatArray squares,
+            FloatArray norms,
             IntArray best) {
         TileSums<Float> sums = TiledProduct.multiply(
                 tile,
@@ -126,7 +126,7 @@ final class BlockScores {
                 masks,
                 sums,
                 best,
-                (query, row, sum) -> search.isBy(Metric.COSINE) ? RowScores.cosine(sum, squares.get(row)) : sum);
+                (query, row, sum) -> search.isBy(Metric.COSINE) ? sum * norms.get(row) : sum);
     }
 
     @SuppressWarnings("TooManyParameters")
@@ -139,7 +139,7 @@ final class BlockScores {
             IntArray queries,
             IntArray rows,
             float[] scales,
-            FloatArray squares,
+            FloatArray norms,
             IntArray best) {
         TileSums<Float> sums = TensorProduct.multiply(
                 NumberType.FLOAT,
@@ -150,9 +150,9 @@ final class BlockScores {
         keepBest(search, masks, sums, best, (query, row, sum) -> {
             if (search.isBy(Metric.EUCLIDEAN)) {
                 // Minus the square of the distance, but for the query's own square, which all its rows share.
-                return sum * (2 / scales[query]) - squares.get(row);
+                return sum * (2 / scales[query]) - norms.get(row);
             }
-            return search.isBy(Metric.COSINE) ? RowScores.cosine(sum, squares.get(row)) : sum;
+            return search.isBy(Metric.COSINE) ? sum * norms.get(row) : sum;
         });
     }
 

@@ -18,8 +18,8 @@ final class RowScores {
     private static final PrivateKernel BLOCKS = PrivateKernel.of(RowScores.class, "blocks");
     private static final PrivateKernel ROWS =
             PrivateKernel.of(RowScores.class, "rows").overwriting("candidates");
-    private static final PrivateKernel SQUARES =
-            PrivateKernel.of(RowScores.class, "squares").overwriting("squares");
+    private static final PrivateKernel NORMS =
+            PrivateKernel.of(RowScores.class, "norms").overwriting("norms");
 
     /** The items that share a row, in a group that has as many. */
     private static final int RUN = 8;
@@ -106,7 +106,7 @@ final class RowScores {
                 long start = startOf(block * NearestRows.BLOCK + inBlock);
                 float score = sum(start, queries, queryStart, terms, stepOf(search));
                 if (search.isBy(Metric.COSINE)) {
-                    score = cosine(score, squares(start, terms));
+                    score *= normOf(search, squares(start, terms));
                 }
                 if (isFirstOfRun()) {
                     consumer.accept(inBlock, present ? NearestRows.key(score) : NearestRows.ABSENT);
@@ -119,12 +119,12 @@ final class RowScores {
 
     /** A distance is summed as minus its square, so that the greatest is the nearest by every metric. */
     static TiledProduct.Step<Float> stepOf(Search search) {
-        return (a, b, sum) -> search.isBy(Metric.EUCLIDEAN) ? Math.fma(a - b, b - a, sum) : Math.fma(a, b, sum);
+        return (a, b, sum) -> search.isBy(Metric.EUCLIDEAN) ? Math.fma(a - b, -(a - b), sum) : Math.fma(a, b, sum);
     }
 
-    /** For a query of length 1. */
-    static float cosine(float dotProduct, float rowSquares) {
-        return dotProduct / FloatMath.sqrt(rowSquares);
+    /** For a cosine, one over a row's length; otherwise the square of that length. */
+    private static float normOf(Search search, float squares) {
+        return search.isBy(Metric.COSINE) ? 1 / FloatMath.sqrt(squares) : squares;
     }
 
     /** Raises each element of {@code best} to the greatest key of its query and block. */
@@ -145,11 +145,11 @@ final class RowScores {
         launch(job, ROWS, chosen.length(), walk(job), search, masks, queries, rows, chosen, each, candidates);
     }
 
-    /** The sum of the squares of each row. */
-    static FloatArray squaresOf(Job job, Search search, Object rows) {
-        FloatArray squares = job.scope().floats(search.rows().lines());
-        launch(job, SQUARES, search.blocks(), walk(job), search.rows(), search.blocks(), rows, squares);
-        return squares;
+    /** {@link #normOf} for each row. */
+    static FloatArray normsOf(Job job, Search search, Object rows) {
+        FloatArray norms = job.scope().floats(search.rows().lines());
+        launch(job, NORMS, search.blocks(), walk(job), search, rows, norms);
+        return norms;
     }
 
     private static Sizes.Walk walk(Job job) {
@@ -205,14 +205,15 @@ final class RowScores {
         }
     }
 
-    static void squares(Sizes.Walk walk, Operand layout, int blocks, DeviceArray rows, FloatArray squares) {
+    static void norms(Sizes.Walk walk, Search search, DeviceArray rows, FloatArray norms) {
+        Operand layout = search.rows();
         Reader reader = Reader.of(walk, layout, rows);
-        for (int block = WorkItem.groupId(0); block < blocks; block += WorkItem.groupCount(0)) {
+        for (int block = WorkItem.groupId(0); block < search.blocks(); block += WorkItem.groupCount(0)) {
             for (int first = 0; first < NearestRows.BLOCK; first += reader.rowsAtOnce()) {
                 int row = block * NearestRows.BLOCK + first + reader.ownRow();
-                float sum = reader.squares(reader.startOf(row), layout.terms());
+                float squares = reader.squares(reader.startOf(row), layout.terms());
                 if (reader.isFirstOfRun() && row < layout.lines()) {
-                    squares.set(row, sum);
+                    norms.set(row, normOf(search, squares));
                 }
             }
         }

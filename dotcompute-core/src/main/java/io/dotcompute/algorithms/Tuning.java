@@ -44,7 +44,15 @@ public final class Tuning {
     }
 
     /**
-     * Reads text such as {@code reduce=256x16x8, scan=256x8x8}. What it leaves out keeps its default.
+     * Reads text such as {@code reduce=256x16x8, scan=256x8x8}. What it leaves out keeps its default. All sizes are powers of two:
+     *
+     * <ul>
+     *   <li>{@code reduce} (also histograms), {@code map-reduce}, {@code scan} (also filters), {@code sort}, {@code top-k} and {@code matvec} (also nearest rows): the items in a group, the elements that each holds, and the most groups for each compute unit.
+     *   <li>{@code matmul}, and {@code small-matmul} for small or narrow products and for double on a GPU: the items down and across, the rows and the columns for each item, and the terms taken at a time.
+     *   <li>{@code tensor-matmul}: the sub-groups down and across, and the matrix tiles down and across for each. A device without tensor cores emulates them, slowly, if this entry is given.
+     * </ul>
+     *
+     * <p>A group of one item selects the kernels written for CPUs.
      *
      * @throws IllegalArgumentException naming the entry that is wrong
      */

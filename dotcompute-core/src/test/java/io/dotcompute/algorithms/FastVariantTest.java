@@ -179,7 +179,7 @@ class FastVariantTest {
                 ints(queries * 16L),
                 16,
                 array(LongArray.class, queries * 16L * NearestRows.BLOCK));
-        expectFast(RowScores.class, "squares", walk, GROUPS, walk, search.rows(), blocks, rows, floats(count));
+        expectFast(RowScores.class, "norms", walk, GROUPS, walk, search, rows, floats(count));
 
         Sizes.Tile tile = (Sizes.Tile) TuningTask.MATMUL.candidates(true).get(0);
         Matmul.Layout layout = Matmul.Layout.of(search.queries(), search.rows(), tile.height(), tile.width());

@@ -1,6 +1,7 @@
 package io.dotcompute.algorithms;
 
 import io.dotcompute.Runtimes;
+import io.dotcompute.launch.LaunchOptions;
 
 /** The kernels that a product or a search can take, on each device that can run them. */
 enum Form {
@@ -22,6 +23,10 @@ enum Form {
     }
 
     Algorithms algorithms() {
-        return Algorithms.on(runtimes.shared()).with(Tuning.parse(tuning));
+        return algorithms(LaunchOptions.defaults());
+    }
+
+    Algorithms algorithms(LaunchOptions options) {
+        return Algorithms.on(runtimes.shared().with(options)).with(Tuning.parse(tuning));
     }
 }

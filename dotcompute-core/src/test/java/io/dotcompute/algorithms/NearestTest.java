@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.within;
 import io.dotcompute.algorithms.NearestQuery.Metric;
 import io.dotcompute.kernel.BFloat16Array;
 import io.dotcompute.kernel.HalfArray;
+import io.dotcompute.launch.LaunchOptions;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -210,5 +211,18 @@ class NearestTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> NearestQuery.of(new float[4], 2, 1).withMasks(List.of(new BitSet())))
                 .withMessage("There are 2 queries, but 1 masks");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "JVM.*", mode = EnumSource.Mode.MATCH_ALL)
+    void noItemsConflict(Form form) {
+        NearestQuery query = NearestQuery.of(random(6 * 8, 2), 8, 1).withMetric(Metric.COSINE);
+        try (HalfArray rows = form.runtimes.shared().uploadHalves(random(600 * 8, 1))) {
+            expectNearest(
+                    form.algorithms(LaunchOptions.defaults().withRaceCheck(true))
+                            .nearest(rows, query),
+                    rows.download(),
+                    query);
+        }
     }
 }

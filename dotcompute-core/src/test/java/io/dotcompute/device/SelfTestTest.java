@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.algorithms.Algorithms;
+import io.dotcompute.algorithms.MatrixShape;
 import io.dotcompute.device.SelfTestResult.Outcome;
 import io.dotcompute.device.internal.DeviceFacts;
 import io.dotcompute.device.internal.DriverDevice;
@@ -14,6 +15,8 @@ import io.dotcompute.error.ComputeException;
 import io.dotcompute.error.DeviceNotFoundException;
 import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.kernel.Atomics;
+import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.launch.ExecutionConfiguration;
@@ -56,24 +59,45 @@ class SelfTestTest {
         assertThat(out[63]).isEqualTo(63);
     }
 
-    @Test
-    void pocl5IsSparedTheBarriersPart() {
+    private DriverDevice posingAs(String platform, String driverVersion, int computeCapability) {
         DeviceFacts real = device.facts();
-        DriverDevice pocl5 = new DriverDevice(
+        return new DriverDevice(
                 device.driver(),
                 device.handle(),
-                new DriverPlatform(device.platform().handle(), OpenClDriver.POCL, "", ""),
+                new DriverPlatform(device.platform().handle(), platform, "", ""),
                 new DeviceFacts(
                         real.name(),
                         real.vendor(),
                         real.version(),
-                        "5.0+debian",
+                        driverVersion,
                         real.type(),
                         real.limits(),
                         real.extensions(),
                         real.floatConfig(),
                         real.queueFlags(),
-                        real.computeCapability()));
+                        computeCapability));
+    }
+
+    /** No other driver builds NVIDIA's instruction, so there the part must fail and leave the portable product. */
+    @Test
+    void tensorCoresAreUsedOnlyIfTheyPass() {
+        boolean real = device.facts().computeCapability() >= 8;
+        DriverDevice claiming = posingAs(device.platform().name(), device.driverVersion(), 9);
+        try (ComputeRuntime compute = ComputeRuntime.builder().device(claiming).build()) {
+            HalfArray halves = compute.uploadHalves(new float[] {3, 4});
+            FloatArray product = compute.floats(1);
+            Algorithms.on(compute).matmul(halves, halves, product, MatrixShape.of(1, 1, 2));
+            assertThat(product.get(0)).isEqualTo(25);
+        }
+        assertThat(claiming.selfTest())
+                .filteredOn(result -> result.part().equals("tensor-cores"))
+                .extracting(SelfTestResult::outcome)
+                .containsExactly(real ? Outcome.PASSED : Outcome.FAILED);
+    }
+
+    @Test
+    void pocl5IsSparedTheBarriersPart() {
+        DriverDevice pocl5 = posingAs(OpenClDriver.POCL, "5.0+debian", 0);
         int[] out = this.out;
         try (ComputeRuntime compute = ComputeRuntime.builder().device(pocl5).build()) {
             compute.forEach(256, i -> {

@@ -6,6 +6,7 @@ import io.dotcompute.device.internal.Internals;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.kernel.ItemKernel2D;
 import io.dotcompute.kernel.ItemKernel3D;
+import io.dotcompute.launch.DeviceArrayFactory;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.KernelLauncher;
@@ -151,6 +152,25 @@ public class Launcher implements KernelLauncher {
 
     @Override
     public final KernelLauncher with(LaunchOptions options) {
-        return new Launcher(target, catalog, requireNonNull(options, "The options are null"));
+        return new View(this, target, catalog, requireNonNull(options, "The options are null"));
+    }
+
+    /** The runtime or scope that this is, or is a view of. */
+    public DeviceArrayFactory arrays() {
+        return (DeviceArrayFactory) this;
+    }
+
+    private static final class View extends Launcher {
+        private final Launcher origin;
+
+        View(Launcher origin, LaunchTarget target, KernelCatalog catalog, LaunchOptions options) {
+            super(target, catalog, options);
+            this.origin = origin;
+        }
+
+        @Override
+        public DeviceArrayFactory arrays() {
+            return origin.arrays();
+        }
     }
 }

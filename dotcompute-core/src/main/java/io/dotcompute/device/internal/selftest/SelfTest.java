@@ -12,6 +12,7 @@ import io.dotcompute.driver.internal.Driver;
 import io.dotcompute.driver.internal.Environment;
 import io.dotcompute.driver.internal.JvmDriver;
 import io.dotcompute.error.ComputeException;
+import io.dotcompute.translate.internal.opencl.OpenClSource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -192,7 +193,7 @@ public final class SelfTest {
             case DOUBLE -> on -> ArithmeticChecks.doubles(on, options);
             case ATOMICS, LONG_ATOMICS -> on -> AtomicChecks.run(on, part == Part.LONG_ATOMICS, options);
             case BARRIERS -> on -> BarrierChecks.run(on, options);
-            case TENSOR_CORES -> TensorCoreCheck::run;
+            case TENSOR_CORES -> on -> TensorCoreCheck.run(on, OpenClSource.USE_TENSOR_CORES);
             case QUEUE_ORDER -> on -> OrderCheck.run(on, workaround == Workaround.WAIT_FOR_BARRIER);
         };
         try {

@@ -28,9 +28,10 @@ final class TensorCoreCheck {
 
     private TensorCoreCheck() {}
 
-    static void run(KernelRunner runner) {
+    /** @param options without the one for tensor cores, it checks the emulation in OpenCL C */
+    static void run(KernelRunner runner, String options) {
         String source = OpenClSource.program(KERNEL, Set.of(JavaKernel.Feature.MATRIX_TILES));
-        long kernel = runner.kernel(source, OpenClSource.USE_TENSOR_CORES, "multiply");
+        long kernel = runner.kernel(source, options, "multiply");
         SplittableRandom random = new SplittableRandom(1);
         int[][] operands = new int[FORMATS.length * SubGroup.SIZE][];
         Arrays.setAll(operands, item -> operands(FORMATS[item / SubGroup.SIZE], random));
