@@ -1,119 +1,147 @@
-import { byId, formatMillis, showGauge } from "./view.js";
+import { clearComparison, showComparison, showStatus, showTimes } from "./photo-view.js";
+import { Outage, send, server } from "./server.js";
+import { byId, showMessage } from "./view.js";
 
 let current = new AbortController();
+let chosen = null;
+let levelInProgress = null;
 
-function showStatus(text, { busy = false, share } = {}) {
-  byId("status").textContent = text;
-  const progress = byId("progress");
-  progress.hidden = !busy;
-  if (share === undefined) {
-    progress.removeAttribute("value");
-  } else {
-    progress.value = share;
-  }
-}
-
-async function problemOf(request) {
-  const isProblem = request.response.type.includes("json");
-  const detail = isProblem ? JSON.parse(await request.response.text()).detail : null;
-  return new Error(detail ?? `The server answered ${request.status}.`);
-}
-
-// XMLHttpRequest, since fetch does not report an upload's progress.
-function send(method, url, body, signal, step) {
-  return new Promise((resolve, reject) => {
-    signal.throwIfAborted();
-    const request = new XMLHttpRequest();
-    signal.addEventListener("abort", () => request.abort());
-    request.open(method, url);
-    request.responseType = "blob";
-    request.upload.onprogress = (sent) => showStatus("Uploading…", { busy: true, share: sent.loaded / sent.total });
-    request.upload.onload = () => showStatus(step, { busy: true });
-    request.onabort = () => reject(signal.reason);
-    request.onerror = () => reject(new Error("The server cannot be reached."));
-    request.onload = () => (request.status === 200 ? resolve(request) : problemOf(request).then(reject, reject));
-    showStatus(step, { busy: true });
-    request.send(body);
-  });
-}
-
-async function filter(photo, url, signal, step) {
-  const form = new FormData();
-  form.append("image", photo);
-  const request = await send("POST", url, form, signal, step);
+async function filter(photo, options, signal, step) {
+  const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  // Closing the connection does not stop the server's work. If this fails too, the outage is already shown.
+  const cancel = () => fetch(`denoise/${id}`, { method: "DELETE", keepalive: true }).catch(() => {});
+  const body = new FormData();
+  body.append("image", photo);
+  const onUpload = (share) =>
+    share < 1 ? showStatus(`Uploading ${photo.name}…`, { busy: true, share }) : showStatus(step, { busy: true });
+  showStatus(step, { busy: true });
+  signal.addEventListener("abort", cancel);
+  const query = new URLSearchParams({ ...options, id, alone: true });
+  const response = await send("POST", `denoise?${query}`, { body, signal, onUpload });
+  signal.removeEventListener("abort", cancel);
   return {
-    picture: request.response,
-    millis: Number(/dur=([\d.]+)/.exec(request.getResponseHeader("Server-Timing"))[1]),
-    noise: request.getResponseHeader("Noise-Level"),
+    picture: response.body,
+    millis: Number(/filter;dur=([\d.]+)/.exec(response.header("Server-Timing"))[1]),
+    noise: response.header("Noise-Level"),
+    deviceType: response.header("Device-Type"),
   };
 }
 
-function showPicture(id, blob) {
-  const image = byId(id);
-  URL.revokeObjectURL(image.src);
-  image.src = URL.createObjectURL(blob);
-  return image.src;
+// An upload that cannot be read fails just as a lost connection does.
+async function checkReadable(photo) {
+  try {
+    const reader = photo.stream().getReader();
+    await reader.read();
+    await reader.cancel();
+  } catch {
+    throw new Error("It cannot be read. It may be a folder, or have been moved or changed. Choose a JPEG or PNG file.");
+  }
 }
 
-function showComparison(before, after) {
-  showPicture("before", before);
-  byId("download").href = showPicture("after", after);
-  byId("hint").hidden = true;
-  byId("compare").hidden = byId("download").hidden = false;
+async function denoise(photo, noise, signal) {
+  await checkReadable(photo);
+  signal.throwIfAborted();
+  const typed = byId("noise").value;
+  const result = await filter(photo, { noise }, signal, `Filtering ${photo.name} on the device…`);
+  showComparison(photo, result.picture);
+  byId("adjust").hidden = false;
+  if (byId("noise").value === typed) {
+    byId("noise").value = Number(result.noise);
+  }
+  const times = { device: result.millis, onJvm: result.deviceType === "JVM" };
+  showTimes(times);
+  if (!times.onJvm) {
+    const step = `Filtering ${photo.name} on the JVM, for comparison…`;
+    showTimes({ ...times, stream: (await filter(photo, { noise, stream: true }, signal, step)).millis });
+  }
+  showStatus(`Done: ${photo.name}, at ${noise ? "" : "the measured "}noise level ${result.noise}. Drag to compare.`);
 }
 
-function showTimes(device, stream) {
-  const longest = Math.max(device, stream ?? 0);
-  showGauge("device-time", "device-bar", formatMillis(device), device / longest);
-  showGauge("stream-time", "stream-bar", stream === undefined ? "…" : formatMillis(stream), stream / longest);
-  byId("verdict").textContent = stream === undefined ? "Both run the same Java code." : verdict(device, stream);
-}
-
-function verdict(device, stream) {
-  const ratio = (Math.max(device, stream) / Math.min(device, stream)).toFixed(1);
-  return `The ${device <= stream ? "device" : "JVM"} was ${ratio} times as fast, on the same Java code.`;
-}
-
-async function denoise(loadPhoto) {
+/** Abandons the work in progress, and shows how the new work ends. */
+async function start(name, work) {
   current.abort();
   current = new AbortController();
   const { signal } = current;
-  byId("error").hidden = true;
+  showMessage("error");
+  showTimes();
   try {
-    const photo = await loadPhoto(signal);
-    const device = await filter(photo, "denoise", signal, "Filtering on the device…");
-    showComparison(photo, device.picture);
-    showTimes(device.millis);
-    const stream = await filter(photo, "denoise?stream=true", signal, "Filtering on the JVM, for comparison…");
-    showTimes(device.millis, stream.millis);
-    showStatus(`Done: ${photo.name}, filtered for noise of ${device.noise} levels. Drag to compare.`);
+    await work(signal);
   } catch (failure) {
+    if (signal.aborted) {
+      return;
+    }
+    showStatus("");
+    showMessage("error", `${name}: ${failure.message}`);
+    if (failure instanceof Outage) {
+      byId("adjust").hidden = !chosen;
+      server.addEventListener("answer", () => showRecovery(name), { once: true, signal });
+    }
+  } finally {
     if (!signal.aborted) {
-      showStatus("");
-      byId("error").textContent = failure.message;
-      byId("error").hidden = false;
+      levelInProgress = null;
     }
   }
 }
 
-async function generatedPhoto(signal) {
-  const request = await send("GET", "generated-photo", null, signal, "Generating a photo…");
-  return new File([request.response], "generated.png", { type: "image/png" });
+function showRecovery(name) {
+  showMessage("error");
+  showStatus(`The server is back, but ${name} was not finished. Try it again.`);
 }
 
-function denoiseFirstOf([file]) {
-  if (file) {
-    denoise(() => file);
+function open(name, load) {
+  chosen = levelInProgress = null;
+  clearComparison();
+  byId("adjust").hidden = true;
+  byId("noise").value = "";
+  start(name, async (signal) => {
+    chosen = await load(signal);
+    await denoise(chosen, "", signal);
+  });
+}
+
+function filterAgain() {
+  const noise = byId("noise").value;
+  // Pressing Enter both changes the field and submits the form.
+  if (chosen && levelInProgress !== noise && byId("noise").reportValidity()) {
+    levelInProgress = noise;
+    start(chosen.name, (signal) => denoise(chosen, noise, signal));
   }
 }
 
-byId("generate").onclick = () => denoise(generatedPhoto);
+function openFirstOf([file]) {
+  if (file) {
+    open(file.name, () => file);
+  }
+}
+
+byId("generate").onclick = () =>
+  open("generated.png", async (signal) => {
+    showStatus("Generating a photo…", { busy: true });
+    const { body } = await send("GET", "generated-photo", { signal });
+    return new File([body], "generated.png", { type: "image/png" });
+  });
 byId("file").onchange = ({ target }) => {
-  denoiseFirstOf(target.files);
+  openFirstOf(target.files);
   // So that choosing the same file again counts as a change.
   target.value = "";
 };
-byId("split").oninput = ({ target }) => byId("compare").style.setProperty("--split", `${target.value}%`);
+byId("noise").onchange = filterAgain;
+byId("adjust").onsubmit = (submit) => {
+  submit.preventDefault();
+  filterAgain();
+};
+byId("measure").onclick = () => {
+  byId("noise").value = "";
+  filterAgain();
+};
+window.onpagehide = () => {
+  current.abort();
+  levelInProgress = null;
+  // The browser may keep the page, and show it again.
+  if (!byId("progress").hidden) {
+    showStatus("Stopped when you left the page.");
+  }
+};
 
 document.ondragover = (drag) => {
   drag.preventDefault();
@@ -123,5 +151,7 @@ document.ondragleave = () => document.body.classList.remove("dragging");
 document.ondrop = (drop) => {
   drop.preventDefault();
   document.body.classList.remove("dragging");
-  denoiseFirstOf(drop.dataTransfer.files);
+  openFirstOf(drop.dataTransfer.files);
 };
+
+showTimes();

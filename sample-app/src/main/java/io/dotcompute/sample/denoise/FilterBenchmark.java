@@ -51,7 +51,7 @@ public final class FilterBenchmark {
                 width,
                 height,
                 noisy.length / 1e6,
-                denoiser.deviceName(),
+                denoiser.device().name(),
                 describe(device),
                 describe(stream),
                 Runtime.getRuntime().availableProcessors(),

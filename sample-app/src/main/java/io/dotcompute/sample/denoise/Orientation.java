@@ -1,10 +1,16 @@
 package io.dotcompute.sample.denoise;
 
-import com.drew.imaging.ImageMetadataReader;
-import com.drew.imaging.ImageProcessingException;
+import com.drew.imaging.jpeg.JpegMetadataReader;
+import com.drew.imaging.jpeg.JpegProcessingException;
+import com.drew.lang.ByteArrayReader;
+import com.drew.metadata.Metadata;
 import com.drew.metadata.exif.ExifIFD0Directory;
+import com.drew.metadata.exif.ExifReader;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.springframework.core.io.InputStreamSource;
 
 /** How stored pixels must be turned to stand upright, in the order of the EXIF values 1 to 8. */
@@ -29,21 +35,33 @@ enum Orientation {
     }
 
     /** Missing or damaged metadata means upright, as it does in a browser. */
-    static Orientation of(InputStreamSource file) {
+    static Orientation ofJpeg(InputStreamSource file) {
         try (InputStream in = file.getInputStream()) {
-            ExifIFD0Directory exif =
-                    ImageMetadataReader.readMetadata(in).getFirstDirectoryOfType(ExifIFD0Directory.class);
-            Integer value = exif == null ? null : exif.getInteger(ExifIFD0Directory.TAG_ORIENTATION);
-            return value == null || value < 1 || value > values().length ? UPRIGHT : values()[value - 1];
-        } catch (ImageProcessingException | IOException damaged) {
+            return of(JpegMetadataReader.readMetadata(in, List.of(new ExifReader())));
+        } catch (JpegProcessingException | IOException damaged) {
             return UPRIGHT;
         }
     }
 
-    Photo blankPhoto(int storedWidth, int storedHeight, boolean hasAlpha) {
+    static Orientation ofExif(byte @Nullable [] exif) {
+        Metadata metadata = new Metadata();
+        if (exif != null) {
+            new ExifReader().extract(new ByteArrayReader(exif), metadata);
+        }
+        return of(metadata);
+    }
+
+    private static Orientation of(Metadata metadata) {
+        ExifIFD0Directory exif = metadata.getFirstDirectoryOfType(ExifIFD0Directory.class);
+        Integer value = exif == null ? null : exif.getInteger(ExifIFD0Directory.TAG_ORIENTATION);
+        return value == null || value < 1 || value > values().length ? UPRIGHT : values()[value - 1];
+    }
+
+    Photo blankPhoto(BufferedImage stored, Photo.Colours colours) {
+        boolean hasAlpha = stored.getColorModel().hasAlpha();
         return swapsAxes
-                ? new Photo(storedHeight, storedWidth, hasAlpha)
-                : new Photo(storedWidth, storedHeight, hasAlpha);
+                ? new Photo(stored.getHeight(), stored.getWidth(), hasAlpha, colours)
+                : new Photo(stored.getWidth(), stored.getHeight(), hasAlpha, colours);
     }
 
     void placeRow(int[] storedRow, int storedY, Photo upright) {

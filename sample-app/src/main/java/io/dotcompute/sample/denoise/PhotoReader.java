@@ -3,7 +3,7 @@ package io.dotcompute.sample.denoise;
 import io.dotcompute.sample.web.Refusal;
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
-import java.awt.image.ColorModel;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -15,12 +15,16 @@ import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
 import javax.imageio.stream.FileCacheImageInputStream;
 import javax.imageio.stream.ImageInputStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.core.NestedExceptionUtils;
 import org.springframework.core.io.InputStreamSource;
 
 /** Reads an uploaded file in two steps, so that its size is known before memory is spent on it. */
 final class PhotoReader {
     private static final Set<String> FORMATS = Set.of("JPEG", "PNG");
+
+    private static final Logger LOG = LoggerFactory.getLogger(PhotoReader.class);
 
     static {
         // ImageIO may have looked for plug-ins through a loader that cannot see into the Boot jar.
@@ -29,20 +33,30 @@ final class PhotoReader {
 
     private PhotoReader() {}
 
-    /** Reads only the header. */
-    static long pixelCount(InputStreamSource file) throws IOException {
-        return withReader(file, reader -> (long) reader.getWidth(0) * reader.getHeight(0));
+    /** The size is as stored, before the photo is turned upright. */
+    record Header(String format, int width, int height) {}
+
+    static Header header(InputStreamSource file) throws IOException {
+        return withReader(file, reader -> new Header(formatOf(reader), reader.getWidth(0), reader.getHeight(0)));
     }
 
     static Photo decode(InputStreamSource file) throws IOException {
         BufferedImage stored = withReader(file, PhotoReader::readWhole);
-        Orientation orientation = Orientation.of(file);
-        ColorModel model = stored.getColorModel();
-        Photo photo = orientation.blankPhoto(stored.getWidth(), stored.getHeight(), model.hasAlpha());
+        if (header(file).format().equals("JPEG")) {
+            // The JPEG decoder has applied the profile.
+            return upright(stored, Orientation.ofJpeg(file), Photo.Colours.SRGB, -1);
+        }
+        PngChunks chunks = new PngChunks(file);
+        return upright(stored, Orientation.ofExif(chunks.exif()), chunks.colours(), chunks.transparentGrey());
+    }
+
+    private static Photo upright(
+            BufferedImage stored, Orientation orientation, Photo.Colours colours, int transparentGrey) {
+        Photo photo = orientation.blankPhoto(stored, colours);
         int[] row = new int[stored.getWidth()];
         for (int y = 0; y < stored.getHeight(); y++) {
-            if (model.getColorSpace().getType() == ColorSpace.TYPE_GRAY) {
-                readGreyRow(stored, y, row);
+            if (stored.getColorModel().getColorSpace().getType() == ColorSpace.TYPE_GRAY) {
+                readGreyRow(stored, y, transparentGrey, row);
             } else {
                 stored.getRGB(0, y, row.length, 1, row, 0, row.length);
             }
@@ -56,20 +70,26 @@ final class PhotoReader {
         List<String> warnings = new ArrayList<>();
         reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
         BufferedImage image = reader.read(0);
-        if (warnings.stream().anyMatch(warning -> warning.contains("premature end"))) {
-            throw new IOException("the file ends before the picture does");
+        if (warnings.stream()
+                .anyMatch(warning -> warning.toLowerCase(Locale.ROOT).contains("premature end"))) {
+            throw new EOFException();
         }
         return image;
     }
 
     /** Java takes grey to be linear, so getRGB would brighten it. Files hold it as it is shown. */
-    private static void readGreyRow(BufferedImage stored, int y, int[] row) {
+    private static void readGreyRow(BufferedImage stored, int y, int transparentGrey, int[] row) {
         int bands = stored.getRaster().getNumBands();
         int[] samples = stored.getRaster().getPixels(0, y, row.length, 1, (int[]) null);
         float scale = 255f / ((1 << stored.getColorModel().getComponentSize(0)) - 1);
         for (int x = 0; x < row.length; x++) {
             int alpha = bands == 1 ? 255 : Math.round(samples[x * bands + 1] * scale);
-            row[x] = (alpha << 24) | (Math.round(samples[x * bands] * scale) * 0x010101);
+            int level = Math.round(samples[x * bands] * scale);
+            if (transparentGrey >= 0) {
+                // Below 8 bits, the JDK compares the file's transparent level with samples that it has scaled up.
+                alpha = level == transparentGrey ? 0 : 255;
+            }
+            row[x] = (alpha << 24) | (level * 0x010101);
         }
     }
 
@@ -86,7 +106,7 @@ final class PhotoReader {
             throw Refusal.badRequest("The file is not a JPEG or PNG image.");
         }
         ImageReader reader = readers.next();
-        String format = reader.getOriginatingProvider().getFormatNames()[0].toUpperCase(Locale.ROOT);
+        String format = formatOf(reader);
         if (!FORMATS.contains(format)) {
             throw Refusal.badRequest("The file is a " + format + " image. Save it as JPEG or PNG.");
         }
@@ -95,12 +115,18 @@ final class PhotoReader {
             return read.from(reader);
         } catch (IOException | RuntimeException damaged) {
             // Decoders answer malformed files with unchecked exceptions too.
-            Throwable cause = NestedExceptionUtils.getMostSpecificCause(damaged);
-            throw Refusal.badRequest("The " + format + " image is damaged: "
-                    + (cause.getMessage() == null ? "the file ends too early" : cause.getMessage()));
+            if (NestedExceptionUtils.getMostSpecificCause(damaged) instanceof OutOfMemoryError) {
+                throw Refusal.tooLarge("The server ran out of memory while it read the " + format + " image.");
+            }
+            LOG.debug("An upload could not be decoded", damaged);
+            throw Refusal.badRequest("The " + format + " image is damaged or cut short. Copy or save it again.");
         } finally {
             reader.dispose();
         }
+    }
+
+    private static String formatOf(ImageReader reader) {
+        return reader.getOriginatingProvider().getFormatNames()[0].toUpperCase(Locale.ROOT);
     }
 
     private interface Read<T> {

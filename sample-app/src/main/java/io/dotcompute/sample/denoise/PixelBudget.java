@@ -11,6 +11,8 @@ import org.springframework.util.unit.DataSize;
 class PixelBudget {
     /** The worst case: 16-bit RGBA as decoded (8), the packed photo (4) and the result (4). */
     private static final int BYTES_PER_PIXEL = 16;
+    /** The decoder and the encoder keep several copies of a row, which cost as much as this many rows of the photo. */
+    private static final int BUFFERED_ROWS = 5;
 
     private final DenoiseProperties properties;
     private final int capacity;
@@ -24,7 +26,8 @@ class PixelBudget {
         this.free = new Allowance(capacity, properties.patience(), "The server's memory is taken by other photos.");
     }
 
-    Allowance.Share admit(long pixels) {
+    Allowance.Share admit(int width, int height) {
+        long pixels = (long) width * height;
         double megapixels = pixels / 1e6;
         if (megapixels > properties.maxMegapixels()) {
             throw Refusal.tooLarge(String.format(
@@ -34,13 +37,17 @@ class PixelBudget {
                     megapixels,
                     properties.maxMegapixels()));
         }
-        if (pixels > capacity) {
+        // A photo that is stored on its side has rows of both lengths.
+        long cost = pixels + (long) BUFFERED_ROWS * Math.max(width, height);
+        if (cost > capacity) {
             throw Refusal.tooLarge(String.format(
                     Locale.ROOT,
-                    "The image has %.1f megapixels. This server has memory for %.1f.",
-                    megapixels,
-                    capacity / 1e6));
+                    "The image has %,d × %,d pixels and needs %,d MB. This server has %,d MB for photos.",
+                    width,
+                    height,
+                    DataSize.ofBytes(cost * BYTES_PER_PIXEL).toMegabytes(),
+                    DataSize.ofBytes((long) capacity * BYTES_PER_PIXEL).toMegabytes()));
         }
-        return free.take((int) pixels);
+        return free.take((int) cost);
     }
 }

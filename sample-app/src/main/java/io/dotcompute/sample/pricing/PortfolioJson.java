@@ -13,6 +13,7 @@ import java.util.Set;
 import org.springframework.util.StringUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
+import tools.jackson.core.TokenStreamLocation;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -57,7 +58,11 @@ final class PortfolioJson {
         try {
             return JSON.readTree(bytes);
         } catch (JacksonException malformed) {
-            throw Refusal.badRequest("The body is not valid JSON: " + malformed.getOriginalMessage() + ". " + FORM);
+            TokenStreamLocation at = malformed.getLocation();
+            String place = at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+            // After a colon, the parser goes on about its own settings.
+            String cause = malformed.getOriginalMessage().split(":", 2)[0];
+            throw Refusal.badRequest("The body is not valid JSON" + place + ": " + cause + ". " + FORM);
         }
     }
 

@@ -5,10 +5,11 @@ import io.dotcompute.batch.BatchStatistics;
 import io.dotcompute.kernel.Snapshot;
 import io.dotcompute.launch.LaunchOptions;
 import io.dotcompute.launch.Resident;
+import io.dotcompute.sample.web.Allowance;
 import io.dotcompute.sample.web.Refusal;
+import io.dotcompute.sample.web.Turns;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.ToLongFunction;
@@ -18,16 +19,16 @@ import org.springframework.stereotype.Component;
 /** Loads the pricing service from many threads of this process, so that no network is measured. */
 @Component
 class PricingLoad {
-    static final int MOST_CALLERS = 1024;
-
+    private static final int MOST_CALLERS = 1024;
     private static final String MERGED_KERNEL = "Pricer.values";
 
     private final ComputeRuntime compute;
     private final Pricer merged;
     private final Pricer unmerged;
-    private final Semaphore turn = new Semaphore(1);
+    private final Turns turns;
 
-    PricingLoad(ComputeRuntime compute, Pricer pricer, Resident<Snapshot<List<Market>>> scenarios) {
+    PricingLoad(ComputeRuntime compute, Pricer pricer, Resident<Snapshot<List<Market>>> scenarios, Turns turns) {
+        this.turns = turns;
         this.compute = compute;
         this.merged = pricer;
         this.unmerged = new Pricer(
@@ -48,13 +49,9 @@ class PricingLoad {
         if (callers < 1 || callers > MOST_CALLERS) {
             throw Refusal.badRequest("callers must be from 1 to " + MOST_CALLERS + ", but was " + callers + ".");
         }
-        if (!turn.tryAcquire()) {
-            throw Refusal.conflict("Another load test is running, and each would slow the other. Try again shortly.");
-        }
-        try (Callers threads = new Callers(callers)) {
+        try (Allowance.Share turn = turns.alone();
+                Callers threads = new Callers(callers)) {
             return measure(mode, threads, time);
-        } finally {
-            turn.release();
         }
     }
 

@@ -11,7 +11,9 @@ import java.awt.image.ComponentColorModel;
 import java.awt.image.DataBuffer;
 import java.awt.image.IndexColorModel;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -61,6 +63,61 @@ class PhotoReaderTest {
         assertThat(photo.hasAlpha).isTrue();
     }
 
+    @ParameterizedTest
+    @CsvSource({"1, 0, 1", "1, 1, 0", "2, 1, 2", "2, 3, 0", "4, 6, 7", "4, 0, 15", "8, 102, 6", "16, 26214, 26215"})
+    void transparentGreyIsKeptAtEveryDepth(int depth, int key, int other) throws IOException {
+        byte[] transparent = ByteBuffer.allocate(2).putShort((short) key).array();
+
+        Photo photo =
+                rewritten(Pictures.withChunk(Pictures.png(2, depth, Pictures.GREY, key, other), "tRNS", transparent));
+
+        assertThat(photo.pixels[0] >>> 24).isZero();
+        assertThat(photo.pixels[1]).isEqualTo(0xFF000000 | (Math.round(other * 255f / ((1 << depth) - 1)) * 0x010101));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {8, 16})
+    void transparentColourIsKept(int depth) throws IOException {
+        byte[] file = Pictures.png(2, depth, Pictures.RGB, 1, 2, 3, 1, 2, 4);
+
+        Photo photo = rewritten(Pictures.withChunk(file, "tRNS", new byte[] {0, 1, 0, 2, 0, 3}));
+
+        assertThat(List.of(photo.pixels[0] >>> 24, photo.pixels[1] >>> 24)).containsExactly(0, 255);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {Pictures.GREY, Pictures.RGB})
+    void pngKeepsItsColourSpaceAndItsNumbers(int colourType) throws IOException {
+        Map<String, byte[]> chunks = Map.of(
+                "iCCP", Pictures.profile(colourType == Pictures.GREY ? ColorSpace.CS_GRAY : ColorSpace.CS_LINEAR_RGB),
+                "gAMA", ByteBuffer.allocate(4).putInt(100_000).array(),
+                "cICP", new byte[] {12, 13, 0, 1});
+        for (Map.Entry<String, byte[]> chunk : chunks.entrySet()) {
+            Photo photo = rewritten(
+                    Pictures.withChunk(Pictures.png(1, 8, colourType, 0x40), chunk.getKey(), chunk.getValue()));
+
+            assertThat(photo.pixels).containsExactly(0xFF404040);
+            assertThat(photo.colours.grey()).isEqualTo(colourType == Pictures.GREY);
+            assertThat(photo.colours.pngChunks()).containsOnly(chunk);
+        }
+    }
+
+    @Test
+    void pngIsTurnedByItsExif() throws IOException {
+        byte[] file = Pictures.withChunk(Pictures.png(2, 8, Pictures.GREY, 0, 255), "eXIf", Pictures.exif(3));
+
+        assertThat(Pictures.decode(file).pixels).startsWith(0xFFFFFFFF, 0xFF000000);
+    }
+
+    @Test
+    void metadataPastItsLimitIsRefused() throws IOException {
+        assertRefused(Pictures.withChunk(Pictures.png(1, 8, Pictures.RGB, 0), "iCCP", new byte[5 << 20]), "4 MB.");
+    }
+
+    private static Photo rewritten(byte[] file) throws IOException {
+        return Pictures.decode(Pictures.png(Pictures.decode(file)));
+    }
+
     @Test
     void transparencySurvivesWritingAndReading() throws IOException {
         Photo photo = new Photo(2, 1, true);
@@ -101,8 +158,8 @@ class PhotoReaderTest {
 
     @Test
     void sizeIsReadWithoutDecoding() throws IOException {
-        assertThat(PhotoReader.pixelCount(new ByteArrayResource(Pictures.pngClaiming(100_000, 100_000))))
-                .isEqualTo(10_000_000_000L);
+        assertThat(PhotoReader.header(new ByteArrayResource(Pictures.pngClaiming(100_000, 90_000))))
+                .isEqualTo(new PhotoReader.Header("PNG", 100_000, 90_000));
     }
 
     @ParameterizedTest
@@ -112,19 +169,23 @@ class PhotoReaderTest {
         byte[] whole =
                 Pictures.encode(Pictures.paint(64, 64, BufferedImage.TYPE_INT_RGB, (x, y) -> random.nextInt()), format);
 
-        for (int length : new int[] {20, whole.length / 2}) {
-            assertRefused(Arrays.copyOf(whole, length), "The " + format + " image is damaged");
+        for (int length = 10; length < whole.length - 50; length += 1 + length / 8) {
+            assertRefused(
+                    Arrays.copyOf(whole, length),
+                    "The " + format + " image is damaged or cut short. Copy or save it again.");
         }
     }
 
     @Test
     void otherFormatIsRefusedByName() throws IOException {
-        assertRefused(Pictures.encode(new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB), "gif"), "is a GIF image");
+        assertRefused(
+                Pictures.encode(new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB), "gif"),
+                "is a GIF image. Save it as JPEG or PNG.");
     }
 
     private static void assertRefused(byte[] file, String cause) {
         assertThatExceptionOfType(ErrorResponseException.class)
                 .isThrownBy(() -> Pictures.decode(file))
-                .satisfies(refusal -> assertThat(refusal.getBody().getDetail()).contains(cause));
+                .satisfies(refusal -> assertThat(refusal.getBody().getDetail()).endsWith(cause));
     }
 }

@@ -7,7 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.jayway.jsonpath.DocumentContext;
 import com.jayway.jsonpath.JsonPath;
-import io.dotcompute.ComputeRuntime;
+import io.dotcompute.sample.web.Allowance;
+import io.dotcompute.sample.web.Turns;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -99,6 +100,14 @@ class PricingTest {
     }
 
     @Test
+    void malformedJsonIsRefusedWithItsLine() {
+        ResponseEntity<String> response = post("/pricing", "[\n" + CALL.replace("140", "NaN") + "]");
+
+        assertProblem(response, 400, "at line 2");
+        assertThat(response.getBody()).contains("'NaN'").doesNotContain("Feature");
+    }
+
+    @Test
     void portfolioPastALimitIsTooLarge() {
         assertProblem(post("/pricing", Collections.nCopies(1001, CALL).toString()), 413, "The limit is 1000");
         assertProblem(post("/pricing", " ".repeat(2 << 20)), 413, "1 MB");
@@ -140,17 +149,13 @@ class PricingTest {
     }
 
     @Test
-    void secondLoadIsRefusedWhileOneRuns(@Autowired ComputeRuntime compute) {
-        json(post("/pricing", "[" + CALL + "]"));
-        CompletableFuture<ResponseEntity<String>> first;
-        try (var onlyQueue = compute.streamPool().acquire()) {
-            first = CompletableFuture.supplyAsync(() -> post("/pricing/load?mode=device&callers=1&seconds=0.1", ""));
-            await().atMost(PATIENCE)
-                    .until(() -> compute.streamPool().statistics().pendingAcquires() > 0);
-
-            assertProblem(post("/pricing/load?mode=java", ""), 409, "Another load test");
+    void loadWaitsUntilItHasTheMachineToItself(@Autowired Turns turns) {
+        CompletableFuture<ResponseEntity<String>> load;
+        try (Allowance.Share other = turns.shared()) {
+            load = CompletableFuture.supplyAsync(() -> post("/pricing/load?mode=java&callers=1&seconds=0.1", ""));
+            await().during(Duration.ofSeconds(2)).atMost(PATIENCE).until(() -> !load.isDone());
         }
-        assertThat(json(first.join()).read("$.requests", Long.class)).isPositive();
+        assertThat(json(load.join()).read("$.requests", Long.class)).isPositive();
     }
 
     @ParameterizedTest
