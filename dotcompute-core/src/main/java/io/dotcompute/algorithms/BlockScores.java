@@ -4,7 +4,6 @@ import io.dotcompute.algorithms.NearestQuery.Metric;
 import io.dotcompute.algorithms.NearestRows.Masks;
 import io.dotcompute.algorithms.NearestRows.Search;
 import io.dotcompute.kernel.Atomics;
-import io.dotcompute.kernel.Constant;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.IntArray;
@@ -47,14 +46,14 @@ final class BlockScores {
             PackedOperand a =
                     PackedOperand.of(job, search.queries(), rounded(job.scope(), format, uploaded, scales), 1);
             PackedOperand b = PackedOperand.of(job, search.rows(), rows, 1);
-            FloatArray norms = normsUnless(search.metric() == Metric.DOT_PRODUCT.ordinal(), job, search, rows);
+            FloatArray norms = normsUnless(search.isBy(Metric.DOT_PRODUCT), job, search, rows);
             Sizes.TensorTile tile = job.tensorTile();
             Matmul.Layout layout = Matmul.Layout.of(a.operand(), b.operand(), tile.height(), tile.width());
             job.launch(
                     ON_TENSOR_CORES,
                     tile,
                     layout.groups(1),
-                    format.ordinal(),
+                    EnumConstant.of(format),
                     tile,
                     layout,
                     search,
@@ -70,7 +69,7 @@ final class BlockScores {
         if (count < LEAST_QUERIES || tile.items() == 1) {
             return false;
         }
-        FloatArray norms = normsUnless(search.metric() != Metric.COSINE.ordinal(), job, search, rows);
+        FloatArray norms = normsUnless(!search.isBy(Metric.COSINE), job, search, rows);
         Matmul.Layout layout = Matmul.Layout.of(search.queries(), search.rows(), tile.height(), tile.width());
         job.launch(ORDINARY, tile, layout.groups(1), tile, layout, search, masks, uploaded, rows, norms, best);
         return true;
@@ -131,7 +130,7 @@ final class BlockScores {
 
     @SuppressWarnings("TooManyParameters")
     static void onTensorCores(
-            int format,
+            EnumConstant<Format> format,
             Sizes.TensorTile tile,
             Matmul.Layout layout,
             Search search,
@@ -143,7 +142,7 @@ final class BlockScores {
             IntArray best) {
         TileSums<Float> sums = TensorProduct.multiply(
                 NumberType.FLOAT,
-                Constant.of(format),
+                format,
                 tile,
                 layout.left(NumberType.INT, queries, tile.height()),
                 layout.right(NumberType.INT, rows, tile.width()));

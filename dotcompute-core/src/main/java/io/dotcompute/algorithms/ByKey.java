@@ -1,6 +1,5 @@
 package io.dotcompute.algorithms;
 
-import io.dotcompute.kernel.Constant;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.WorkItem;
@@ -36,10 +35,10 @@ final class ByKey {
         MAX
     }
 
-    /** @param operation the ordinal of an {@link Operation} */
-    record Aggregate<V extends Number, R extends Number>(int operation, NumberType<V> valueType, NumberType<R> type) {
+    record Aggregate<V extends Number, R extends Number>(
+            EnumConstant<Operation> operation, NumberType<V> valueType, NumberType<R> type) {
         boolean is(Operation wanted) {
-            return Constant.of(operation) == wanted.ordinal();
+            return operation.is(wanted);
         }
 
         /** What a slot starts as. An infinity becomes the integer nearest to it. */
@@ -81,7 +80,7 @@ final class ByKey {
         NumberType<?> type = operation == Operation.COUNT
                 ? NumberType.INT
                 : operation == Operation.SUM && valueType instanceof Ints ? NumberType.LONG : valueType;
-        Aggregate<?, ?> aggregate = new Aggregate<>(operation.ordinal(), valueType, type);
+        Aggregate<?, ?> aggregate = new Aggregate<>(EnumConstant.of(operation), valueType, type);
 
         Slots slots = length == 0 ? new Slots(keyType, keys, 0, 0, null) : slotsOf(job, keyType, keys, length);
         DeviceArray table = type.allocate(scope, slots.count);

@@ -101,7 +101,7 @@ final class Matmul {
                     tile,
                     layout.groups(products),
                     type,
-                    format.ordinal(),
+                    EnumConstant.of(format),
                     tile,
                     layout,
                     rows.words(),
@@ -162,7 +162,7 @@ final class Matmul {
 
     static <T extends Number> void onTensorCores(
             NumberType<T> type,
-            int format,
+            EnumConstant<Format> format,
             Sizes.TensorTile tile,
             Layout layout,
             IntArray a,
@@ -170,7 +170,7 @@ final class Matmul {
             DeviceArray c) {
         TiledProduct.Side<Integer> left = layout.left(NumberType.INT, a, tile.height());
         TiledProduct.Side<Integer> right = layout.right(NumberType.INT, b, tile.width());
-        layout.store(type, TensorProduct.multiply(type, Constant.of(format), tile, left, right), c);
+        layout.store(type, TensorProduct.multiply(type, format, tile, left, right), c);
     }
 
     /** For a group of one item. The innermost loop runs along a row, where a CPU can use its vector instructions. */

@@ -53,7 +53,7 @@ public final class NearestQuery {
         return new NearestQuery(queries, dimensions, k, requireNonNull(metric, "The metric is null"), masks);
     }
 
-    /** @param masks for each query, the rows that it may find, or null for all. Queries may share a mask, which then moves once */
+    /** Gives each query the rows that it may find, or null for all. Queries may share a mask, which then moves once. */
     public NearestQuery withMasks(List<? extends @Nullable BitSet> masks) {
         if (requireNonNull(masks, "The list of masks is null").size() != count()) {
             throw new IllegalArgumentException("There are " + count() + " queries, but " + masks.size() + " masks");

@@ -38,12 +38,11 @@ final class NearestRows {
     /**
      * One batch of queries, as its kernels see it.
      *
-     * @param metric the ordinal of a {@link Metric}
      * @param masked 1 if any query has a mask
      */
-    record Search(Operand queries, Operand rows, int blocks, int metric, int masked) {
+    record Search(Operand queries, Operand rows, int blocks, EnumConstant<Metric> metric, int masked) {
         boolean isBy(Metric wanted) {
-            return Constant.of(metric) == wanted.ordinal();
+            return metric.is(wanted);
         }
 
         /** A bit for each row of a block that a query may find. */
@@ -131,7 +130,7 @@ final class NearestRows {
                 Operand.of(queries, query.dimensions, true, false),
                 stored,
                 blocks,
-                query.metric.ordinal(),
+                EnumConstant.of(query.metric),
                 masks.words.length > 0 ? 1 : 0);
         float[] onHost = query.metric == Metric.COSINE ? ofLengthOne(query.queries, query.dimensions) : query.queries;
         FloatArray vectors = scope.upload(onHost);

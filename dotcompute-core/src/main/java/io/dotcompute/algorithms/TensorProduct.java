@@ -98,10 +98,9 @@ final class TensorProduct {
 
     private TensorProduct() {}
 
-    /** @param format the ordinal of the operands' {@link Format} */
     static <T extends Number> TileSums<T> multiply(
             NumberType<T> type,
-            int format,
+            EnumConstant<Format> format,
             Sizes.TensorTile sizes,
             TiledProduct.Side<Integer> a,
             TiledProduct.Side<Integer> b) {
@@ -113,9 +112,8 @@ final class TensorProduct {
         int item = Group.item(items);
         int firstRow = item / SubGroup.SIZE / across * rows;
         int firstColumn = (item / SubGroup.SIZE & (across - 1)) * columns;
-        Format terms = format == Format.HALF.ordinal()
-                ? Format.HALF
-                : format == Format.BFLOAT16.ordinal() ? Format.BFLOAT16 : Format.BYTE;
+        Format terms =
+                format.is(Format.HALF) ? Format.HALF : format.is(Format.BFLOAT16) ? Format.BFLOAT16 : Format.BYTE;
 
         Stage left = Stage.of(a, true, down * rows, items);
         Stage right = Stage.of(b, false, across * columns, items);

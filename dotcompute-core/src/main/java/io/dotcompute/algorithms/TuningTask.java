@@ -21,7 +21,7 @@ enum TuningTask {
     /** Products in double, and those too small or narrow to fill the device with the large tile. */
     SMALL_MATMUL("16x16x4x4x16 8x16x8x4x8 8x8x4x4x8", "1x1x8x64x4 1x1x4x64x4 1x1x8x256x4"),
     /** A device without tensor cores uses these sizes, and emulates the cores, only if its tuning names them. */
-    TENSOR_MATMUL("2x2x4x4 2x4x4x4 4x2x4x4 2x4x4x2 4x2x2x4 2x2x4x2 2x2x2x4", "2x2x2x2");
+    TENSOR_MATMUL("2x2x4x4 2x4x4x2 4x2x2x4 2x2x4x2 2x2x2x4", "2x2x2x2");
 
     private static final int GPU_LOCAL_BYTES = 32 * 1024;
 

@@ -50,7 +50,7 @@ public final class MatrixTile {
         this.words = words;
     }
 
-    /** @param bits gives the raw bits of a term, from its row and its place in the row. Each lane asks for its own share */
+    /** A tile from a function that gives the raw bits of a term, by its row and its place in the row. Each lane asks for its own share. */
     public static MatrixTile of(Format format, IntBinaryOperator bits) {
         int row = row(0);
         int word = lane() % 4 * 2;

@@ -6,6 +6,7 @@ import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
+import io.dotcompute.kernel.MatrixTile;
 import io.dotcompute.kernel.ShortArray;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernels;
@@ -130,7 +131,7 @@ class FastVariantTest {
                 tile,
                 (int) layout.groups(1),
                 NumberType.FLOAT,
-                0,
+                EnumConstant.of(MatrixTile.Format.HALF),
                 tile,
                 layout,
                 ints(words),
@@ -158,7 +159,7 @@ class FastVariantTest {
                 Operand.of(queries, 768, true, false),
                 Operand.of(count, 768, true, false),
                 blocks,
-                metric.ordinal(),
+                EnumConstant.of(metric),
                 masked);
         NearestRows.Masks masks = new NearestRows.Masks(new int[queries], new long[masked * blocks]);
         FloatArray vectors = floats(queries * 768L);
@@ -209,7 +210,7 @@ class FastVariantTest {
                 "onTensorCores",
                 tensor,
                 (int) packed.groups(1),
-                0,
+                EnumConstant.of(MatrixTile.Format.HALF),
                 tensor,
                 packed,
                 search,
