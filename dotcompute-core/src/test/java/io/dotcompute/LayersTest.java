@@ -20,6 +20,7 @@ class LayersTest {
 
     /** From the top. Each may use only those after it. */
     private static final List<String> LAYERS = List.of(
+            "search",
             "algorithms",
             "",
             "compiler",
