@@ -17,12 +17,12 @@ public final class SearchBenchmark {
     private static final long NANOS_PER_SERIES = 3_000_000_000L;
     private static final double TOLERANCE = 1e-5;
 
-    private final VectorIndex index;
+    private final VectorSearch index;
     private final String device;
     private final int count;
     private final int dimension;
 
-    SearchBenchmark(VectorIndex index, ComputeRuntime compute, VectorProperties properties) {
+    SearchBenchmark(VectorSearch index, ComputeRuntime compute, VectorProperties properties) {
         this.index = index;
         this.device = compute.device().name();
         this.count = properties.benchmarkCount();
@@ -75,8 +75,8 @@ public final class SearchBenchmark {
                 Math.min(K, count));
     }
 
-    private List<VectorIndex.Match> search(float[] query) {
-        return index.search(List.of(query.clone()), K).get(0);
+    private List<VectorSearch.Match> search(float[] query) {
+        return index.search(List.of(query), K).get(0);
     }
 
     /** Sorted milliseconds. */
@@ -112,10 +112,10 @@ public final class SearchBenchmark {
         return product / Math.sqrt(aSquared * bSquared);
     }
 
-    private static void check(List<VectorIndex.Match> matches, double[] cosines) {
+    private static void check(List<VectorSearch.Match> matches, double[] cosines) {
         double[] sorted = Arrays.stream(cosines).sorted().toArray();
         for (int rank = 0; rank < Math.min(K, sorted.length); rank++) {
-            VectorIndex.Match match = matches.get(rank);
+            VectorSearch.Match match = matches.get(rank);
             double expected = sorted[sorted.length - 1 - rank];
             if (!(Math.abs(cosines[match.index()] - expected) <= TOLERANCE
                     && Math.abs(match.score() - expected) <= TOLERANCE)) {

@@ -22,15 +22,15 @@ import org.springframework.web.bind.annotation.RestController;
 class VectorController {
     private static final byte[] NPY_MAGIC = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y'};
 
-    private final VectorIndex index;
+    private final VectorSearch index;
 
-    VectorController(VectorIndex index) {
+    VectorController(VectorSearch index) {
         this.index = index;
     }
 
     /** @param dimension for a body of raw floats */
     @PutMapping("/vectors")
-    VectorIndex.Summary load(@RequestParam(required = false) @Nullable Integer dimension, HttpServletRequest request)
+    VectorSearch.Summary load(@RequestParam(required = false) @Nullable Integer dimension, HttpServletRequest request)
             throws IOException {
         InputStream body = new BufferedInputStream(request.getInputStream());
         refuseNpy(body);
@@ -55,7 +55,7 @@ class VectorController {
             throw Refusal.badRequest("A search takes nothing from the URL. " + VectorJson.SEARCH_FORM);
         }
         VectorJson.Search search = VectorJson.readSearch(request.getInputStream());
-        List<List<VectorIndex.Match>> results = index.search(search.queries(), search.k());
+        List<List<VectorSearch.Match>> results = index.search(search.queries(), search.k());
         return search.batch() ? Map.of("results", results) : Map.of("matches", results.get(0));
     }
 

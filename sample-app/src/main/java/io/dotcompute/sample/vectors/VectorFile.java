@@ -4,8 +4,6 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.dotcompute.ComputeRuntime;
-import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.sample.web.Refusal;
 import java.io.EOFException;
 import java.io.IOException;
@@ -15,22 +13,23 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 
-/** A set of unit vectors in a temporary file. It takes no heap, and outlives a loss of the device. */
+/** A set of vectors in a temporary file. It takes no heap, and outlives a loss of the device. */
 final class VectorFile implements AutoCloseable {
     private static final int BLOCK_BYTES = 4 << 20;
 
-    private final SearchBudget budget;
+    private final SetBudget budget;
     private final FileChannel file;
     private final ByteBuffer pending = newBlock();
+    private final ByteBuffer readAhead = newBlock().limit(0);
+    private long readAheadStart;
     private int count;
     private int dimension;
 
-    VectorFile(SearchBudget budget) throws IOException {
+    VectorFile(SetBudget budget) throws IOException {
         this.budget = budget;
         this.file = FileChannel.open(Files.createTempFile("vectors", null), READ, WRITE, DELETE_ON_CLOSE);
     }
 
-    /** Normalizes the vector in place, and appends it. */
     void add(float[] vector) throws IOException {
         if (count == 0) {
             dimension = vector.length;
@@ -38,7 +37,7 @@ final class VectorFile implements AutoCloseable {
             throw Refusal.badRequest("Vector " + count + " has the dimension " + vector.length + ", but vector 0 has "
                     + dimension + ".");
         }
-        Vectors.normalize(vector, "Vector " + count);
+        Vectors.check(vector, "Vector " + count);
         budget.checkSet(count + 1L, dimension);
         if (pending.remaining() < dimension * Float.BYTES) {
             flush();
@@ -64,20 +63,21 @@ final class VectorFile implements AutoCloseable {
         return dimension;
     }
 
-    /** Copies what has been flushed to a new device array. */
-    FloatArray upload(ComputeRuntime compute) {
-        FloatArray rows = compute.floats((long) count * dimension);
-        try {
-            ByteBuffer block = newBlock();
-            for (long at = 0; at < rows.length() * Float.BYTES; at += block.limit()) {
-                read(block.clear().limit((int) Math.min(BLOCK_BYTES, rows.length() * Float.BYTES - at)), at);
-                rows.upload(at / Float.BYTES, block.flip().asFloatBuffer());
-            }
-            return rows;
-        } catch (RuntimeException e) {
-            rows.close();
-            throw e;
+    /** A vector that has been flushed. It reads ahead, since the index asks for them in order. */
+    synchronized float[] get(int row) {
+        int rowBytes = dimension * Float.BYTES;
+        long start = (long) row * rowBytes;
+        if (start < readAheadStart || start + rowBytes > readAheadStart + readAhead.position()) {
+            readAheadStart = start;
+            read(readAhead.clear().limit((int) Math.min(BLOCK_BYTES, (long) count * rowBytes - start)), start);
         }
+        float[] vector = new float[dimension];
+        readAhead
+                .slice((int) (start - readAheadStart), rowBytes)
+                .order(readAhead.order())
+                .asFloatBuffer()
+                .get(vector);
+        return vector;
     }
 
     private void read(ByteBuffer block, long position) {

@@ -8,23 +8,19 @@ final class Vectors {
 
     private Vectors() {}
 
-    /** Scales a vector to length 1, so that a dot product is a cosine. */
-    static void normalize(float[] vector, String name) {
-        double squares = 0;
+    /** Refuses, as the client's fault, what the index would refuse. */
+    static void check(float[] vector, String name) {
+        boolean allZeros = true;
         for (int i = 0; i < vector.length; i++) {
             if (!Float.isFinite(vector[i])) {
                 throw Refusal.badRequest(
                         name + " has " + vector[i] + " at position " + i + ". Every number must be a finite float.");
             }
-            squares += (double) vector[i] * vector[i];
+            allZeros &= vector[i] == 0;
         }
-        if (squares == 0) {
+        if (allZeros) {
             throw Refusal.badRequest(
                     name + (vector.length == 0 ? " is empty." : " is all zeros, so it has no direction."));
-        }
-        double scale = 1 / Math.sqrt(squares);
-        for (int i = 0; i < vector.length; i++) {
-            vector[i] = (float) (vector[i] * scale);
         }
     }
 }

@@ -235,7 +235,7 @@ class VectorControllerTest {
     @Test
     void aSearchBeforeAnySetSaysWhatToDo(@Autowired ComputeRuntime compute, @Autowired VectorProperties properties)
             throws IOException {
-        try (VectorIndex fresh = new VectorIndex(compute, properties)) {
+        try (VectorSearch fresh = new VectorSearch(compute, properties)) {
             assertThatExceptionOfType(ErrorResponseException.class)
                     .isThrownBy(() -> fresh.search(List.of(new float[] {1}), 1))
                     .withMessageContainingAll("409", "PUT /vectors");

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.springframework.util.unit.DataSize;
 
 /** With a budget so small that two sets nearly fill it. */
-class VectorIndexTest {
+class VectorSearchTest {
     private static final int BUDGET = 8 << 20;
     private static final int DIMENSION = 32;
     private static final int LARGEST_COUNT = BUDGET * 2 / 5 / Float.BYTES / DIMENSION;
@@ -32,7 +32,7 @@ class VectorIndexTest {
 
     @Test
     void largestSetsReplaceOneAnotherWhileManySearch() throws Exception {
-        try (VectorIndex index = new VectorIndex(compute, properties(Duration.ofMinutes(2)))) {
+        try (VectorSearch index = new VectorSearch(compute, properties(Duration.ofMinutes(2)))) {
             load(index, 1);
             List<Future<Object>> loads = IntStream.rangeClosed(2, 9)
                     .mapToObj(best -> threads.<Object>submit(() -> load(index, best)))
@@ -43,7 +43,7 @@ class VectorIndexTest {
                             List<float[]> queries = Stream.generate(() -> axis(0))
                                     .limit(1 + searcher % 8)
                                     .toList();
-                            List<List<VectorIndex.Match>> results = index.search(queries, 1000);
+                            List<List<VectorSearch.Match>> results = index.search(queries, 1000);
                             assertThat(results).containsOnly(results.get(0));
                             assertThat(results.get(0).get(0).index()).isBetween(1, 9);
                         } while (!loads.stream().allMatch(Future::isDone));
@@ -59,8 +59,8 @@ class VectorIndexTest {
 
     @Test
     void loadThatWaitsTooLongForAnotherIsRefused() throws IOException {
-        try (VectorIndex index = new VectorIndex(compute, properties(Duration.ZERO))) {
-            VectorIndex.Summary first = index.replace(file -> {
+        try (VectorSearch index = new VectorSearch(compute, properties(Duration.ZERO))) {
+            VectorSearch.Summary first = index.replace(file -> {
                 assertThatThrownBy(() -> load(index, 0)).hasMessageContainingAll("503", "Another set");
                 file.add(axis(0));
             });
@@ -70,7 +70,7 @@ class VectorIndexTest {
 
     @Test
     void thirdSetWaitsForTheFirstToLeave() {
-        SearchBudget budget = new SearchBudget(compute, properties(Duration.ZERO));
+        SetBudget budget = new SetBudget(compute, properties(Duration.ZERO));
         try (Allowance.Share first = budget.admitSet();
                 Allowance.Share second = budget.admitSet()) {
             assertThatThrownBy(budget::admitSet).hasMessageContainingAll("503", "earlier set");
@@ -79,12 +79,15 @@ class VectorIndexTest {
 
     @Test
     void setThatFitsButCouldNotBeSearchedIsRefused() {
-        SearchBudget budget = new SearchBudget(compute, properties(Duration.ZERO));
-        assertThatThrownBy(() -> budget.checkSet((long) LARGEST_COUNT * DIMENSION, 1))
-                .hasMessageContainingAll("413", "the memory to search");
+        try (ComputeRuntime large = ComputeRuntime.create()) {
+            SetBudget budget = new SetBudget(large, properties(Duration.ZERO));
+
+            assertThatThrownBy(() -> budget.checkSet(Runtime.getRuntime().maxMemory() / 256, 1))
+                    .hasMessageContainingAll("413", "the memory to search");
+        }
     }
 
-    private static VectorIndex.Summary load(VectorIndex index, int best) throws IOException {
+    private static VectorSearch.Summary load(VectorSearch index, int best) throws IOException {
         return index.replace(file -> {
             for (int i = 0; i < LARGEST_COUNT; i++) {
                 file.add(axis(i == best ? 0 : 1));
