@@ -32,6 +32,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <argLine/>
     <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-ai.version>2.0.2</spring-ai.version>
     <archunit.version>1.5.1</archunit.version>
     <asm.version>9.11.1</asm.version>
     <!-- The last Error Prone that runs on JDK 17. -->
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>io.dotcompute</groupId>
         <artifactId>dotcompute-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dotcompute</groupId>
+        <artifactId>dotcompute-spring-ai</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -270,7 +276,7 @@
       </properties>
     </profile>
 
-    <!-- The applications are written for Spring Boot 4, and their POMs cannot be read under 3.5. -->
+    <!-- Spring AI 2 and the applications are written for Spring Boot 4, and their POMs cannot be read under 3.5. -->
     <profile>
       <id>boot4</id>
       <activation>
@@ -279,6 +285,7 @@
         </property>
       </activation>
       <modules>
+        <module>dotcompute-spring-ai</module>
         <module>sample-app</module>
         <module>benchmarks</module>
       </modules>
@@ -331,7 +338,7 @@
             <version>3.12.0</version>
             <configuration>
               <!-- Of an auto-configuration only the name is public, and its annotations name internal types. -->
-              <excludePackageNames>*.internal:*.internal.*:*.spring.autoconfigure:*.spring.actuate</excludePackageNames>
+              <excludePackageNames>*.internal:*.internal.*:*.spring.autoconfigure:*.spring.ai.autoconfigure:*.spring.actuate</excludePackageNames>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
               <detectJavaApiLink>false</detectJavaApiLink>

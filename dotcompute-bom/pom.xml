@@ -33,6 +33,11 @@
       </dependency>
       <dependency>
         <groupId>io.dotcompute</groupId>
+        <artifactId>dotcompute-spring-ai</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.dotcompute</groupId>
         <artifactId>dotcompute-spark</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,7 +1,9 @@
 package io.dotcompute.spring.actuate;
 
 import io.dotcompute.spring.autoconfigure.DotComputeAutoConfiguration;
+import io.dotcompute.spring.internal.IndexSource;
 import io.dotcompute.spring.internal.Runtimes;
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -20,8 +22,8 @@ public final class DotComputeEndpointAutoConfiguration {
     @Bean
     @ConditionalOnAvailableEndpoint
     @ConditionalOnMissingBean(name = "openclEndpoint")
-    OpenClEndpoint openclEndpoint(Runtimes runtimes) {
-        return new OpenClEndpoint(runtimes);
+    OpenClEndpoint openclEndpoint(Runtimes runtimes, ObjectProvider<IndexSource> indexes) {
+        return new OpenClEndpoint(runtimes, indexes);
     }
 
     @Bean

@@ -4,8 +4,10 @@ import io.dotcompute.ComputeRuntime;
 import io.dotcompute.device.Device;
 import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.Platform;
+import io.dotcompute.spring.internal.IndexSource;
 import io.dotcompute.spring.internal.NamedRuntime;
 import io.dotcompute.spring.internal.Runtimes;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,8 +26,10 @@ import org.springframework.boot.actuate.endpoint.annotation.WriteOperation;
 @SuppressWarnings("deprecation") // Boot 3 takes a parameter as optional only with Spring's own @Nullable.
 final class OpenClEndpoint {
     private final Runtimes runtimes;
+    private final Iterable<IndexSource> indexes;
 
-    OpenClEndpoint(Runtimes runtimes) {
+    OpenClEndpoint(Runtimes runtimes, Iterable<IndexSource> indexes) {
+        this.indexes = indexes;
         this.runtimes = runtimes;
     }
 
@@ -35,6 +39,8 @@ final class OpenClEndpoint {
         Map<String, RuntimeDescriptor> others = new LinkedHashMap<>();
         all.stream().skip(1).forEach(named -> others.put(named.name(), RuntimeDescriptor.of(named)));
         RuntimeDescriptor first = RuntimeDescriptor.of(all.get(0));
+        List<IndexDescriptor> sizes = new ArrayList<>();
+        indexes.forEach(source -> source.statistics().forEach(index -> sizes.add(IndexDescriptor.of(index))));
         return new Overview(
                 first.device(),
                 first.placement(),
@@ -43,6 +49,7 @@ final class OpenClEndpoint {
                 first.transfers(),
                 first.kernels(),
                 first.batches(),
+                sizes,
                 others,
                 runtimes.groups(),
                 platforms(all).stream().map(PlatformDescriptor::of).toList());
@@ -107,6 +114,7 @@ final class OpenClEndpoint {
             RuntimeDescriptor.Transfers transfers,
             List<KernelDescriptor> kernels,
             List<BatchDescriptor> batches,
+            List<IndexDescriptor> indexes,
             Map<String, RuntimeDescriptor> devices,
             Map<String, List<String>> groups,
             List<PlatformDescriptor> platforms)

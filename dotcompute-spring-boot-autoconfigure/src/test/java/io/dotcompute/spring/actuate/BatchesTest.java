@@ -48,7 +48,7 @@ class BatchesTest {
                     .isEqualTo(5);
             assertThat(meters.get("dotcompute.batch.refusals").functionCounter().count())
                     .isOne();
-            assertThat(new OpenClEndpoint(context.getBean(Runtimes.class))
+            assertThat(new OpenClEndpoint(context.getBean(Runtimes.class), List.of())
                             .overview()
                             .batches())
                     .extracting("name", "batches", "requests", "largestBatch", "refused")
