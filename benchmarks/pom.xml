@@ -40,6 +40,28 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The store in memory, built without Spring Boot. -->
+    <dependency>
+      <groupId>io.dotcompute</groupId>
+      <artifactId>dotcompute-spring-ai</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.ai</groupId>
+      <artifactId>spring-ai-vector-store</artifactId>
+      <version>${spring-ai.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.lucene</groupId>
+      <artifactId>lucene-core</artifactId>
+      <!-- The last that runs on JDK 17. -->
+      <version>9.12.3</version>
+    </dependency>
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-aop</artifactId>

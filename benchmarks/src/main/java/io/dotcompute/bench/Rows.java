@@ -25,6 +25,7 @@ final class Rows {
                         AlgorithmRows.rows(),
                         MatrixRows.rows(),
                         AccumulationRows.rows(),
+                        StoreRows.rows(),
                         StopRows.rows(),
                         SparkRows.rows())
                 .flatMap(List::stream)
@@ -33,7 +34,9 @@ final class Rows {
 
     /** The rows with these names or in these groups; all of them for no names. */
     static List<Row> select(List<String> names, Pace pace) {
-        List<Row> every = all(Pace.FULL);
+        // A row that is in no pace's list runs only when it is named.
+        List<Row> every = Stream.concat(all(Pace.FULL).stream(), Stream.of(StoreRows.tenMillion()))
+                .toList();
         for (String name : names) {
             if (every.stream()
                     .noneMatch(row -> row.name().equals(name) || row.group().equals(name))) {
