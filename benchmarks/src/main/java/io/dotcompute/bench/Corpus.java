@@ -85,6 +85,8 @@ final class Corpus implements EmbeddingModel {
                 .parallel()
                 .filter(allowed)
                 .mapToDouble(document -> dot(vector(document), queries[query]))
+                // The default threshold of a search.
+                .filter(score -> score >= 0)
                 .collect(ArrayList<Double>::new, Corpus::keepBest, (a, b) -> b.forEach(score -> keepBest(a, score)));
         WrongResult.unless(
                 ids.size() == best.size() && ids.stream().distinct().count() == ids.size(),

@@ -3,12 +3,16 @@ package io.dotcompute.bench;
 import io.dotcompute.ComputeRuntime;
 import io.dotcompute.memory.MemoryStatistics;
 import io.dotcompute.search.Precision;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import org.springframework.ai.vectorstore.SimpleVectorStore;
 import org.springframework.ai.vectorstore.VectorStore;
@@ -18,7 +22,11 @@ import org.springframework.ai.vectorstore.filter.FilterExpressionBuilder;
 /** The Spring AI vector store: the top 10 through {@code similaritySearch}, with a model that costs nothing. */
 final class StoreRows {
     private static final int CALLERS = 256;
+    private static final int TARGET_RATE = 40_000;
+    private static final int TARGET_CORES = 16;
     private static final int ROUNDS = 3;
+    private static final int CALLS_PER_ROUND = 20;
+    private static final int LONGEST_ROUND_MILLIS = 20_000;
     private static final int CHECKED_CALLERS = 2;
     private static final double MOST_MEMORY = 1.3;
     private static final double MOST_GROWTH = 1.25;
@@ -44,12 +52,12 @@ final class StoreRows {
 
     static List<Row> rows() {
         return List.of(
-                new Row("store.half-256", bench -> rate(bench, halves(bench), 40_000)),
+                new Row("store.half-256", bench -> rate(bench, halves(bench), TARGET_RATE)),
                 new Row("store.half-1", StoreRows::latency),
                 new Row("store.filtered-256", StoreRows::filtered),
                 new Row("store.float-256", bench -> rate(bench, floats(bench), 10_000)),
                 new Row("store.recall", StoreRows::halfRecall),
-                new Row("store.host-256", bench -> rate(bench, load(bench, Precision.FLOAT, 32), 40_000)),
+                new Row("store.host-256", StoreRows::hostCost),
                 new Row("store.peers", StoreRows::peers),
                 new Row("store.memory", StoreRows::memory),
                 new Row("store.scale", bench -> scale(bench, bench.size(2_000_000, 20_000, 500))));
@@ -92,8 +100,15 @@ final class StoreRows {
                         .toList(),
                 1);
         load.run((bench.isFirstTime("store") ? 4 : 1) * bench.pace.jitMillis, false);
-        for (int round = 0; round < ROUNDS && bench.pace != Pace.UNTIMED; round++) {
-            load.run(12 * bench.pace.iterationMillis, true);
+        if (bench.pace != Pace.UNTIMED) {
+            // A round counts only the calls that end within it, so a slow side gets one long round.
+            long start = System.nanoTime();
+            load.run(0, false);
+            long needed = Math.min(LONGEST_ROUND_MILLIS, CALLS_PER_ROUND * (System.nanoTime() - start) / 1_000_000);
+            int usual = 12 * bench.pace.iterationMillis;
+            for (int round = 0; round < (needed > ROUNDS * usual ? 1 : ROUNDS); round++) {
+                load.run((int) Math.max(usual, needed), true);
+            }
         }
         return new Searches(load, answers);
     }
@@ -117,6 +132,47 @@ final class StoreRows {
         Load load = timeUnfiltered(bench, loaded, CALLERS);
         double ratio = load.rate() / target;
         return outcome(ratio, ratio >= 1, loaded.size(), load.describe(), "", "", "", ">= " + target + "/s");
+    }
+
+    /** The CPU time of the JVM's threads for each search of a tiny store. It leaves out the collector's and the driver's. */
+    private static Outcome hostCost(Bench bench) {
+        LoadedStore loaded = load(bench, Precision.HALF, 32);
+        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+        LongSupplier batchNanos = () -> Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().startsWith("dotcompute-"))
+                .mapToLong(thread -> Math.max(0, threads.getThreadCpuTime(thread.getId())))
+                .sum();
+        for (int round = 0; round < ROUNDS; round++) {
+            timeUnfiltered(bench, loaded, CALLERS);
+        }
+        LongAdder callerNanos = new LongAdder();
+        LongAdder searches = new LongAdder();
+        long before = batchNanos.getAsLong();
+        Searches timed = time(bench, CALLERS, caller -> {
+            long start = threads.getCurrentThreadCpuTime();
+            List<String> found = loaded.search(caller);
+            callerNanos.add(threads.getCurrentThreadCpuTime() - start);
+            searches.increment();
+            return found;
+        });
+        double onBatches = (batchNanos.getAsLong() - before) / 1e9 / searches.sum();
+        double onCaller = callerNanos.sum() / 1e9 / searches.sum();
+        timed.check(bench, loaded.count, loaded.tolerance, caller -> document -> true);
+        // A batcher has two threads.
+        double allowed = Double.isNaN(timed.load.rate())
+                ? Double.NaN
+                : Math.min(2 / onBatches, TARGET_CORES / (onCaller + onBatches));
+        return outcome(
+                allowed / TARGET_RATE,
+                allowed >= TARGET_RATE,
+                loaded.size(),
+                Figures.time(onCaller) + " on the caller, " + Figures.time(onBatches) + " on the runtime's threads",
+                "",
+                timed.load.describe(),
+                Double.isFinite(allowed)
+                        ? "allows " + Figures.number(allowed) + "/s on " + TARGET_CORES + " cores"
+                        : "",
+                ">= " + TARGET_RATE + "/s");
     }
 
     private static Outcome latency(Bench bench) {

@@ -4,6 +4,7 @@ import io.dotcompute.algorithms.NearestQuery;
 import io.dotcompute.algorithms.Neighbors;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -66,10 +67,22 @@ final class BatchSearch<T> {
     }
 
     private boolean fits(int queries, int k) {
-        return queries <= MAX_QUERIES && queries * Layout.queryBytes(mostRows, version.dimensions(), k) <= maxBytes;
+        return queries <= MAX_QUERIES
+                && padded(queries) * Layout.queryBytes(mostRows, version.dimensions(), k) <= maxBytes;
     }
 
-    private void multiply(List<Query<T>> queries) {
+    /**
+     * The next of 1, 2, 3, 4, 6, 8, 12 and so on. The runtime checks a launch anew at each size that it has not seen
+     * lately, which takes longer than a GPU takes for the product.
+     */
+    private static int padded(int queries) {
+        int step = Math.max(1, Integer.highestOneBit(queries) / 2);
+        return (queries + step - 1) / step * step;
+    }
+
+    private void multiply(List<Query<T>> wanted) {
+        List<Query<T>> queries = new ArrayList<>(wanted);
+        queries.addAll(Collections.nCopies(padded(wanted.size()) - wanted.size(), wanted.get(wanted.size() - 1)));
         int dimensions = version.dimensions();
         float[] vectors = new float[queries.size() * dimensions];
         for (int i = 0; i < queries.size(); i++) {
@@ -86,8 +99,8 @@ final class BatchSearch<T> {
                     .withMetric(NearestQuery.Metric.DOT_PRODUCT)
                     .withMasks(masks);
             Neighbors neighbors = segment.vectors().nearest(segment.count(), product);
-            for (int i = 0; i < queries.size(); i++) {
-                queries.get(i).add(segment, neighbors, i);
+            for (int i = 0; i < wanted.size(); i++) {
+                wanted.get(i).add(segment, neighbors, i);
             }
         }
     }
