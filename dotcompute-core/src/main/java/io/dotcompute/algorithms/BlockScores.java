@@ -42,7 +42,7 @@ final class BlockScores {
                 && count >= LEAST_QUERIES_ON_TENSOR_CORES
                 && PackedOperand.isInPlace(search.rows(), rows)
                 && job.usesMatrixTiles()) {
-            float[] scales = scalesOf(queries, count);
+            FloatArray scales = job.scope().upload(scalesOf(format, queries, count));
             PackedOperand a =
                     PackedOperand.of(job, search.queries(), rounded(job.scope(), format, uploaded, scales), 1);
             PackedOperand b = PackedOperand.of(job, search.rows(), rows, 1);
@@ -80,9 +80,14 @@ final class BlockScores {
     }
 
     /** For each query, a power of two that keeps its terms within a half's range. It leaves the order of the rows as it is. */
-    private static float[] scalesOf(float[] queries, int count) {
+    private static float[] scalesOf(Format format, float[] queries, int count) {
         int dimensions = queries.length / count;
         float[] scales = new float[count];
+        // A bfloat16 has a float's range, and scaling up could make its sums overflow.
+        if (format == Format.BFLOAT16) {
+            Arrays.fill(scales, 1);
+            return scales;
+        }
         for (int query = 0; query < count; query++) {
             int largest = 0;
             for (int i = query * dimensions; i < (query + 1) * dimensions; i++) {
@@ -94,15 +99,11 @@ final class BlockScores {
         return scales;
     }
 
-    private static SmallFloatArray rounded(DeviceScope scope, Format format, FloatArray queries, float[] scales) {
+    private static SmallFloatArray rounded(DeviceScope scope, Format format, FloatArray queries, FloatArray scales) {
         SmallFloatArray result =
                 format == Format.HALF ? scope.halves(queries.length()) : scope.bfloat16s(queries.length());
-        int dimensions = (int) queries.length() / scales.length;
-        // A bfloat16 has a float's range, and scaling up could make its sums overflow.
-        if (format == Format.BFLOAT16) {
-            Arrays.fill(scales, 1);
-        }
-        scope.forEach((int) queries.length(), i -> result.set(i, queries.get(i) * scales[i / dimensions]));
+        int dimensions = (int) (queries.length() / scales.length());
+        scope.forEach((int) queries.length(), i -> result.set(i, queries.get(i) * scales.get(i / dimensions)));
         return result;
     }
 
@@ -137,7 +138,7 @@ final class BlockScores {
             Masks masks,
             IntArray queries,
             IntArray rows,
-            float[] scales,
+            FloatArray scales,
             FloatArray norms,
             IntArray best) {
         TileSums<Float> sums = TensorProduct.multiply(
@@ -149,7 +150,7 @@ final class BlockScores {
         keepBest(search, masks, sums, best, (query, row, sum) -> {
             if (search.isBy(Metric.EUCLIDEAN)) {
                 // Minus the square of the distance, but for the query's own square, which all its rows share.
-                return sum * (2 / scales[query]) - norms.get(row);
+                return sum * (2 / scales.get(query)) - norms.get(row);
             }
             return search.isBy(Metric.COSINE) ? sum * norms.get(row) : sum;
         });

@@ -1,5 +1,7 @@
 package io.dotcompute.algorithms;
 
+import io.dotcompute.transfer.internal.DeviceResources;
+import io.dotcompute.memory.MemoryStatistics;
 import io.dotcompute.device.DeviceLimits;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
@@ -27,12 +29,15 @@ record Job(DeviceScope scope, Tuning tuning) {
     }
 
     static boolean hasTensorCores(KernelLauncher launcher) {
-        return new DriverQuirks(Launcher.of(launcher)
-                        .target()
-                        .primaryEngine()
-                        .resources()
-                        .context())
-                .hasTensorCores();
+        return new DriverQuirks(resources(launcher).context()).hasTensorCores();
+    }
+
+    MemoryStatistics memory() {
+        return resources(scope).memory().statistics();
+    }
+
+    private static DeviceResources resources(KernelLauncher launcher) {
+        return Launcher.of(launcher).target().primaryEngine().resources();
     }
 
     DeviceLimits limits() {

@@ -1,5 +1,7 @@
 package io.dotcompute.algorithms;
 
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
+import io.dotcompute.memory.MemoryStatistics;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.algorithms.NearestQuery.Metric;
@@ -28,6 +30,12 @@ final class NearestRows {
 
     /** Queries are taken in batches whose scratch arrays fit in this, unless a single one needs more. */
     private static final long WORKSPACE_BYTES = 128 << 20;
+
+    /** When other calls fill the memory budget, a search waits for this part of it, instead of taking its queries one by one. */
+    private static final int LEAST_SHARE_OF_BUDGET = 64;
+
+    /** Larger results do not come back through pinned memory, which has a budget of its own. */
+    private static final int MAX_PINNED_RESULTS = 4096;
 
     /** A top-k that sorts takes the most: a key, and 24 bytes beside it. */
     private static final int BYTES_PER_CANDIDATE = 32;
@@ -70,6 +78,14 @@ final class NearestRows {
             return new Masks(starts, words);
         }
 
+        /** The outermost scope would keep the copies of every batch's masks. */
+        void release(DeviceScope scope) {
+            if (words.length > 0) {
+                PrivateKernel.release(scope, starts);
+                PrivateKernel.release(scope, words);
+            }
+        }
+
         /** The indices are clamped so that the compiler needs no check. */
         long word(int query, int block) {
             int start = starts[Math.max(0, Math.min(query, starts.length - 1))];
@@ -101,7 +117,7 @@ final class NearestRows {
         long bytesPerQuery = (kept > TopK.MAX_K ? BYTES_PER_CANDIDATE : 8L) * blocks
                 + (long) BYTES_PER_CANDIDATE * kept * BLOCK
                 + 8L * query.dimensions;
-        int batch = (int) Math.max(1, Long.highestOneBit(WORKSPACE_BYTES / bytesPerQuery));
+        int batch = (int) Math.max(1, Long.highestOneBit(workspaceBytes(job, rows) / bytesPerQuery));
         Operand stored = Operand.of((int) count, query.dimensions, true, false);
         for (int from = 0; k > 0 && from < query.count(); from += batch) {
             NearestQuery part = query.part(from, from + Math.min(batch, query.count() - from));
@@ -118,6 +134,14 @@ final class NearestRows {
             }
         }
         return new Neighbors(found, scores);
+    }
+
+    /** At most half of what the memory budget has left beside the rows. */
+    private static long workspaceBytes(Job job, Object rows) {
+        MemoryStatistics memory = job.memory();
+        long toUpload = rows instanceof float[] onHost ? (long) Float.BYTES * onHost.length : 0;
+        long free = memory.maxBytes() - memory.liveBytes() - toUpload;
+        return Math.min(WORKSPACE_BYTES, Math.max(free / 2, memory.maxBytes() / LEAST_SHARE_OF_BUDGET));
     }
 
     /** The best k candidates of each query. */
@@ -149,9 +173,12 @@ final class NearestRows {
         }
         LongArray candidates = scope.longs(chosen.length() * BLOCK);
         RowScores.ofRows(job, search, masks, vectors, rows, chosen, candidates);
-        LongArray top = scope.pinnedLongs((long) queries * k);
+        long results = (long) queries * k;
+        LongArray top = results <= MAX_PINNED_RESULTS ? scope.pinnedLongs(results) : scope.longs(results);
         TopK.run(job, NumberType.LONG, candidates, queries, k, top, scope.ints(top.length()));
-        return top.download();
+        long[] best = top.download();
+        masks.release(scope);
+        return best;
     }
 
     /** The kernels then divide only by the row's length. A zero vector becomes NaN. */

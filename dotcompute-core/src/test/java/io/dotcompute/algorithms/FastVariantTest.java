@@ -217,7 +217,7 @@ class FastVariantTest {
                 masks,
                 ints(queries * 384L),
                 ints(count * 384L),
-                new float[queries],
+                floats(queries),
                 floats(count),
                 best);
     }

@@ -1,5 +1,6 @@
 package io.dotcompute.algorithms;
 
+import io.dotcompute.launch.KernelLauncher;
 import io.dotcompute.Runtimes;
 import io.dotcompute.launch.LaunchOptions;
 
@@ -27,6 +28,10 @@ enum Form {
     }
 
     Algorithms algorithms(LaunchOptions options) {
-        return Algorithms.on(runtimes.shared().with(options)).with(Tuning.parse(tuning));
+        return algorithmsOn(runtimes.shared().with(options));
+    }
+
+    Algorithms algorithmsOn(KernelLauncher launcher) {
+        return Algorithms.on(launcher).with(Tuning.parse(tuning));
     }
 }

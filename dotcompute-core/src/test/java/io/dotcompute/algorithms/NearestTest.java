@@ -1,5 +1,8 @@
 package io.dotcompute.algorithms;
 
+import java.util.Collections;
+import io.dotcompute.Runtimes;
+import io.dotcompute.ComputeRuntime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
@@ -223,6 +226,35 @@ class NearestTest {
                             .nearest(rows, query),
                     rows.download(),
                     query);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theBatchesFitSmallBudgets(Runtimes runtimes) {
+        float[] rows = random(2000 * 2, 1);
+        try (ComputeRuntime compute =
+                runtimes.builder().maxMemoryBytes(4 << 20).maxPinnedBytes(1 << 20).build()) {
+            for (NearestQuery query : List.of(
+                    NearestQuery.of(random(600 * 2, 2), 2, 10), NearestQuery.of(random(70 * 2, 2), 2, 2000))) {
+                expectNearest(Algorithms.on(compute).nearest(rows, query), rows, query);
+            }
+        }
+    }
+
+    @Test
+    void aSearchLeavesNothingInItsCallersScope() {
+        NearestQuery query = NearestQuery.of(random(6 * 8, 2), 8, 5)
+                .withMasks(Collections.nCopies(6, BitSet.valueOf(new long[] {-1})));
+        try (ComputeRuntime compute = Runtimes.OPENCL.builder().build();
+                HalfArray rows = compute.uploadHalves(random(1301 * 8, 1))) {
+            compute.inScope(scope -> {
+                Algorithms algorithms = Form.OPENCL_MATRIX_TILES.algorithmsOn(scope);
+                algorithms.nearest(rows, query);
+                int held = compute.memoryPool().statistics().liveBuffers();
+                algorithms.nearest(rows, query);
+                assertThat(compute.memoryPool().statistics().liveBuffers()).isEqualTo(held);
+            });
         }
     }
 }
