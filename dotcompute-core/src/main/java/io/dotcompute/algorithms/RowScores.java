@@ -1,5 +1,6 @@
 package io.dotcompute.algorithms;
 
+import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.algorithms.NearestQuery.Metric;
 import io.dotcompute.algorithms.NearestRows.Masks;
 import io.dotcompute.algorithms.NearestRows.Search;
@@ -23,6 +24,12 @@ final class RowScores {
 
     /** The items that share a row, in a group that has as many. */
     private static final int RUN = 8;
+
+    /** A sum of squares below this, or above its inverse, may have lost terms to underflow or overflow. */
+    private static final float LEAST_SQUARES = 0x1p-90f;
+
+    /** Brings the terms of such a row back to where their squares are normal floats. */
+    private static final float RESCALE = 0x1p85f;
 
     private interface KeyConsumer {
         void accept(int inBlock, int key);
@@ -89,6 +96,24 @@ final class RowScores {
             return sum(start, rows, start, terms, Math::fma);
         }
 
+        /** One over a row's length, from its {@link #squares}. For the first item of a run. */
+        float inverseLength(long start, int terms, float squares) {
+            boolean tiny = squares < LEAST_SQUARES;
+            // A half's square is always a normal float.
+            if (rows instanceof HalfArray || !(tiny || squares > 1 / LEAST_SQUARES)) {
+                return 1 / FloatMath.sqrt(squares);
+            }
+            float scale = tiny ? RESCALE : 1 / RESCALE;
+            float sum = 0;
+            for (int term = 0; term < terms; term++) {
+                float scaled = NumberType.FLOAT.get(rows, start + term) * scale;
+                sum = Math.fma(scaled, scaled, sum);
+            }
+            float inverse = scale / FloatMath.sqrt(sum);
+            // A row too short even for this counts as zero.
+            return inverse > Float.MAX_VALUE ? Float.NaN : inverse;
+        }
+
         private Quad<Float> quad(DeviceArray array, long index) {
             return Constant.of(layout.wide()) == 1
                     ? NumberType.FLOAT.quad(array, index)
@@ -105,10 +130,11 @@ final class RowScores {
                 int terms = present ? layout.terms() : 0;
                 long start = startOf(block * NearestRows.BLOCK + inBlock);
                 float score = sum(start, queries, queryStart, terms, stepOf(search));
-                if (search.isBy(Metric.COSINE)) {
-                    score *= normOf(search, squares(start, terms));
-                }
+                float squares = search.isBy(Metric.COSINE) ? squares(start, terms) : 0;
                 if (isFirstOfRun()) {
+                    if (search.isBy(Metric.COSINE)) {
+                        score *= inverseLength(start, terms, squares);
+                    }
                     consumer.accept(inBlock, present ? NearestRows.key(score) : NearestRows.ABSENT);
                 }
             }
@@ -120,11 +146,6 @@ final class RowScores {
     /** A distance is summed as minus its square, so that the greatest is the nearest by every metric. */
     static TiledProduct.Step<Float> stepOf(Search search) {
         return (a, b, sum) -> search.isBy(Metric.EUCLIDEAN) ? Math.fma(a - b, -(a - b), sum) : Math.fma(a, b, sum);
-    }
-
-    /** For a cosine, one over a row's length; otherwise the square of that length. */
-    private static float normOf(Search search, float squares) {
-        return search.isBy(Metric.COSINE) ? 1 / FloatMath.sqrt(squares) : squares;
     }
 
     /** Raises each element of {@code best} to the greatest key of its query and block. */
@@ -145,7 +166,7 @@ final class RowScores {
         launch(job, ROWS, chosen.length(), walk(job), search, masks, queries, rows, chosen, each, candidates);
     }
 
-    /** {@link #normOf} for each row. */
+    /** For a cosine, one over each row's length; otherwise the square of that length. */
     static FloatArray normsOf(Job job, Search search, Object rows) {
         FloatArray norms = job.scope().floats(search.rows().lines());
         launch(job, NORMS, search.blocks(), walk(job), search, rows, norms);
@@ -211,9 +232,10 @@ final class RowScores {
         for (int block = WorkItem.groupId(0); block < search.blocks(); block += WorkItem.groupCount(0)) {
             for (int first = 0; first < NearestRows.BLOCK; first += reader.rowsAtOnce()) {
                 int row = block * NearestRows.BLOCK + first + reader.ownRow();
-                float squares = reader.squares(reader.startOf(row), layout.terms());
+                long start = reader.startOf(row);
+                float squares = reader.squares(start, layout.terms());
                 if (reader.isFirstOfRun() && row < layout.lines()) {
-                    norms.set(row, normOf(search, squares));
+                    norms.set(row, search.isBy(Metric.COSINE) ? reader.inverseLength(start, layout.terms(), squares) : squares);
                 }
             }
         }

@@ -257,4 +257,18 @@ class NearestTest {
             });
         }
     }
+
+    @ParameterizedTest
+    @EnumSource
+    void aCosineDoesNotDependOnTheLengthOfItsRow(Form form) {
+        float[] rows = random(1301 * 8, 1);
+        float[] lengths = {1, 1e-35f, 1e-22f, 1e-14f, 1e14f, 1e20f, 1e36f};
+        for (int i = 0; i < rows.length; i++) {
+            rows[i] *= lengths[i / 8 % lengths.length];
+        }
+        NearestQuery query = NearestQuery.of(random(6 * 8, 2), 8, 3).withMetric(Metric.COSINE);
+        try (BFloat16Array rounded = form.runtimes.shared().uploadBFloat16s(rows)) {
+            expectNearest(form.algorithms().nearest(rounded, query), rounded.download(), query);
+        }
+    }
 }
