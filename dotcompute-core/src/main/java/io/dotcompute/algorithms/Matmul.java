@@ -27,6 +27,11 @@ final class Matmul {
      */
     private static final float NO_TERM = -0f;
 
+    private static final int TINY_RESULTS = 64;
+
+    /** Enough to fill a device with one item for each result. */
+    private static final int MANY_PRODUCTS = 4096;
+
     /** Each work-group makes one tile of one product. */
     record Layout(Operand a, Operand b, Operand c, int tilesAcross, int tilesDown) {
         static Layout of(Operand a, Operand b, int height, int width) {
@@ -92,24 +97,28 @@ final class Matmul {
         Operand right = Operand.of(shape.n, shape.k, shape.bTransposed, bBatched);
         Format format = PackedOperand.formatOf(a);
         if (format != null && format == PackedOperand.formatOf(b) && job.usesMatrixTiles()) {
-            PackedOperand rows = PackedOperand.of(job, left, a, products);
-            PackedOperand columns = PackedOperand.of(job, right, b, products);
             Sizes.TensorTile tile = job.tensorTile();
-            Layout layout = Layout.of(rows.operand(), columns.operand(), tile.height(), tile.width());
-            job.launch(
-                    ON_TENSOR_CORES,
-                    tile,
-                    layout.groups(products),
-                    type,
-                    EnumConstant.of(format),
-                    tile,
-                    layout,
-                    rows.words(),
-                    columns.words(),
-                    c);
-        } else {
-            Sizes.Tile tile = tileFor(job, type, left, right, products);
-            Layout layout = Layout.of(left, right, tile.height(), tile.width());
+            if (suits(Layout.of(left, right, tile.height(), tile.width()), tile, products)) {
+                PackedOperand rows = PackedOperand.of(job, left, a, products);
+                PackedOperand columns = PackedOperand.of(job, right, b, products);
+                Layout layout = Layout.of(rows.operand(), columns.operand(), tile.height(), tile.width());
+                job.launch(
+                        ON_TENSOR_CORES,
+                        tile,
+                        layout.groups(products),
+                        type,
+                        EnumConstant.of(format),
+                        tile,
+                        layout,
+                        rows.words(),
+                        columns.words(),
+                        c);
+                return;
+            }
+        }
+        Sizes.Tile tile = tileFor(job, type, left, right, products);
+        Layout layout = Layout.of(left, right, tile.height(), tile.width());
+        if (suits(layout, tile, products)) {
             job.launch(
                     tile.items() == 1 ? IN_STRIPS : IN_TILES,
                     tile,
@@ -120,7 +129,15 @@ final class Matmul {
                     a,
                     b,
                     c);
+        } else {
+            UntiledProduct.run(job, type, left, right, a, b, c);
         }
+    }
+
+    /** False for a batch of matrices so small that their tiles are nearly all padding, or take more items than a launch has. */
+    private static boolean suits(Layout layout, Sizes tile, int products) {
+        boolean tiny = (long) layout.a.lines() * layout.b.lines() <= TINY_RESULTS && products >= MANY_PRODUCTS;
+        return !tiny && layout.groups(products) <= Integer.MAX_VALUE / tile.items();
     }
 
     /** False if the array holds one matrix for all the products. */

@@ -185,4 +185,23 @@ class ProductShapesTest {
                 new float[0],
                 MatrixShape.of(2, 1, 3).withBatch(0));
     }
+
+    @ParameterizedTest
+    @EnumSource(names = ".*MATRIX_TILES", mode = EnumSource.Mode.MATCH_ALL)
+    void manyTinyProducts(Form form) {
+        MatrixShape shape = MatrixShape.of(2, 3, 5).withATransposed().withBatch(4100);
+        checkSmallFloats(form, shape, true, true, 0);
+    }
+
+    @Test
+    void aBatchMayHaveMoreTilesThanALaunchHasRoomFor() {
+        int products = 9_000_000;
+        byte[] a = new byte[products];
+        new Random(1).nextBytes(a);
+        int[] c = new int[products];
+        Algorithms.on(Runtimes.OPENCL.shared())
+                .with(Tuning.parse("small-matmul=16x16x4x4x16"))
+                .matmul(a, new byte[] {-3}, c, MatrixShape.of(1, 1, 1).withBatch(products));
+        assertThat(IntStream.range(0, products).filter(i -> c[i] != -3 * a[i]).findFirst()).isEmpty();
+    }
 }
