@@ -590,15 +590,15 @@ public final class Algorithms {
      *
      * @param rows vectors of the queries' dimensions, one after another */
     public Neighbors nearest(float[] rows, NearestQuery query) {
-        return call(job -> NearestRows.run(job, rows, query));
+        return callExactly(job -> NearestRows.run(job, rows, query));
     }
 
     public Neighbors nearest(FloatArray rows, NearestQuery query) {
-        return call(job -> NearestRows.run(job, rows, query));
+        return callExactly(job -> NearestRows.run(job, rows, query));
     }
 
     public Neighbors nearest(SmallFloatArray rows, NearestQuery query) {
-        return call(job -> NearestRows.run(job, rows, query));
+        return callExactly(job -> NearestRows.run(job, rows, query));
     }
 
     /** How often each key occurs. */
@@ -665,7 +665,7 @@ public final class Algorithms {
     }
 
     private <K, V> Groups<K, V> byKey(ByKey.Operation operation, Object keys, Object values) {
-        return call(job -> ByKey.run(results(job), operation, keys, values));
+        return callExactly(job -> ByKey.run(results(job), operation, keys, values));
     }
 
     private Results results(Job job) {
@@ -674,6 +674,11 @@ public final class Algorithms {
 
     private <R> R call(Function<Job, R> algorithm) {
         return launcher.callInScope(scope -> algorithm.apply(new Job(scope, tuning)));
+    }
+
+    /** For kernels that mark things with infinities, NaN or -0, which fast math does not keep. */
+    private <R> R callExactly(Function<Job, R> algorithm) {
+        return new Algorithms(Launcher.of(launcher).withoutFastMath(), tuning).call(algorithm);
     }
 
     private void run(Consumer<Job> algorithm) {

@@ -218,4 +218,12 @@ record ByKeyTest(Runtimes runtimes) {
                     .containsExactly(1, 2);
         }
     }
+
+    @Test
+    void fastMathLosesNoKey() {
+        Algorithms fast = Algorithms.on(runtimes.shared().with(LaunchOptions.defaults().withFastMath(true)));
+        Groups<int[], float[]> least = fast.minByKey(new int[] {1, 4, 4}, new float[] {Float.NaN, 0, -0f});
+        assertThat(least.keys()).containsExactly(1, 4);
+        assertThat(least.values()).isEqualTo(new float[] {Float.NaN, -0f});
+    }
 }

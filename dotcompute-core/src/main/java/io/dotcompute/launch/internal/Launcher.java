@@ -155,6 +155,10 @@ public class Launcher implements KernelLauncher {
         return new View(this, target, catalog, requireNonNull(options, "The options are null"));
     }
 
+    public final KernelLauncher withoutFastMath() {
+        return with(options.withFastMath(false));
+    }
+
     /** The runtime or scope that this is, or is a view of. */
     public DeviceArrayFactory arrays() {
         return (DeviceArrayFactory) this;
