@@ -80,7 +80,7 @@ final class Arguments {
             return NumberType.DOUBLE;
         }
         throw new IllegalArgumentException("'" + name + "' must be an array of int, long, float or double, not a "
-                + present(name, array).getClass().getSimpleName());
+                + typeName(present(name, array)));
     }
 
     static NumberType<?> keyTypeOf(String name, Object array) {
@@ -91,6 +91,11 @@ final class Arguments {
             return typeOf(name, array);
         }
         throw new IllegalArgumentException("'" + name + "' must be an array of int or long, not a "
-                + present(name, array).getClass().getSimpleName());
+                + typeName(present(name, array)));
+    }
+
+    private static String typeName(Object array) {
+        return (array instanceof ArrayView view ? requireNonNull(view.type().deviceArray()) : array.getClass())
+                .getSimpleName();
     }
 }

@@ -1,5 +1,6 @@
 package io.dotcompute.algorithms;
 
+import io.dotcompute.kernel.HalfArray;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -202,6 +203,11 @@ record ByKeyTest(Runtimes runtimes) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> algorithms().maxByKey(new int[2], new float[1]))
                 .withMessageContaining("one for each key");
+        try (HalfArray halves = runtimes.shared().halves(1)) {
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> algorithms().sumByKey(new int[1], halves))
+                    .withMessageEndingWith("not a HalfArray");
+        }
     }
 
     @Test

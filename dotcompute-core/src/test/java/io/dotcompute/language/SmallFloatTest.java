@@ -280,4 +280,32 @@ record SmallFloatTest(Runtimes runtimes) {
         }
         assertThat(out).containsExactly(2.5f);
     }
+
+    interface Narrow {
+        void first(SmallFloatArray in, float[] out);
+    }
+
+    @Test
+    void aClientMayTakeEitherFormatButAPointerToHalfTakesNoBFloat16s() {
+        try (ComputeRuntime compute = Runtimes.OPENCL.builder().build()) {
+            compute.compiler()
+                    .compileSource(
+                            "kernel void first(global const half *in, global float *out) { out[0] = vload_half(0, in); }");
+            Narrow client = compute.compiler().getExec(Narrow.class);
+            float[] out = new float[1];
+            client.first(compute.uploadHalves(new float[] {5}), out);
+            assertThat(out).containsExactly(5);
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> client.first(compute.uploadBFloat16s(new float[] {5}), out))
+                    .withMessageContaining("must be half*, but is BFloat16Array");
+        }
+    }
+
+    @Test
+    void anEditLeavesTheOtherElementsTheirBits() {
+        try (HalfArray halves = runtimes.shared().uploadHalves(new short[] {0x7c01, 0x7e55})) {
+            halves.edit(values -> values.put(1, 1));
+            assertThat(halves.bits().download()).containsExactly((short) 0x7c01, (short) 0x3c00);
+        }
+    }
 }

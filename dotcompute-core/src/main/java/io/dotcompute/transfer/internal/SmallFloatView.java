@@ -44,7 +44,10 @@ abstract class SmallFloatView<D> extends TypedArray<float[], FloatBuffer, D> {
             }
             action.accept(FloatBuffer.wrap(values));
             for (int i = 0; i < values.length; i++) {
-                bits.put(i, SmallFloats.toBits(type(), values[i]));
+                // A NaN that the action left alone keeps its bits.
+                if (!(Float.isNaN(values[i]) && Float.isNaN(SmallFloats.fromBits(type(), bits.get(i))))) {
+                    bits.put(i, SmallFloats.toBits(type(), values[i]));
+                }
             }
         });
     }

@@ -1,5 +1,6 @@
 package io.dotcompute.launch.internal.kernel;
 
+import io.dotcompute.kernel.SmallFloatArray;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.kernel.DeviceArray;
@@ -77,7 +78,7 @@ public record Parameter(
             case JAVA -> acceptsInJava(requireNonNull(type), given);
             case SCALAR -> widens(plain, requireNonNull(type)) || sameBits(plain, type);
             case POINTER ->
-                pointsTo(elementOf(given))
+                (given == SmallFloatArray.class ? pointsTo(ElementType.HALF) : pointsTo(elementOf(given)))
                         || DeviceBuffer.class.isAssignableFrom(given)
                         || PooledBufferHandle.class.isAssignableFrom(given);
             case VALUE -> {
@@ -102,7 +103,9 @@ public record Parameter(
     }
 
     private boolean pointsTo(@Nullable ElementType given) {
+        // A pointer to half also takes shorts, as raw bits, but would misread bfloat16s.
         return given != null
+                && !(given == ElementType.BFLOAT16 && declared.startsWith("half") && type != null)
                 && (type == null
                         || given.raw().primitive() == type.getComponentType()
                         || sameBits(given.raw().primitive(), type.getComponentType()));
