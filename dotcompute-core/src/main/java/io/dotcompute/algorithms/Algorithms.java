@@ -586,7 +586,7 @@ public final class Algorithms {
         run(job -> Matmul.run(job, INT, a, b, c, shape));
     }
 
-    /** Finds, for each query, the rows that are nearest by its metric. The search is exact, up to rounding, and never holds the score of every row for every query.
+    /** Finds, for each query, the rows that are nearest by its metric. The search is exact, up to rounding, and never holds the score of every row for every query. On tensor cores, that includes rounding the queries to the rows' format while candidates are chosen.
      *
      * @param rows vectors of the queries' dimensions, one after another */
     public Neighbors nearest(float[] rows, NearestQuery query) {

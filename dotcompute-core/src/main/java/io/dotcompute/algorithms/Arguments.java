@@ -90,8 +90,8 @@ final class Arguments {
                 || array instanceof LongArray) {
             return typeOf(name, array);
         }
-        throw new IllegalArgumentException("'" + name + "' must be an array of int or long, not a "
-                + typeName(present(name, array)));
+        throw new IllegalArgumentException(
+                "'" + name + "' must be an array of int or long, not a " + typeName(present(name, array)));
     }
 
     private static String typeName(Object array) {

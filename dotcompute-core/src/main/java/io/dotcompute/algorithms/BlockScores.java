@@ -1,5 +1,7 @@
 package io.dotcompute.algorithms;
 
+import static java.util.Objects.requireNonNull;
+
 import io.dotcompute.algorithms.NearestQuery.Metric;
 import io.dotcompute.algorithms.NearestRows.Masks;
 import io.dotcompute.algorithms.NearestRows.Search;
@@ -33,38 +35,43 @@ final class BlockScores {
 
     private BlockScores() {}
 
-    /** As {@link RowScores#ofBlocks}. Does nothing, and returns false, where that would be faster. */
-    static boolean inTiles(
+    static boolean suitsTensorCores(Job job, Operand stored, Object rows, int queries) {
+        return PackedOperand.formatOf(rows) != null
+                && queries >= LEAST_QUERIES_ON_TENSOR_CORES
+                && PackedOperand.isInPlace(stored, rows)
+                && job.usesMatrixTiles();
+    }
+
+    /** As {@link RowScores#ofBlocks}, for rows that suit tensor cores. */
+    static void inMatrixTiles(
             Job job, Search search, Masks masks, float[] queries, FloatArray uploaded, Object rows, IntArray best) {
+        Format format = requireNonNull(PackedOperand.formatOf(rows));
+        FloatArray scales =
+                job.scope().upload(scalesOf(format, queries, search.queries().lines()));
+        PackedOperand a = PackedOperand.of(job, search.queries(), rounded(job.scope(), format, uploaded, scales), 1);
+        PackedOperand b = PackedOperand.of(job, search.rows(), rows, 1);
+        FloatArray norms = normsUnless(search.isBy(Metric.DOT_PRODUCT), job, search, rows);
+        Sizes.TensorTile tile = job.tensorTile();
+        Matmul.Layout layout = Matmul.Layout.of(a.operand(), b.operand(), tile.height(), tile.width());
+        job.launch(
+                ON_TENSOR_CORES,
+                tile,
+                layout.groups(1),
+                EnumConstant.of(format),
+                tile,
+                layout,
+                search,
+                masks,
+                a.words(),
+                b.words(),
+                scales,
+                norms,
+                best);
+    }
+
+    /** As {@link RowScores#ofBlocks}. Does nothing, and returns false, where that would be faster. */
+    static boolean inTiles(Job job, Search search, Masks masks, FloatArray uploaded, Object rows, IntArray best) {
         int count = search.queries().lines();
-        Format format = PackedOperand.formatOf(rows);
-        if (format != null
-                && count >= LEAST_QUERIES_ON_TENSOR_CORES
-                && PackedOperand.isInPlace(search.rows(), rows)
-                && job.usesMatrixTiles()) {
-            FloatArray scales = job.scope().upload(scalesOf(format, queries, count));
-            PackedOperand a =
-                    PackedOperand.of(job, search.queries(), rounded(job.scope(), format, uploaded, scales), 1);
-            PackedOperand b = PackedOperand.of(job, search.rows(), rows, 1);
-            FloatArray norms = normsUnless(search.isBy(Metric.DOT_PRODUCT), job, search, rows);
-            Sizes.TensorTile tile = job.tensorTile();
-            Matmul.Layout layout = Matmul.Layout.of(a.operand(), b.operand(), tile.height(), tile.width());
-            job.launch(
-                    ON_TENSOR_CORES,
-                    tile,
-                    layout.groups(1),
-                    EnumConstant.of(format),
-                    tile,
-                    layout,
-                    search,
-                    masks,
-                    a.words(),
-                    b.words(),
-                    scales,
-                    norms,
-                    best);
-            return true;
-        }
         Sizes.Tile tile = Matmul.tileFor(job, NumberType.FLOAT, search.queries(), search.rows(), 1);
         if (count < LEAST_QUERIES || tile.items() == 1) {
             return false;

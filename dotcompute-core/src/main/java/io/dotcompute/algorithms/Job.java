@@ -1,14 +1,15 @@
 package io.dotcompute.algorithms;
 
-import io.dotcompute.transfer.internal.DeviceResources;
-import io.dotcompute.memory.MemoryStatistics;
 import io.dotcompute.device.DeviceLimits;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.KernelLauncher;
 import io.dotcompute.launch.internal.Launcher;
 import io.dotcompute.launch.internal.kernel.PrivateKernel;
+import io.dotcompute.memory.MemoryStatistics;
 import io.dotcompute.program.internal.DriverQuirks;
+import io.dotcompute.transfer.internal.DeviceResources;
+import java.util.function.Function;
 
 /** One call of an algorithm: the scope that owns its scratch arrays, and the sizes to use there. */
 record Job(DeviceScope scope, Tuning tuning) {
@@ -38,6 +39,11 @@ record Job(DeviceScope scope, Tuning tuning) {
 
     private static DeviceResources resources(KernelLauncher launcher) {
         return Launcher.of(launcher).target().primaryEngine().resources();
+    }
+
+    /** Runs a part of the job, whose scratch arrays are freed when it returns. */
+    <R> R nested(Function<Job, R> part) {
+        return scope.callInScope(inner -> part.apply(new Job(inner, tuning)));
     }
 
     DeviceLimits limits() {

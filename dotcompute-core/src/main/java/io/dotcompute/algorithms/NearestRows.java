@@ -1,7 +1,5 @@
 package io.dotcompute.algorithms;
 
-import io.dotcompute.launch.internal.kernel.PrivateKernel;
-import io.dotcompute.memory.MemoryStatistics;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.algorithms.NearestQuery.Metric;
@@ -10,6 +8,8 @@ import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.launch.DeviceScope;
+import io.dotcompute.launch.internal.kernel.PrivateKernel;
+import io.dotcompute.memory.MemoryStatistics;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
@@ -42,6 +42,9 @@ final class NearestRows {
 
     /** The passes may round differently, so a few more blocks are kept than are needed. */
     private static final int SPARE_BLOCKS = 6;
+
+    /** A few roundings of a float. The error of a sum grows about as the root of the number of its terms. */
+    private static final double CANCELLATION_ERROR = 0x1p-21;
 
     /**
      * One batch of queries, as its kernels see it.
@@ -121,10 +124,9 @@ final class NearestRows {
         Operand stored = Operand.of((int) count, query.dimensions, true, false);
         for (int from = 0; k > 0 && from < query.count(); from += batch) {
             NearestQuery part = query.part(from, from + Math.min(batch, query.count() - from));
-            long[] best =
-                    job.scope().callInScope(scope -> search(new Job(scope, job.tuning()), stored, rows, part, k, kept));
+            long[][] best = searchBatch(job, stored, rows, part, k, kept);
             for (int i = 0; i < part.count(); i++) {
-                long[] own = Arrays.stream(best, i * k, (i + 1) * k)
+                long[] own = Arrays.stream(best[i], 0, k)
                         .filter(each -> each >> Integer.SIZE != ABSENT)
                         .toArray();
                 found[from + i] = Arrays.stream(own)
@@ -144,8 +146,30 @@ final class NearestRows {
         return Math.min(WORKSPACE_BYTES, Math.max(free / 2, memory.maxBytes() / LEAST_SHARE_OF_BUDGET));
     }
 
-    /** The best k candidates of each query. */
-    private static long[] search(Job job, Operand stored, Object rows, NearestQuery query, int k, int kept) {
+    /** At least the best k candidates of each query. */
+    private static long[][] searchBatch(Job job, Operand stored, Object rows, NearestQuery query, int k, int kept) {
+        boolean onTensorCores = kept < Job.divideUp(stored.lines(), BLOCK)
+                && BlockScores.suitsTensorCores(job, stored, rows, query.count());
+        boolean mayCancel = onTensorCores && query.metric == Metric.EUCLIDEAN;
+        long[][] best =
+                job.nested(inner -> search(inner, stored, rows, query, mayCancel ? kept : k, kept, onTensorCores));
+        return mayCancel && IntStream.range(0, best.length).anyMatch(i -> isTooClose(query, i, best[i], k))
+                ? job.nested(inner -> search(inner, stored, rows, query, k, kept, false))
+                : best;
+    }
+
+    /**
+     * Tensor cores get a distance from a product and squares, which cancel far from the origin. True if the error of that
+     * may exceed the lead of the k-th candidate over the last spare one.
+     */
+    private static boolean isTooClose(NearestQuery query, int number, long[] candidates, int k) {
+        double squares = squares(query.queries, number * query.dimensions, query.dimensions);
+        float lead = scoreOf(candidates[k - 1]) - scoreOf(candidates[candidates.length - 1]);
+        return lead < CANCELLATION_ERROR * Math.sqrt(query.dimensions) * squares;
+    }
+
+    private static long[][] search(
+            Job job, Operand stored, Object rows, NearestQuery query, int k, int kept, boolean onTensorCores) {
         DeviceScope scope = job.scope();
         int queries = query.count();
         int blocks = (int) Job.divideUp(stored.lines(), BLOCK);
@@ -165,7 +189,9 @@ final class NearestRows {
         } else {
             IntArray best = scope.ints((long) queries * blocks);
             best.fill(ABSENT);
-            if (!BlockScores.inTiles(job, search, masks, onHost, vectors, rows, best)) {
+            if (onTensorCores) {
+                BlockScores.inMatrixTiles(job, search, masks, onHost, vectors, rows, best);
+            } else if (!BlockScores.inTiles(job, search, masks, vectors, rows, best)) {
                 RowScores.ofBlocks(job, search, masks, vectors, rows, best);
             }
             chosen = scope.ints((long) queries * kept);
@@ -178,18 +204,16 @@ final class NearestRows {
         TopK.run(job, NumberType.LONG, candidates, queries, k, top, scope.ints(top.length()));
         long[] best = top.download();
         masks.release(scope);
-        return best;
+        return IntStream.range(0, queries)
+                .mapToObj(i -> Arrays.copyOfRange(best, i * k, (i + 1) * k))
+                .toArray(long[][]::new);
     }
 
     /** The kernels then divide only by the row's length. A zero vector becomes NaN. */
     private static float[] ofLengthOne(float[] vectors, int dimensions) {
         float[] result = new float[vectors.length];
         for (int start = 0; start < vectors.length; start += dimensions) {
-            double squares = 0;
-            for (int i = start; i < start + dimensions; i++) {
-                squares += (double) vectors[i] * vectors[i];
-            }
-            double factor = 1 / Math.sqrt(squares);
+            double factor = 1 / Math.sqrt(squares(vectors, start, dimensions));
             for (int i = start; i < start + dimensions; i++) {
                 result[i] = (float) (vectors[i] * factor);
             }
@@ -197,10 +221,23 @@ final class NearestRows {
         return result;
     }
 
+    private static double squares(float[] vectors, int start, int dimensions) {
+        double squares = 0;
+        for (int i = start; i < start + dimensions; i++) {
+            squares += (double) vectors[i] * vectors[i];
+        }
+        return squares;
+    }
+
+    /** NaN for a row that may not be found. */
+    private static float scoreOf(long candidate) {
+        return NumberType.FLOAT.fromOrder(candidate >> Integer.SIZE);
+    }
+
     private static float[] scoresOf(long[] candidates, Metric metric) {
         float[] scores = new float[candidates.length];
         for (int i = 0; i < scores.length; i++) {
-            float score = NumberType.FLOAT.fromOrder(candidates[i] >> Integer.SIZE);
+            float score = scoreOf(candidates[i]);
             scores[i] = switch (metric) {
                 case DOT_PRODUCT -> score;
                 case COSINE -> Math.max(-1, Math.min(1, score));

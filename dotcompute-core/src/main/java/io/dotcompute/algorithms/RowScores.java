@@ -1,6 +1,5 @@
 package io.dotcompute.algorithms;
 
-import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.algorithms.NearestQuery.Metric;
 import io.dotcompute.algorithms.NearestRows.Masks;
 import io.dotcompute.algorithms.NearestRows.Search;
@@ -9,6 +8,7 @@ import io.dotcompute.kernel.Constant;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.FloatMath;
+import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.kernel.WorkItem;
@@ -235,7 +235,11 @@ final class RowScores {
                 long start = reader.startOf(row);
                 float squares = reader.squares(start, layout.terms());
                 if (reader.isFirstOfRun() && row < layout.lines()) {
-                    norms.set(row, search.isBy(Metric.COSINE) ? reader.inverseLength(start, layout.terms(), squares) : squares);
+                    norms.set(
+                            row,
+                            search.isBy(Metric.COSINE)
+                                    ? reader.inverseLength(start, layout.terms(), squares)
+                                    : squares);
                 }
             }
         }

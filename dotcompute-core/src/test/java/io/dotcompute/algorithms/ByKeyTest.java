@@ -1,6 +1,5 @@
 package io.dotcompute.algorithms;
 
-import io.dotcompute.kernel.HalfArray;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.dotcompute.Runtimes;
 import io.dotcompute.error.RequestTooLargeException;
 import io.dotcompute.kernel.FloatArray;
+import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LongArray;
 import io.dotcompute.launch.LaunchOptions;
@@ -227,7 +227,8 @@ record ByKeyTest(Runtimes runtimes) {
 
     @Test
     void fastMathLosesNoKey() {
-        Algorithms fast = Algorithms.on(runtimes.shared().with(LaunchOptions.defaults().withFastMath(true)));
+        Algorithms fast =
+                Algorithms.on(runtimes.shared().with(LaunchOptions.defaults().withFastMath(true)));
         Groups<int[], float[]> least = fast.minByKey(new int[] {1, 4, 4}, new float[] {Float.NaN, 0, -0f});
         assertThat(least.keys()).containsExactly(1, 4);
         assertThat(least.values()).isEqualTo(new float[] {Float.NaN, -0f});

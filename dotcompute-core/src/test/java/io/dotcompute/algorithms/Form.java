@@ -1,7 +1,7 @@
 package io.dotcompute.algorithms;
 
-import io.dotcompute.launch.KernelLauncher;
 import io.dotcompute.Runtimes;
+import io.dotcompute.launch.KernelLauncher;
 import io.dotcompute.launch.LaunchOptions;
 
 /** The kernels that a product or a search can take, on each device that can run them. */

@@ -1,18 +1,18 @@
 package io.dotcompute.algorithms;
 
-import java.util.Collections;
-import io.dotcompute.Runtimes;
-import io.dotcompute.ComputeRuntime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.within;
 
+import io.dotcompute.ComputeRuntime;
+import io.dotcompute.Runtimes;
 import io.dotcompute.algorithms.NearestQuery.Metric;
 import io.dotcompute.kernel.BFloat16Array;
 import io.dotcompute.kernel.HalfArray;
 import io.dotcompute.launch.LaunchOptions;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -233,10 +233,12 @@ class NearestTest {
     @EnumSource
     void theBatchesFitSmallBudgets(Runtimes runtimes) {
         float[] rows = random(2000 * 2, 1);
-        try (ComputeRuntime compute =
-                runtimes.builder().maxMemoryBytes(4 << 20).maxPinnedBytes(1 << 20).build()) {
-            for (NearestQuery query : List.of(
-                    NearestQuery.of(random(600 * 2, 2), 2, 10), NearestQuery.of(random(70 * 2, 2), 2, 2000))) {
+        try (ComputeRuntime compute = runtimes.builder()
+                .maxMemoryBytes(4 << 20)
+                .maxPinnedBytes(1 << 20)
+                .build()) {
+            for (NearestQuery query :
+                    List.of(NearestQuery.of(random(600 * 2, 2), 2, 10), NearestQuery.of(random(70 * 2, 2), 2, 2000))) {
                 expectNearest(Algorithms.on(compute).nearest(rows, query), rows, query);
             }
         }
@@ -270,5 +272,16 @@ class NearestTest {
         try (BFloat16Array rounded = form.runtimes.shared().uploadBFloat16s(rows)) {
             expectNearest(form.algorithms().nearest(rounded, query), rounded.download(), query);
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = ".*MATRIX_TILES", mode = EnumSource.Mode.MATCH_ALL)
+    void distancesHoldFarFromTheOrigin(Form form) {
+        float[] rows = random(4000 * 32, 1);
+        float[] queries = random(4 * 32, 2);
+        for (float[] vectors : List.of(rows, queries)) {
+            IntStream.range(0, vectors.length).forEach(i -> vectors[i] += 1000);
+        }
+        checkHalves(form, rows, NearestQuery.of(queries, 32, 10).withMetric(Metric.EUCLIDEAN));
     }
 }

@@ -202,6 +202,7 @@ class ProductShapesTest {
         Algorithms.on(Runtimes.OPENCL.shared())
                 .with(Tuning.parse("small-matmul=16x16x4x4x16"))
                 .matmul(a, new byte[] {-3}, c, MatrixShape.of(1, 1, 1).withBatch(products));
-        assertThat(IntStream.range(0, products).filter(i -> c[i] != -3 * a[i]).findFirst()).isEmpty();
+        assertThat(IntStream.range(0, products).filter(i -> c[i] != -3 * a[i]).findFirst())
+                .isEmpty();
     }
 }

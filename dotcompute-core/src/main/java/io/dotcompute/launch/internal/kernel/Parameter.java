@@ -1,9 +1,9 @@
 package io.dotcompute.launch.internal.kernel;
 
-import io.dotcompute.kernel.SmallFloatArray;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.kernel.DeviceArray;
+import io.dotcompute.kernel.SmallFloatArray;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.memory.DeviceBuffer;
 import io.dotcompute.memory.PooledBufferHandle;
