@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells the compiler about a framework's proxies, whose own fields are empty and whose code cannot be read. A kernel uses the
  * object behind a proxy. Implementations are found through {@link java.util.ServiceLoader}, and must be safe from many
- * threads. The starter has one for Spring's proxies.
+ * threads. The starter has them for Spring and Hibernate.
  */
 public interface ProxyResolver {
     /** Whether the objects of this class are proxies. */

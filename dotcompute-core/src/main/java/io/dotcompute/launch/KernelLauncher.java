@@ -108,8 +108,8 @@ public interface KernelLauncher {
      * // typedef struct { float4 centre; float radius; } Sphere;
      * // kernel void trace(Sphere sphere, float3 light, global float* out)
      * record Sphere(Float4 centre, float radius) {}
-     *
-     * <p>compute.execute("trace", size, new Sphere(new Float4(0, 0, 5, 0), 1.5f), new float[] {0, 1, 0}, out); }</pre>
+     * compute.execute("trace", size, new Sphere(new Float4(0, 0, 5, 0), 1.5f), new float[] {0, 1, 0}, out);
+     * }</pre>
      *
      * <p>Values are copied at the call, also by the asynchronous form. The driver's compiler supplies sizes and
      * offsets, so padding, {@code packed}, {@code aligned} and macros need nothing from you. To learn a layout, the

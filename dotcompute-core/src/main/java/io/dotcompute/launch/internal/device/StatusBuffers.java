@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The blocks in which kernels report a fault, or their next stage. A pool of zeroed ones spares a checked launch on
- * resident data its only upload. It takes at most 16 KiB, outside the budget.
+ * resident data its only upload. It takes at most 24 KiB, outside the budget.
  */
 public final class StatusBuffers implements AutoCloseable {
     public static final int BYTES = LaunchPlan.STATUS_INTS * Integer.BYTES;

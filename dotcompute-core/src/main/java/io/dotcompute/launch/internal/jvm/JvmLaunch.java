@@ -76,8 +76,7 @@ public final class JvmLaunch extends ParallelTask {
         long before = System.nanoTime();
         check(before);
         if (isCaller) {
-            // Not earlier: only from here on is the caller sure to wait for its workers, and a cancellation for the
-            // caller.
+            // Not earlier: only from here on does the caller wait for its workers, and a cancellation for it.
             shareIfWorthwhile();
         }
         while (!hasFailed()) {

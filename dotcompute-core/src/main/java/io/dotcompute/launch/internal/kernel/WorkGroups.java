@@ -7,6 +7,7 @@ import io.dotcompute.program.Dimensions3D;
 import io.dotcompute.translate.internal.Grid;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -195,7 +196,7 @@ public final class WorkGroups {
         return describe(d -> sizes[d]);
     }
 
-    private String describe(java.util.function.IntToLongFunction sizes) {
+    private String describe(IntToLongFunction sizes) {
         return IntStream.range(0, configuration.dimensions())
                 .mapToObj(d -> Long.toString(sizes.applyAsLong(d)))
                 .collect(Collectors.joining("x"));

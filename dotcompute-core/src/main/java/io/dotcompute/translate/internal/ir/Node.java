@@ -64,12 +64,12 @@ public final class Node {
         return op.kind() == Op.Kind.CONVERGENT;
     }
 
-    /** Whether an item can raise an exception here. */
     /** The input that gives the item to name in this node's exception, or null if that is the work item. */
     public @Nullable Node faultItem() {
         return detail() instanceof Fault fault && fault.hasItem() ? input(inputs().size() - 1) : null;
     }
 
+    /** Whether an item can raise an exception here. */
     public boolean canFault() {
         return op.isCheck() || op == Op.THROW || op == Op.FAIL;
     }

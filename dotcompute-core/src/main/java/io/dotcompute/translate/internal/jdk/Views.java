@@ -3,6 +3,7 @@ package io.dotcompute.translate.internal.jdk;
 import io.dotcompute.translate.internal.frontend.ClassFiles;
 import io.dotcompute.translate.internal.host.BadArgumentException;
 import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -175,7 +176,7 @@ public final class Views {
 
     private static boolean ordersAsItEquals(@Nullable Object key) {
         return key instanceof Enum<?>
-                || (key != null && ClassFiles.isJdk(key.getClass()) && !(key instanceof java.math.BigDecimal));
+                || (key != null && ClassFiles.isJdk(key.getClass()) && !(key instanceof BigDecimal));
     }
 
     @SuppressWarnings("ReturnValueIgnored")
