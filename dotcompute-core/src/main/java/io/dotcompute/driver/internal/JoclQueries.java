@@ -86,7 +86,6 @@ public final class JoclQueries {
         return new KernelInfo(
                 arguments,
                 number(call, group.apply(CL.CL_KERNEL_WORK_GROUP_SIZE)),
-                number(call, group.apply(CL.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)),
                 sizes(call, group.apply(CL.CL_KERNEL_COMPILE_WORK_GROUP_SIZE)),
                 number(call, group.apply(CL.CL_KERNEL_LOCAL_MEM_SIZE)));
     }

@@ -8,11 +8,8 @@ import java.util.List;
  * @param requiredWorkGroupSize three sizes, all 0 if the kernel requires none
  */
 public record KernelInfo(
-        List<Argument> arguments,
-        long maxWorkGroupSize,
-        long preferredWorkGroupMultiple,
-        List<Long> requiredWorkGroupSize,
-        long localMemoryBytes) {
+        List<Argument> arguments, long maxWorkGroupSize, List<Long> requiredWorkGroupSize, long localMemoryBytes) {
+
     /** One parameter, with its {@code CL_KERNEL_ARG_ADDRESS_QUALIFIER}. */
     public record Argument(String name, String typeName, int addressQualifier, boolean constant) {}
 }

@@ -78,7 +78,6 @@ public final class RaceCheck implements CheckBudget {
                 checkTime();
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
             throw Waits.interrupted(token.name());
         }
     }
