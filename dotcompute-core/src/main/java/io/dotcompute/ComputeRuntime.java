@@ -177,7 +177,7 @@ public interface ComputeRuntime extends KernelLauncher, DeviceArrayFactory, Auto
         private final List<LaunchListener> listeners = new ArrayList<>();
         private Duration kernelTimeout = EngineSettings.DEFAULTS.kernelTimeout();
         private Duration closeTimeout = EngineSettings.DEFAULTS.closeTimeout();
-        private Placement placement = Placement.DEVICE;
+        private Placement placement = EngineSettings.DEFAULTS.placement();
         private boolean merging = EngineSettings.DEFAULTS.merging();
         private boolean raceCheck = EngineSettings.DEFAULTS.raceCheck();
         private int maxBatchWaiters = EngineSettings.DEFAULTS.maxWaiters();

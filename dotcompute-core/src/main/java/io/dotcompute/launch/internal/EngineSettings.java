@@ -1,6 +1,5 @@
 package io.dotcompute.launch.internal;
 
-import io.dotcompute.batch.internal.BatchRegistry;
 import io.dotcompute.launch.Placement;
 import java.time.Duration;
 
@@ -12,11 +11,6 @@ public record EngineSettings(
         boolean merging,
         int maxWaiters,
         boolean raceCheck) {
-    public static final EngineSettings DEFAULTS = new EngineSettings(
-            Duration.ofMinutes(10),
-            Duration.ofSeconds(30),
-            Placement.DEVICE,
-            true,
-            BatchRegistry.DEFAULT_MAX_WAITERS,
-            false);
+    public static final EngineSettings DEFAULTS =
+            new EngineSettings(Duration.ofMinutes(10), Duration.ofSeconds(30), Placement.DEVICE, true, 65_536, false);
 }

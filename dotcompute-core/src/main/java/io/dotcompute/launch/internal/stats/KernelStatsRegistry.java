@@ -1,6 +1,7 @@
 package io.dotcompute.launch.internal.stats;
 
 import io.dotcompute.device.internal.DeviceContext;
+import io.dotcompute.device.internal.NamedCounters;
 import io.dotcompute.launch.KernelStatistics;
 import java.time.Duration;
 import java.util.Collections;
@@ -10,33 +11,24 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The statistics of one context's kernels, under a bounded number of names. */
 public final class KernelStatsRegistry {
-    private static final int MOST_NAMES = 512;
-
-    private final Map<String, KernelStats> records = new ConcurrentHashMap<>();
+    private final NamedCounters<KernelStats> records = new NamedCounters<>(KernelStats::new);
 
     public static KernelStatsRegistry of(DeviceContext context) {
         return context.part(KernelStatsRegistry.class, ignored -> new KernelStatsRegistry());
     }
 
     public KernelStats record(String name) {
-        KernelStats known = records.get(name);
-        return known != null ? known : add(name);
-    }
-
-    private synchronized KernelStats add(String name) {
-        return records.computeIfAbsent(
-                records.size() < MOST_NAMES || records.containsKey(name) ? name : "(other)", KernelStats::new);
+        return records.get(name);
     }
 
     /** The statistics of several contexts by name, with the counts added up. */
     public static List<KernelStatistics> merge(List<KernelStatsRegistry> registries) {
         Set<String> names = new TreeSet<>();
-        registries.forEach(stats -> names.addAll(stats.records.keySet()));
+        registries.forEach(stats -> names.addAll(stats.records.asMap().keySet()));
         return names.stream()
                 .<KernelStatistics>map(name -> new Total(name, registries))
                 .toList();
@@ -44,7 +36,8 @@ public final class KernelStatsRegistry {
 
     private record Total(String name, List<KernelStatsRegistry> registries) implements KernelStatistics {
         private Stream<KernelStats> parts() {
-            return registries.stream().flatMap(stats -> Stream.ofNullable(stats.records.get(name)));
+            return registries.stream()
+                    .flatMap(stats -> Stream.ofNullable(stats.records.asMap().get(name)));
         }
 
         private KernelStats.Build build() {
