@@ -2,7 +2,6 @@ package io.dotcompute.translate.internal.frontend;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.kernel.KernelLimits;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.analysis.RangeArithmetic;
 import io.dotcompute.translate.internal.ir.Builder;
@@ -26,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes the arrays that a kernel has in memory of its own: its local arrays and its work-group's. */
 final class Allocations {
     static final int MAX_PRIVATE_BYTES = 32 << 10;
+    private static final int DEFAULT_MAX_LENGTH = 128;
     private static final int MAX_LOCAL_BYTES = 1 << 22;
     private static final int BOUND_DEPTH = 6;
     private static final String UNNAMED = "array";
@@ -41,7 +41,7 @@ final class Allocations {
     private final List<Memory> privateArrays = new ArrayList<>();
     private final List<Memory> groupArrays = new ArrayList<>();
     private @Nullable Memory shared;
-    private int maxLength = KernelLimits.DEFAULT_ARRAY_LENGTH;
+    private int maxLength = DEFAULT_MAX_LENGTH;
 
     Allocations(Translation translation) {
         this.translation = translation;

@@ -141,7 +141,7 @@ final class Bootstraps {
         if (label instanceof Integer number) {
             Value equal = references.select(
                     value,
-                    each -> translation.number(
+                    each -> translation.booleanOf(
                             translation.hostValues.concrete(each) instanceof Value.Boxed boxed
                                     ? builder.compare(boxed.node(), Relation.EQ, number)
                                     : references.truth(false)));
@@ -168,6 +168,6 @@ final class Bootstraps {
     }
 
     private Node isConstant(Value value, Class<?> type, Object name) {
-        return translation.references.areSame(value, HostValues.enumConstant(type, name));
+        return translation.equality.areSame(value, HostValues.enumConstant(type, name));
     }
 }

@@ -67,7 +67,7 @@ final class Buffers {
 
     /** A buffer of the kernel's own, on the same bytes in the same order. */
     private Value wrap(Value bytes, Value.Host buffer) {
-        Field order = requireNonNull(HostValues.find(ByteBuffer.class, "bigEndian"));
+        Field order = requireNonNull(Members.field(ByteBuffer.class, "bigEndian"));
         return translation.calls.callStatic(
                 ByteBufferModel.class,
                 "wrap",

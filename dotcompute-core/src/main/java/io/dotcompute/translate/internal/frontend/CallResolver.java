@@ -150,7 +150,7 @@ final class CallResolver {
         boolean isFixed = code.has(Opcodes.ACC_PRIVATE | Opcodes.ACC_FINAL);
         Value receiver = arguments.get(0);
         if (!isFixed && receiver.cases().stream().anyMatch(Value.Host.class::isInstance)) {
-            receiver = translation.references.select(receiver, each -> translation.hostValues.receiver(each, code));
+            receiver = translation.references.select(receiver, each -> translation.proxies.receiver(each, code));
         }
         if (!isFixed) {
             receiver = captured.receiver(receiver, code);
@@ -171,8 +171,7 @@ final class CallResolver {
                                     type,
                                     all.subList(1, all.size()));
                 });
-        Value given = arguments.get(0);
-        return translation.rows.returnedThrough(given, translation.hostValues.returnedThrough(given, result));
+        return translation.proxies.returnedThrough(arguments.get(0), result);
     }
 
     /** The method that runs, or the kind of a lambda whose body does. */

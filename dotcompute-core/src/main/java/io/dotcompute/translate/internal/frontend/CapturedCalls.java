@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The calls on captured strings, collections and snapshots, whose own code cannot run in a kernel. */
 final class CapturedCalls {
     private static final Step IDENTITY_HASH =
-            new Step.Call("hashCode", Object.class, Rows.method(System.class, "identityHashCode", Object.class));
+            new Step.Call("hashCode", Object.class, Members.method(System.class, "identityHashCode", Object.class));
 
     private final Translation translation;
 
@@ -61,7 +61,7 @@ final class CapturedCalls {
         Predicate<Value.Reference> hasView = each -> isCaptured(each) && Views.serves(references.classOf(each), name);
         Predicate<Value.Reference> becomesRow =
                 each -> each instanceof Value.Host && (hasView.test(each) || references.classOf(each) == String.class);
-        Value receiver = rows.targetOf(given, (Method) code.reflected());
+        Value receiver = translation.proxies.targetOf(given, (Method) code.reflected());
         for (Value.Reference each : receiver.cases()) {
             if (each instanceof Value.Deferred deferred && deferred.operation().type() == String.class) {
                 throw translation.misuse(each);

@@ -291,7 +291,8 @@ final class Deferrals {
                 return Strings.sourceOf(object);
             }
             return call(
-                    Rows.method(StringModel.class, "text", String.class, int.class, int.class), Strings.textOf(object));
+                    Members.method(StringModel.class, "text", String.class, int.class, int.class),
+                    Strings.textOf(object));
         }
         if (Throwable.class.isAssignableFrom(object.type())) {
             return object.parts().get(Instances.RECIPE);

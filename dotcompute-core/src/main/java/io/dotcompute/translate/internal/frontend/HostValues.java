@@ -12,7 +12,6 @@ import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.ir.Input;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
-import io.dotcompute.translate.internal.ir.Traversals;
 import io.dotcompute.translate.internal.ir.Type;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
@@ -20,7 +19,6 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -28,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +49,10 @@ final class HostValues {
 
     HostUses uses() {
         return new HostUses(List.copyOf(receivers), List.copyOf(shown));
+    }
+
+    void noteReceiver(HostPath path) {
+        receivers.add(path);
     }
 
     /** The place of an object among those that each launch reads for its exceptions. */
@@ -133,7 +134,7 @@ final class HostValues {
             return translation.instances.read(host, field);
         }
         if (!Modifier.isFinal(host.type().getModifiers())) {
-            receivers.add(host.path());
+            noteReceiver(host.path());
         }
         if (isDeepInStructure(host.path(), field)) {
             translation.sharing.requireRecursive(field.getDeclaringClass());
@@ -204,25 +205,6 @@ final class HostValues {
                 : translation.guards.fixClass(host.path()).getClass();
     }
 
-    Node areSame(Value.Host a, Value.Host b) {
-        if (a.path().isConstant() && b.path().isConstant()) {
-            return translation.references.truth(a.path().equals(b.path()));
-        }
-        // Enums are compared by number, so that one build serves every constant.
-        Class<?> type = enumOf(a.type());
-        if (type != null && type == enumOf(b.type())) {
-            Field ordinal = requireNonNull(find(Enum.class, "ordinal"));
-            return translation.references.areEqual(
-                    translation.number(field(a, ordinal)), translation.number(field(b, ordinal)));
-        }
-        return translation.references.truth(translation.guards.areSame(a.path(), b.path()));
-    }
-
-    private static @Nullable Class<?> enumOf(Class<?> type) {
-        Class<?> parent = type.getSuperclass();
-        return type.isEnum() ? type : parent != null && parent.isEnum() ? parent : null;
-    }
-
     /** Expands a host box, lambda or array that is declared as something more general. */
     Value concrete(Value value) {
         if (!(value instanceof Value.Host host)) {
@@ -243,38 +225,6 @@ final class HostValues {
             return new Value.Boxed(primitive, translation.number(of(host.path(), primitive)));
         }
         return type.isArray() || DeviceArray.class.isAssignableFrom(type) ? of(host.path(), type) : value;
-    }
-
-    /** The object on which a virtual call runs. That is a proxy's target, if the proxy adds nothing to the call. */
-    Value receiver(Value.Reference reference, MethodCode code) {
-        if (!(reference instanceof Value.Host host) || !Proxies.isProxy(exactClass(host))) {
-            return concrete(reference);
-        }
-        List<String> advice = translation.guards.advice(host.path(), (Method) requireNonNull(code.reflected()));
-        if (!advice.isEmpty()) {
-            throw translation.refuseCaller(
-                    "call " + code.owner.getSimpleName() + "." + code.method.name + " through the proxy '"
-                            + host.path().name() + "', which would run " + String.join(", ", advice),
-                    "Call it before the launch, or call a method to which no advice applies");
-        }
-        receivers.add(host.path());
-        return concrete(of(new HostPath.Target(host.path()), code.owner));
-    }
-
-    /** A proxy gives its caller itself, where the target has returned {@code this}. */
-    Value returnedThrough(Value receiver, Value result) {
-        Predicate<Value.Reference> isTarget = each -> each instanceof Value.Host host
-                && host.path() instanceof HostPath.Target target
-                && receiver.cases().stream()
-                        .anyMatch(proxy -> proxy instanceof Value.Host other
-                                && other.path().equals(target.owner()));
-        return result.cases().stream().noneMatch(isTarget)
-                ? result
-                : translation.references.select(
-                        result,
-                        each -> isTarget.test(each) && each instanceof Value.Host host
-                                ? new Value.Host(requireNonNull(host.path().owner()), host.type())
-                                : each);
     }
 
     /** See {@link #alignedWith}. */
@@ -364,20 +314,5 @@ final class HostValues {
 
     int dimensionsOf(Memory argument) {
         return dimensions.getOrDefault(argument, 0);
-    }
-
-    /** Null for one of the few that reflection hides. */
-    static @Nullable Field find(Class<?> owner, String name) {
-        return Traversals.reachable(
-                        List.<Class<?>>of(owner),
-                        type -> Stream.<Class<?>>concat(
-                                        Arrays.stream(type.getInterfaces()), Stream.ofNullable(type.getSuperclass()))
-                                .toList(),
-                        type -> true)
-                .stream()
-                .flatMap(type -> Arrays.stream(type.getDeclaredFields()))
-                .filter(field -> field.getName().equals(name))
-                .findFirst()
-                .orElse(null);
     }
 }

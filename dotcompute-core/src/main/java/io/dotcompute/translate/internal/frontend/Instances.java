@@ -194,7 +194,7 @@ final class Instances {
             if (!mayBe(copy, target)) {
                 return copy;
             }
-            Node isTarget = translation.references.areSameObject((Value.Instance) copy, target);
+            Node isTarget = translation.equality.areSameObject((Value.Instance) copy, target);
             List<Value> changed = new ArrayList<>(copy.parts());
             parts.forEach((part, test) -> changed.set(
                     part,

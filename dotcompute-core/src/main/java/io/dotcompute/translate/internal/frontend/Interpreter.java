@@ -176,7 +176,7 @@ final class Interpreter {
             }
             case MONITORENTER -> {
                 Value lock = frame.pop();
-                perform(() -> MethodInliner.requireOwn(translation, lock));
+                perform(() -> translation.references.requireOwnLock(lock));
             }
             case MONITOREXIT -> frame.pop();
             case POP, POP2 -> frame.popSlots(1 + opcode - POP);
@@ -233,7 +233,7 @@ final class Interpreter {
             case NEW -> translation.instances.allocate(type);
             case ANEWARRAY -> newArray(type.arrayType(), operands);
             case CHECKCAST -> translation.references.cast(operands.get(0), type);
-            default -> translation.number(translation.references.isInstance(operands.get(0), type));
+            default -> translation.booleanOf(translation.references.isInstance(operands.get(0), type));
         };
     }
 
@@ -244,7 +244,7 @@ final class Interpreter {
         Class<?> type =
                 reads ? ClassFiles.methodType("()" + access.desc, code.owner).returnType() : void.class;
         produce(type, () -> {
-            Field field = HostValues.find(resolve(access.owner), access.name);
+            Field field = Members.field(resolve(access.owner), access.name);
             if (field == null || opcode == PUTSTATIC) {
                 throw translation.refuse(
                         (reads ? "read" : "write to") + " the field '" + access.name + "'",

@@ -21,12 +21,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
-import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
-import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 
@@ -98,11 +97,11 @@ final class MethodCode {
     private static ClassNode withoutCode(Class<?> type) {
         ClassNode file = new ClassNode();
         for (Method method : type.getDeclaredMethods()) {
-            String descriptor = org.objectweb.asm.Type.getMethodDescriptor(method);
+            String descriptor = Type.getMethodDescriptor(method);
             file.visitMethod(method.getModifiers(), method.getName(), descriptor, null, null);
         }
         for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-            String descriptor = org.objectweb.asm.Type.getConstructorDescriptor(constructor);
+            String descriptor = Type.getConstructorDescriptor(constructor);
             file.visitMethod(constructor.getModifiers(), "<init>", descriptor, null, null);
         }
         return file;
@@ -110,8 +109,8 @@ final class MethodCode {
 
     static MethodCode of(Executable executable) {
         String key = executable instanceof Method method
-                ? method.getName() + org.objectweb.asm.Type.getMethodDescriptor(method)
-                : "<init>" + org.objectweb.asm.Type.getConstructorDescriptor((Constructor<?>) executable);
+                ? method.getName() + Type.getMethodDescriptor(method)
+                : "<init>" + Type.getConstructorDescriptor((Constructor<?>) executable);
         return requireNonNull(DECLARED.get(executable.getDeclaringClass()).get(key));
     }
 
@@ -145,8 +144,7 @@ final class MethodCode {
     /** The method of one of the {@link Models} that replaces this one, whatever it returns. */
     @Nullable
     MethodCode replacementIn(Class<?> model) {
-        return replacementIn(
-                model, has(Opcodes.ACC_STATIC), List.of(org.objectweb.asm.Type.getArgumentTypes(method.desc)));
+        return replacementIn(model, has(Opcodes.ACC_STATIC), List.of(Type.getArgumentTypes(method.desc)));
     }
 
     /** The static method of its class's model that replaces this one, or else this one. */
@@ -155,16 +153,15 @@ final class MethodCode {
         if (model == null) {
             return this;
         }
-        List<org.objectweb.asm.Type> wanted =
-                new ArrayList<>(List.of(org.objectweb.asm.Type.getArgumentTypes(method.desc)));
+        List<Type> wanted = new ArrayList<>(List.of(Type.getArgumentTypes(method.desc)));
         if (!has(Opcodes.ACC_STATIC)) {
-            wanted.add(0, org.objectweb.asm.Type.getType(owner));
+            wanted.add(0, Type.getType(owner));
         }
         MethodCode found = replacementIn(model, true, wanted);
         return found != null && found.isMarked(OnReceiver.class) != has(Opcodes.ACC_STATIC) ? found : this;
     }
 
-    private @Nullable MethodCode replacementIn(Class<?> model, boolean isStatic, List<org.objectweb.asm.Type> wanted) {
+    private @Nullable MethodCode replacementIn(Class<?> model, boolean isStatic, List<Type> wanted) {
         return DECLARED.get(model).values().stream()
                 .filter(other -> other.method.name.equals(method.name)
                         && other.has(Opcodes.ACC_STATIC) == isStatic
@@ -174,13 +171,13 @@ final class MethodCode {
                 .orElse(null);
     }
 
-    private boolean takes(List<org.objectweb.asm.Type> types) {
-        org.objectweb.asm.Type[] own = org.objectweb.asm.Type.getArgumentTypes(method.desc);
+    private boolean takes(List<Type> types) {
+        Type[] own = Type.getArgumentTypes(method.desc);
         return own.length == types.size()
                 && IntStream.range(0, own.length)
                         .allMatch(at -> own[at].equals(types.get(at))
                                 || (own[at].getDescriptor().equals("[Ljava/lang/Object;")
-                                        && types.get(at).getSort() >= org.objectweb.asm.Type.ARRAY
+                                        && types.get(at).getSort() >= Type.ARRAY
                                         && isMarked(AnyArray.class)));
     }
 
@@ -212,42 +209,11 @@ final class MethodCode {
                         .toList();
     }
 
-    /** Whether an instruction is a call that nothing but a return follows. */
-    boolean returnsAfter(int index) {
-        if (!(instructions.get(index) instanceof MethodInsnNode call) || call.name.equals("<init>")) {
-            return false;
-        }
-        org.objectweb.asm.Type result = org.objectweb.asm.Type.getReturnType(call.desc);
-        int next = pastJumps(index + 1);
-        // For "a || call()", javac branches on the result, and returns it as a constant.
-        if (result.getSort() == org.objectweb.asm.Type.BOOLEAN
-                && instructions.get(next) instanceof JumpInsnNode test
-                && test.getOpcode() == Opcodes.IFEQ) {
-            return returns(next + 1, Opcodes.ICONST_1) && returns(indexOf(test.label), Opcodes.ICONST_0);
-        }
-        return instructions.get(next).getOpcode() == result.getOpcode(Opcodes.IRETURN);
-    }
-
-    private boolean returns(int index, int constant) {
-        return instructions.get(index).getOpcode() == constant
-                && instructions.get(pastJumps(index + 1)).getOpcode() == Opcodes.IRETURN;
-    }
-
-    private int pastJumps(int index) {
-        int next = index;
-        for (int jumps = 0;
-                instructions.get(next) instanceof JumpInsnNode jump && jump.getOpcode() == Opcodes.GOTO && jumps < 8;
-                jumps++) {
-            next = indexOf(jump.label);
-        }
-        return next;
-    }
-
     /** The first variable of each parameter, with the receiver's first if there is one. */
     List<Integer> parameterSlots() {
         List<Integer> slots = new ArrayList<>(has(Opcodes.ACC_STATIC) ? List.of() : List.of(0));
         int slot = slots.size();
-        for (org.objectweb.asm.Type type : org.objectweb.asm.Type.getArgumentTypes(method.desc)) {
+        for (Type type : Type.getArgumentTypes(method.desc)) {
             slots.add(slot);
             slot += type.getSize();
         }
@@ -297,7 +263,7 @@ final class MethodCode {
     List<String> parameterNames() {
         List<String> names = new ArrayList<>(has(Opcodes.ACC_STATIC) ? List.of() : List.of("this"));
         int slot = names.size();
-        org.objectweb.asm.Type[] types = org.objectweb.asm.Type.getArgumentTypes(method.desc);
+        Type[] types = Type.getArgumentTypes(method.desc);
         for (int i = 0; i < types.length; i++) {
             String name = method.parameters != null && method.parameters.size() == types.length
                     ? method.parameters.get(i).name

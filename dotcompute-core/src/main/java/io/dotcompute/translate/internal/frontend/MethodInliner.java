@@ -76,7 +76,7 @@ final class MethodInliner {
 
     /** Whether the method does nothing after the present call but return, and with its result. */
     boolean isAtTailCall() {
-        return code.returnsAfter(index) && code.handlersAt(index).isEmpty();
+        return TailCalls.returnsAfter(code, index) && code.handlersAt(index).isEmpty();
     }
 
     @Nullable
@@ -177,18 +177,11 @@ final class MethodInliner {
 
     private void refuseUnsupported(List<Value> arguments) {
         if (code.has(Opcodes.ACC_SYNCHRONIZED)) {
-            requireOwn(translation, code.has(Opcodes.ACC_STATIC) ? HostValues.constant(code.owner) : arguments.get(0));
+            translation.references.requireOwnLock(
+                    code.has(Opcodes.ACC_STATIC) ? HostValues.constant(code.owner) : arguments.get(0));
         }
         if (!code.flowGraph().isReducible()) {
             throw translation.refuse("jump into the middle of a loop", "Write it in Java, and do not obfuscate it");
-        }
-    }
-
-    /** A lock does nothing if the item has made the object, since nobody else can take it. */
-    static void requireOwn(Translation translation, Value lock) {
-        if (!translation.references.casesOf(translation.references.nonNull(lock)).stream()
-                .allMatch(Value.Instance.class::isInstance)) {
-            throw translation.refuse("synchronize", "Use Atomics, or WorkItem.barrier()");
         }
     }
 
@@ -320,7 +313,7 @@ final class MethodInliner {
         if (opcode >= Opcodes.IF_ACMPEQ) {
             Node same = opcode >= Opcodes.IFNULL
                     ? translation.references.isNull(top)
-                    : translation.references.areSame(first, top);
+                    : translation.equality.areSame(first, top);
             return opcode == Opcodes.IFNULL || opcode == Opcodes.IF_ACMPEQ ? builder.not(same) : same;
         }
         Relation relation =

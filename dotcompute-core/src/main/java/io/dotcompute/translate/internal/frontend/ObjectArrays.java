@@ -3,6 +3,7 @@ package io.dotcompute.translate.internal.frontend;
 import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Relation;
+import io.dotcompute.translate.internal.jdk.AnyArrays;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +14,7 @@ import java.util.stream.Stream;
 
 /** Arrays of references. In one that the kernel makes, each element is a value of its own, and an index chooses among them. */
 final class ObjectArrays {
-    static final int MAX_LENGTH = 32;
+    private static final int MAX_LENGTH = AnyArrays.MAX_REFERENCES;
     private static final int MAX_CONSTANTS = 256;
 
     private final Translation translation;

@@ -121,7 +121,7 @@ final class ObjectIntrinsics {
                         references::classOf,
                         (type, unused) -> translation.allocations.privateArray(
                                 type, List.of(translation.number(arguments.get(1)))));
-            case "holdsReferences" -> translation.number(references.isInstance(array, Object[].class));
+            case "holdsReferences" -> translation.booleanOf(references.isInstance(array, Object[].class));
             case "elementName" ->
                 references.select(array, each -> {
                     Class<?> component = references.classOf(each).getComponentType();

@@ -14,7 +14,6 @@ import io.dotcompute.translate.internal.ir.Relation;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.jdk.Models;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,9 +24,8 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Tests on references, whose kind may only be known at run time: for null, for a class and for identity. */
+/** Tests on references, whose kind may only be known at run time: for null and for a class. */
 final class References {
     private final Translation translation;
     private final Builder builder;
@@ -119,7 +117,7 @@ final class References {
         return is(value, Value.Null.class::isInstance);
     }
 
-    private void settleNullness(Value.Reference reference) {
+    void settleNullness(Value.Reference reference) {
         if (reference instanceof Value.Host host) {
             translation.hostValues.requireKnownNullness(host.path());
         } else if (reference instanceof Value.ArrayRef array) {
@@ -240,132 +238,10 @@ final class References {
         return only(value, passes);
     }
 
-    Node areSame(Value left, Value right) {
-        Stream.concat(casesOf(left).stream(), casesOf(right).stream()).forEach(this::settleNullness);
-        Node sameKind = builder.compare(tag(left), Relation.EQ, tag(right));
-        Node otherKind = truth(false);
-        for (Value.Reference a : left.cases()) {
-            for (Value.Reference b : right.cases()) {
-                boolean alike = a.kind().equals(b.kind());
-                Node same = alike ? areSameOfOneKind(a, b) : areSameOfTwoKinds(a, b);
-                if (!same.isConstant(alike ? 1 : 0)) {
-                    Node isA = is(left, reference -> reference.kind().equals(a.kind()));
-                    Node isB = is(right, reference -> reference.kind().equals(b.kind()));
-                    if (alike) {
-                        sameKind = builder.binary(Op.AND, sameKind, builder.binary(Op.OR, builder.not(isA), same));
-                    } else {
-                        otherKind = builder.binary(
-                                Op.OR, otherKind, builder.binary(Op.AND, builder.binary(Op.AND, isA, isB), same));
-                    }
-                }
-            }
+    /** A lock does nothing if the item has made the object, since nobody else can take it. */
+    void requireOwnLock(Value lock) {
+        if (!casesOf(nonNull(lock)).stream().allMatch(Value.Instance.class::isInstance)) {
+            throw translation.refuse("synchronize", "Use Atomics, or WorkItem.barrier()");
         }
-        return builder.binary(Op.OR, sameKind, otherKind);
-    }
-
-    private Node areSameOfOneKind(Value.Reference a, Value.Reference b) {
-        if (a instanceof Value.Instance x && b instanceof Value.Instance y) {
-            return Strings.isModel(a) ? Strings.areSame(translation, a, b) : areSameObject(x, y);
-        }
-        if (a instanceof Value.Row) {
-            return translation.rows.areSame(a, b);
-        }
-        if (a instanceof Value.ArrayRef x && b instanceof Value.ArrayRef y) {
-            return areSameArray(x, y);
-        }
-        if (a.parts().isEmpty() && !(a instanceof Value.Deferred)) {
-            return truth(true);
-        }
-        throw cannotCompare();
-    }
-
-    private Node areSameOfTwoKinds(Value.Reference a, Value.Reference b) {
-        if (a instanceof Value.Host x && b instanceof Value.Host y) {
-            return translation.hostValues.areSame(x, y);
-        }
-        Value.Host host = a instanceof Value.Host x ? x : b instanceof Value.Host y ? y : null;
-        Value.Reference other = a instanceof Value.Host ? b : a;
-        if (other instanceof Value.Row && (host != null || b instanceof Value.Row)) {
-            return translation.rows.areSame(a, b);
-        }
-        if (host != null && Strings.isModel(other) && hasType(host, String.class)) {
-            return areSame(translation.rows.of(host), other);
-        }
-        if (a instanceof Value.Row != b instanceof Value.Row && a != Value.Null.NULL && b != Value.Null.NULL) {
-            Value.Reference rest = a instanceof Value.Row ? b : a;
-            if (classOf(a) == classOf(b) && rest instanceof Value.Instance object) {
-                requireIdentity(object);
-            } else if (classOf(a) == classOf(b)
-                    && rest.origins().stream()
-                            .anyMatch(origin -> ((Memory) origin.source()).space() == Memory.Space.GLOBAL)) {
-                throw translation.refuse(
-                        "compare an array in an object with a captured array of rows", "Compare their elements");
-            }
-        }
-        if (host == null || other == Value.Null.NULL) {
-            return truth(false);
-        }
-        if (other instanceof Value.Instance object) {
-            if (host.type().isAssignableFrom(object.type())) {
-                requireIdentity(object);
-            }
-            return truth(false);
-        }
-        if (!hasType(host, classOf(other))) {
-            return truth(false);
-        }
-        if (other instanceof Value.ArrayRef array) {
-            return areSame(translation.hostValues.concrete(host), array);
-        }
-        throw cannotCompare();
-    }
-
-    Node areSameObject(Value.Instance a, Value.Instance b) {
-        if (Values.same(a, b)) {
-            return truth(true);
-        }
-        if (Collections.disjoint(a.origins(), b.origins())) {
-            return truth(false);
-        }
-        requireIdentity(a);
-        requireIdentity(b);
-        return areEqual(a.number(Value.Instance.ID), b.number(Value.Instance.ID));
-    }
-
-    private void requireIdentity(Value.Instance object) {
-        if (object.parts().get(Value.Instance.ID) instanceof Value.Unusable unknown) {
-            translation.hints.learned(!translation.hints.keepsRecords);
-            translation.hints.keepsRecords = true;
-            throw translation.misuse(unknown);
-        }
-    }
-
-    private Node areSameArray(Value.ArrayRef left, Value.ArrayRef right) {
-        Value.ArrayRef a = translation.rows.alignedWith(left, right);
-        Value.ArrayRef b = translation.rows.alignedWith(right, left);
-        Node same = Collections.disjoint(a.origins(), b.origins()) ? truth(false) : areEqual(a.pointer(), b.pointer());
-        for (Value.Origin first : a.space() == Memory.Space.GLOBAL ? a.origins() : Set.<Value.Origin>of()) {
-            for (Value.Origin second : b.origins()) {
-                Memory x = (Memory) first.source();
-                Memory y = (Memory) second.source();
-                if (x != y && Rows.poolsOf(a).isEmpty() && translation.guards.areSame(x.path(), y.path())) {
-                    Node both = builder.binary(
-                            Op.AND,
-                            areEqual(a.pointer(), translation.graph.array(x)),
-                            areEqual(b.pointer(), translation.graph.array(y)));
-                    same = builder.binary(Op.OR, same, both);
-                }
-            }
-        }
-        return builder.binary(
-                Op.AND, same, builder.binary(Op.AND, areEqual(a.start(), b.start()), areEqual(a.row(), b.row())));
-    }
-
-    Node areEqual(Node a, Node b) {
-        return a == b || (a.is(Op.ARRAY) && b.is(Op.ARRAY)) ? truth(a == b) : builder.compare(a, Relation.EQ, b);
-    }
-
-    private Problem cannotCompare() {
-        return translation.refuse("compare boxes or lambdas with ==", "Compare the primitives, or use equals");
     }
 }

@@ -58,7 +58,7 @@ final class ReflectionIntrinsics {
                 type -> type.isEnum() ? translation.objectArrays.constants(type) : Value.Null.NULL;
             case "isArray" -> type -> truth(type.isArray());
             case "isPrimitive" -> type -> truth(type.isPrimitive());
-            case "isInstance" -> type -> translation.number(references.isInstance(arguments.get(1), type));
+            case "isInstance" -> type -> translation.booleanOf(references.isInstance(arguments.get(1), type));
             case "isAssignableFrom" ->
                 type -> forEachClass(arguments.get(1), other -> truth(type.isAssignableFrom(other)));
             default -> null;
@@ -112,7 +112,7 @@ final class ReflectionIntrinsics {
     }
 
     private Value truth(boolean holds) {
-        return translation.number(translation.references.truth(holds));
+        return translation.booleanOf(translation.references.truth(holds));
     }
 
     private Value forEachClass(Value value, Function<Class<?>, Value> action) {

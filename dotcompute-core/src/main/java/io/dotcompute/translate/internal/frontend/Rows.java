@@ -4,8 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.host.HostPath;
-import io.dotcompute.translate.internal.host.Identities;
-import io.dotcompute.translate.internal.host.Proxies;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Fault;
 import io.dotcompute.translate.internal.ir.Input;
@@ -22,10 +20,8 @@ import io.dotcompute.translate.internal.table.Schema;
 import io.dotcompute.translate.internal.table.Step;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
@@ -36,8 +32,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads and writes captured objects that lie in tables. See {@link Place}. */
 final class Rows {
     private static final int MAX_DEPTH = 40;
-    private static final Step IDENTITY =
-            new Step.Call("identity", Object.class, method(Identities.class, "of", Object.class));
 
     private final Translation translation;
     private final Builder builder;
@@ -105,7 +99,7 @@ final class Rows {
         }
         Class<?> primitive = MethodType.methodType(type).unwrap().returnType();
         if (primitive.isPrimitive()) {
-            Step unbox = new Step.Call("", type, method(type, primitive.getName() + "Value"));
+            Step unbox = new Step.Call("", type, Members.method(type, primitive.getName() + "Value"));
             return new Value.Boxed(primitive, translation.number(step(place, unbox, row)));
         }
         Value.Row object = new Value.Row(place, type, row);
@@ -113,14 +107,6 @@ final class Rows {
             return Strings.whole(translation, object, pooled(place, type, row));
         }
         return type.isArray() && type.getComponentType().isPrimitive() ? pooled(place, type, row) : object;
-    }
-
-    static Method method(Class<?> owner, String name, Class<?>... parameters) {
-        try {
-            return owner.getMethod(name, parameters);
-        } catch (NoSuchMethodException e) {
-            throw new IllegalStateException(e);
-        }
     }
 
     private Value.ArrayRef pooled(Place place, Class<?> type, Node row) {
@@ -194,7 +180,10 @@ final class Rows {
         object.cases().forEach(each -> requireNoLibraryState(each, field));
         Value rows = translation.sharing.isWritten(field) ? translation.references.select(object, this::asRow) : object;
         return byPlace(
-                targetOf(rows, null), row -> true, (place, row) -> step(place, stepTo(place, field), row), others);
+                translation.proxies.targetOf(rows, null),
+                row -> true,
+                (place, row) -> step(place, stepTo(place, field), row),
+                others);
     }
 
     /** The user cannot see such a race, and the launch's sizes often cannot prove it. */
@@ -205,40 +194,6 @@ final class Rows {
                             + host.path().name() + "', which all items share and a library writes",
                     "Make that object in the kernel");
         }
-    }
-
-    /** Replaces the rows that are proxies with their targets. */
-    Value targetOf(Value object, @Nullable Method called) {
-        return object.cases().stream().noneMatch(each -> each instanceof Value.Row row && Proxies.isProxy(row.type()))
-                ? object
-                : byPlace(
-                        object,
-                        row -> Proxies.isProxy(row.type()),
-                        (place, row) -> step(place, new Step.Target(called), row),
-                        others -> others);
-    }
-
-    /** As {@link HostValues#returnedThrough}, for proxies that are rows. */
-    Value returnedThrough(Value receiver, Value result) {
-        Predicate<Value.Reference> isTarget =
-                each -> receiver.cases().stream().anyMatch(proxy -> isProxyOf(proxy, each));
-        References references = translation.references;
-        return result.cases().stream().noneMatch(isTarget)
-                ? result
-                : references.select(
-                        result,
-                        each -> isTarget.test(each)
-                                ? references.only(receiver, proxy -> isProxyOf(proxy, each))
-                                : each);
-    }
-
-    private static boolean isProxyOf(Value.Reference proxy, Value.Reference target) {
-        return proxy instanceof Value.Row front
-                && Proxies.isProxy(front.type())
-                && target instanceof Value.Row row
-                && row.place() instanceof Place.Member member
-                && member.step() instanceof Step.Target
-                && member.parent().equals(front.place());
     }
 
     private Step stepTo(Place from, Field field) {
@@ -274,7 +229,7 @@ final class Rows {
         }
         Value rows = translation.references.select(object, this::asRow);
         byPlace(
-                targetOf(rows, null),
+                translation.proxies.targetOf(rows, null),
                 row -> true,
                 (place, row) -> {
                     Place member = new Place.Member(place, new Step.Read(field));
@@ -315,42 +270,6 @@ final class Rows {
                 place.isSingle()
                         ? index
                         : builder.binary(Op.ADD, read(place, Column.Part.START, ElementType.INT, array.row()), index));
-    }
-
-    /** For two captured objects, at least one of which is a row. */
-    Node areSame(Value.Reference a, Value.Reference b) {
-        References references = translation.references;
-        Class<?> type = references.classOf(a);
-        if (Enum.class.isAssignableFrom(type)) {
-            Field ordinal = requireNonNull(HostValues.find(Enum.class, "ordinal"));
-            return type != references.classOf(b)
-                    ? references.truth(false)
-                    : references.areEqual(
-                            translation.number(translation.instances.read(a, ordinal)),
-                            translation.number(translation.instances.read(b, ordinal)));
-        }
-        if (type != references.classOf(b)) {
-            return references.truth(false);
-        }
-        if (!Objects.equals(snapshotOf(a), snapshotOf(b))) {
-            return references.areEqual(identityOf(rowOf(a)), identityOf(rowOf(b)));
-        }
-        translation.sharing.requireShared(type);
-        return references.areEqual(rowOf(a).row(), rowOf(b).row());
-    }
-
-    /** A snapshot numbers its rows apart from the call's, so the host tells which objects are the same. */
-    private Node identityOf(Value.Row object) {
-        return translation.number(step(object.place(), IDENTITY, object.row()));
-    }
-
-    private static @Nullable HostPath snapshotOf(Value.Reference reference) {
-        return reference instanceof Value.Row row ? row.place().snapshot() : null;
-    }
-
-    private Value.Row rowOf(Value.Reference reference) {
-        Value.Reference row = asRow(reference);
-        return (Value.Row) (Strings.isModel(row) ? Strings.sourceOf(row) : row);
     }
 
     /** If one of two arrays lies in a pool, then the other is put there too, so that their starts can be compared. */

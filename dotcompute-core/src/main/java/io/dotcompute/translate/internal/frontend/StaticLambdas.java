@@ -105,7 +105,7 @@ final class StaticLambdas {
         long writes = method.instructions.stream()
                 .filter(each -> each.getOpcode() == write.getOpcode() && ((FieldInsnNode) each).name.equals(write.name))
                 .count();
-        Field field = HostValues.find(ClassFiles.resolve(write.owner, method.owner), write.name);
+        Field field = Members.field(ClassFiles.resolve(write.owner, method.owner), write.name);
         if (writes > 1 || field == null || !Modifier.isFinal(field.getModifiers()) || !field.trySetAccessible()) {
             return null;
         }

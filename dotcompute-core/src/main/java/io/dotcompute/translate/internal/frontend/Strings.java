@@ -1,7 +1,5 @@
 package io.dotcompute.translate.internal.frontend;
 
-import io.dotcompute.translate.internal.ir.Node;
-import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.jdk.StringModel;
 import java.util.List;
@@ -38,13 +36,5 @@ final class Strings {
     /** The operands of {@link StringModel#text}. */
     static List<Value> textOf(Value.Reference model) {
         return model.parts().subList(SOURCE, model.parts().size());
-    }
-
-    static Node areSame(Translation translation, Value.Reference a, Value.Reference b) {
-        References references = translation.references;
-        return translation.builder.binary(
-                Op.AND,
-                references.areEqual(a.number(Value.Instance.ID), b.number(Value.Instance.ID)),
-                references.areSame(sourceOf(a), sourceOf(b)));
     }
 }

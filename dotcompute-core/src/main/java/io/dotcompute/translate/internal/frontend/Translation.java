@@ -1,7 +1,6 @@
 package io.dotcompute.translate.internal.frontend;
 
 import io.dotcompute.error.KernelTranslationException;
-import io.dotcompute.kernel.KernelLimits;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Builder;
@@ -25,6 +24,7 @@ import org.objectweb.asm.Opcodes;
 final class Translation {
     private static final int MAX_INSTRUCTIONS = 200_000;
     private static final int MAX_DEPTH = 150;
+    private static final int DEFAULT_STACK_DEPTH = 64;
 
     /** Calls of one method within each other, each with other kinds of argument, as in a tree of captured objects. */
     private static final int MAX_NESTED_CALLS = 32;
@@ -41,6 +41,7 @@ final class Translation {
     final Problems problems = new Problems();
     final Branches branches;
     final References references;
+    final ReferenceEquality equality;
     final Rows rows;
     final HostValues hostValues = new HostValues(this);
     final Instances instances = new Instances(this);
@@ -51,6 +52,7 @@ final class Translation {
     final Records records = new Records(this);
     final Exceptions exceptions = new Exceptions(this);
     final Deferrals deferrals = new Deferrals(this);
+    final ProxyCalls proxies = new ProxyCalls(this);
     final CallResolver calls = new CallResolver(this);
 
     /** The innermost comes first. */
@@ -58,7 +60,7 @@ final class Translation {
 
     Frame frame = new Frame(0, null);
     boolean usesWorkItem;
-    int stackDepth = KernelLimits.DEFAULT_STACK_DEPTH;
+    int stackDepth = DEFAULT_STACK_DEPTH;
 
     private final Map<Site, Integer> activations = new HashMap<>();
     private Position position;
@@ -76,6 +78,7 @@ final class Translation {
         builder = new Builder(graph, new Block());
         branches = new Branches(this);
         references = new References(this);
+        equality = new ReferenceEquality(this);
         rows = new Rows(this);
         position = start;
     }
@@ -219,7 +222,8 @@ final class Translation {
         throw misuse(value);
     }
 
-    Value number(Node test) {
+    /** A test as the int that bytecode has for a boolean. */
+    Value booleanOf(Node test) {
         return new Value.Scalar(builder.select(test, graph.constant(1), graph.constant(0)));
     }
 

@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What a method marked {@link AnyArray} may ask the compiler about an array's real type. */
 public final class AnyArrays {
+    /** The most that an array of references holds in a kernel. */
+    public static final int MAX_REFERENCES = 32;
+
     private AnyArrays() {}
 
     /** A new array of the same type. */

@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A list that an item makes. It has all its room from the start, so that no array is ever copied. */
 final class ArrayListModel<E> {
-    /** The most that an array of references holds in a kernel. */
-    private static final int CAPACITY = 32;
+    private static final int CAPACITY = AnyArrays.MAX_REFERENCES;
 
     @SuppressWarnings("unchecked")
     private final E[] elements = (E[]) new Object[CAPACITY];
