@@ -25,7 +25,6 @@ import io.dotcompute.translate.internal.JavaKernel;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -51,7 +50,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
     private final BatchRegistry batches;
     private final @Nullable RequestMerger merger;
     private final AtomicInteger inFlight = new AtomicInteger();
-    private final List<LaunchListener> listeners = new CopyOnWriteArrayList<>();
+    final LaunchListeners listeners = new LaunchListeners();
     private volatile boolean closed;
 
     public Engine(StreamPool queues, MemoryPoolManager memory, EngineSettings settings) {
@@ -73,18 +72,8 @@ public final class Engine implements LaunchTarget, AutoCloseable {
                 settings.maxWaiters(),
                 resources.queues().timeoutNanos(),
                 resources.timeoutNanos(),
-                this::batchStarted);
+                listeners::batchStarted);
         this.merger = settings.merging() && !resources.isJvm() ? new RequestMerger(resources, batches) : null;
-    }
-
-    private void batchStarted(String name, long[] queuedNanos) {
-        for (LaunchListener listener : listeners) {
-            try {
-                listener.batchStarted(name, queuedNanos);
-            } catch (RuntimeException e) {
-                LOG.warn("A launch listener failed", e);
-            }
-        }
     }
 
     public BatchRegistry batches() {
@@ -119,7 +108,7 @@ public final class Engine implements LaunchTarget, AutoCloseable {
 
     /** Each launch takes a snapshot, so the list may change at any time. */
     public List<LaunchListener> listeners() {
-        return listeners;
+        return listeners.all;
     }
 
     int inFlight() {

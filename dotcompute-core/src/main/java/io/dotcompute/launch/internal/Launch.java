@@ -32,16 +32,12 @@ import io.dotcompute.translate.internal.JavaKernel;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * The life cycle of one launch: {@link #begin}, then {@link #run} at most once, then {@link #close} exactly once. A
  * launch that its scope defers ends later, when the scope's stream has waited for it.
  */
 public final class Launch implements CommandStream.Completion {
-    private static final Logger LOG = LoggerFactory.getLogger(Launch.class);
-
     private final Engine engine;
     private final Call call;
     private final ExecutionConfiguration configuration;
@@ -83,15 +79,7 @@ public final class Launch implements CommandStream.Completion {
         this.token = scope == null
                 ? new CancellationToken(name, allowedNanos(options))
                 : scope.stream().scopeToken().part(name, allowedNanos(options));
-        LaunchListener[] listeners = engine.listeners().toArray(new LaunchListener[0]);
-        this.endings = new LaunchListener.Ending[listeners.length];
-        for (int i = 0; i < listeners.length; i++) {
-            try {
-                endings[i] = listeners[i].started(stats.name);
-            } catch (RuntimeException e) {
-                LOG.warn("A launch listener failed", e);
-            }
-        }
+        this.endings = engine.listeners.started(stats.name);
         this.stream = scope == null
                 ? new CommandStream(engine.resources(), token)
                 : scope.stream().begin(token);
@@ -239,7 +227,7 @@ public final class Launch implements CommandStream.Completion {
         }
         java.runOnJvm(resources(), configuration, options.fastMath(), stats, token, () -> {
             if (scope != null) {
-                scope.backUp(call.arrays());
+                scope.backUp(java, configuration);
             }
             starting();
         });
@@ -252,9 +240,8 @@ public final class Launch implements CommandStream.Completion {
 
     /** Whether a scope may return from this launch before it has run. */
     public boolean mayDefer(boolean mayFault) {
-        // The application orders its own commands on a raw buffer or queue by the launch's return. And the next launch
-        // must
-        // find this one's writes in the objects that it packs.
+        // The application orders its own commands on a raw buffer or queue by the launch's return. And the next
+        // launch must find this one's writes in the objects that it packs.
         boolean waits = queue() != null;
         for (int i = 0; scope != null && i < call.arrays().size(); i++) {
             ArrayArgument array = call.arrays().get(i);
@@ -303,16 +290,8 @@ public final class Launch implements CommandStream.Completion {
 
     private void report(@Nullable Throwable failure) {
         stats.count(onJvm, failure != null);
-        for (int i = endings.length - 1; i >= 0; i--) {
-            try {
-                if (endings[i] != null) {
-                    endings[i].ended(
-                            onJvm ? Device.jvm() : resources().context().device(), failure);
-                }
-            } catch (RuntimeException e) {
-                LOG.warn("A launch listener failed", e);
-            }
-        }
+        LaunchListeners.ended(
+                endings, onJvm ? Device.jvm() : resources().context().device(), failure);
     }
 
     public Engine engine() {

@@ -41,7 +41,6 @@ public final class Scope implements LaunchTarget {
     private final ScopeBufferCache buffers;
     private final UndoLog undoLog = new UndoLog();
     private @Nullable DeferredFaults faults;
-    private Runnable backUp = () -> {};
     private volatile boolean ended;
 
     public Scope(Engine engine, CancellationToken token) {
@@ -122,9 +121,9 @@ public final class Scope implements LaunchTarget {
     }
 
     /** Keeps what the launch that is starting on the JVM device may overwrite in its arrays. */
-    public void backUp(List<ArrayArgument> arrays) {
-        if (arrays.stream().anyMatch(ArrayArgument::written)) {
-            token.guardWrite(backUp);
+    public void backUp(JavaCall call, ExecutionConfiguration configuration) {
+        if (call.arrays().stream().anyMatch(ArrayArgument::written)) {
+            token.guardWrite(() -> undoLog.keep(call, configuration));
         }
     }
 
@@ -144,7 +143,6 @@ public final class Scope implements LaunchTarget {
     public void launch(Call given, ExecutionConfiguration configuration, LaunchOptions options) {
         checkUsable();
         Call call = given instanceof JavaCall java ? withCurrentObjects(java) : given;
-        backUp = () -> undoLog.keep((JavaCall) call, configuration);
         new Launch(engine, call, configuration, options, this).perform();
     }
 
