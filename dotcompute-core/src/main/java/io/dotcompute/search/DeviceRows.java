@@ -10,10 +10,12 @@ import io.dotcompute.kernel.HalfArray;
 
 /** A device array of vectors, one after another, in either precision. */
 abstract class DeviceRows {
+    final ComputeRuntime compute;
     final int capacity;
     final int dimensions;
 
-    private DeviceRows(int capacity, int dimensions) {
+    private DeviceRows(ComputeRuntime compute, int capacity, int dimensions) {
+        this.compute = compute;
         this.capacity = capacity;
         this.dimensions = dimensions;
     }
@@ -42,12 +44,10 @@ abstract class DeviceRows {
     }
 
     private static final class Floats extends DeviceRows {
-        private final ComputeRuntime compute;
         private final FloatArray array;
 
         Floats(ComputeRuntime compute, int capacity, int dimensions) {
-            super(capacity, dimensions);
-            this.compute = compute;
+            super(compute, capacity, dimensions);
             this.array = compute.floats(start(capacity));
         }
 
@@ -84,12 +84,10 @@ abstract class DeviceRows {
     }
 
     private static final class Halves extends DeviceRows {
-        private final ComputeRuntime compute;
         private final HalfArray array;
 
         Halves(ComputeRuntime compute, int capacity, int dimensions) {
-            super(capacity, dimensions);
-            this.compute = compute;
+            super(compute, capacity, dimensions);
             this.array = compute.halves(start(capacity));
         }
 

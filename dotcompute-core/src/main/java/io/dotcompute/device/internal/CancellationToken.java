@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One launch, scope or transfer as its caller sees it: it has a deadline, and another thread can stop it. */
 public final class CancellationToken {
-    /** Decades, yet safe to add to {@link System#nanoTime()}. */
-    public static final long NO_DEADLINE = Long.MAX_VALUE / 4;
+    public static final long NO_DEADLINE = Waits.LONGEST_NANOS;
 
     private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(2);
 

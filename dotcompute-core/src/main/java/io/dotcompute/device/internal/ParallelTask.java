@@ -1,5 +1,6 @@
 package io.dotcompute.device.internal;
 
+import io.dotcompute.translate.internal.ir.FaultSites;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -78,14 +79,9 @@ public abstract class ParallelTask {
         }
         Throwable first = failure.get();
         if (first != null) {
-            rethrow(first);
+            // A kernel may throw a checked exception: Kotlin declares none.
+            throw FaultSites.raise(first);
         }
-    }
-
-    /** A kernel may throw a checked exception: Kotlin declares none. */
-    @SuppressWarnings("unchecked")
-    private static <T extends Throwable> void rethrow(Throwable failure) throws T {
-        throw (T) failure;
     }
 
     /** Outlasts an interrupt: a worker may be writing to the caller's arrays. */

@@ -8,7 +8,7 @@ import java.util.concurrent.TimeUnit;
 /** Helpers for timed and interruptible waits. */
 public final class Waits {
     /** Decades, yet safe to add to {@link System#nanoTime()}. */
-    private static final long LONGEST_NANOS = Long.MAX_VALUE / 4;
+    static final long LONGEST_NANOS = Long.MAX_VALUE / 4;
 
     private Waits() {}
 

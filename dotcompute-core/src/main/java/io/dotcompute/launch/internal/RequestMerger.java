@@ -107,7 +107,7 @@ final class RequestMerger implements AutoCloseable {
     private static @Nullable Key keyOf(Launch launch, PlannedLaunch planned) {
         if (!(planned.call() instanceof JavaCall call)
                 || launch.queue() != null
-                || !ignoresGroups(call.kernel())
+                || !hasIndependentItems(call.kernel())
                 || call.builds(launch.resources().context())
                                 .variant(call.kernel(), planned.fastMath())
                                 .localMemoryBytes()
@@ -134,9 +134,8 @@ final class RequestMerger implements AutoCloseable {
                 arrays);
     }
 
-    private static boolean ignoresGroups(JavaKernel kernel) {
-        return !kernel.needs(JavaKernel.Feature.WHOLE_GROUPS)
-                && !kernel.needs(JavaKernel.Feature.GROUP_IDS)
+    private static boolean hasIndependentItems(JavaKernel kernel) {
+        return kernel.ignoresGroups()
                 && !kernel.needs(JavaKernel.Feature.GRID_BARRIER)
                 && !kernel.needs(JavaKernel.Feature.SHARED_MEMORY);
     }

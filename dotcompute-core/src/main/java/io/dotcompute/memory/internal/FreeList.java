@@ -31,8 +31,7 @@ final class FreeList {
 
     @Nullable
     Block take(long capacity, Session session) {
-        ArrayDeque<Block> blocks =
-                SizeClasses.roundUp(capacity) == capacity ? classes.get(SizeClasses.index(capacity)) : null;
+        ArrayDeque<Block> blocks = classOf(capacity);
         if (blocks == null || blocks.isEmpty() || blocks.getFirst().session != session) {
             return null;
         }
@@ -42,8 +41,7 @@ final class FreeList {
 
     /** Whether {@link #take} would succeed {@code count} times in a row. */
     boolean has(int count, long capacity, Session session) {
-        ArrayDeque<Block> blocks =
-                SizeClasses.roundUp(capacity) == capacity ? classes.get(SizeClasses.index(capacity)) : null;
+        ArrayDeque<Block> blocks = classOf(capacity);
         if (blocks == null || blocks.size() < count) {
             return false;
         }
@@ -54,6 +52,10 @@ final class FreeList {
             }
         }
         return true;
+    }
+
+    private @Nullable ArrayDeque<Block> classOf(long capacity) {
+        return SizeClasses.roundUp(capacity) == capacity ? classes.get(SizeClasses.index(capacity)) : null;
     }
 
     /** Removes the blocks that have been idle longest, until at most this many bytes and blocks are left. */

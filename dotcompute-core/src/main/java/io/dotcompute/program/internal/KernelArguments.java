@@ -37,6 +37,7 @@ public final class KernelArguments {
         this.kinds = original.kinds.clone();
         this.values = original.values.clone();
         this.buffers = original.buffers.clone();
+        this.encoded = original.encoded.length == 0 ? NONE : original.encoded.clone();
     }
 
     public KernelArguments copy() {

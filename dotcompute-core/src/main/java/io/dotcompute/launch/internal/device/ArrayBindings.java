@@ -109,6 +109,15 @@ public final class ArrayBindings {
         return distinct;
     }
 
+    /** One for each distinct binding, for a launch that runs whole. */
+    BufferRegion[] regions(PlannedLaunch planned) {
+        BufferRegion[] regions = new BufferRegion[distinct.size()];
+        for (int i = 0; i < regions.length; i++) {
+            regions[i] = BufferRegion.whole(distinct.get(i), planned);
+        }
+        return regions;
+    }
+
     /** A binder that finds the arrays in these regions, of which there is one for each distinct binding. */
     ArgumentBinder binder(PlannedLaunch planned, BufferRegion[] regions) {
         ArgumentBinder binder = new ArgumentBinder(planned);

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.launch.internal.device.ArrayBinding.Range;
 import io.dotcompute.launch.internal.device.ArrayBinding.Route;
+import io.dotcompute.launch.internal.kernel.PlannedLaunch;
 import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.memory.internal.HostData;
 import io.dotcompute.transfer.internal.CommandStream;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A range of an array in a device buffer, and the commands that bring it there and back. */
 final class BufferRegion {
 
-    private static final int ALIGNMENT = 16;
+    static final int ALIGNMENT = 16;
 
     final ArrayBinding binding;
     final Range range;
@@ -32,6 +33,11 @@ final class BufferRegion {
         if (binding.route == Route.RESIDENT) {
             place(binding.buffer(), binding.start);
         }
+    }
+
+    /** All that the launch may touch. */
+    static BufferRegion whole(ArrayBinding binding, PlannedLaunch planned) {
+        return new BufferRegion(binding, binding.touched(planned), !binding.overwritten);
     }
 
     /** The gap before the range that keeps element 0 aligned. */

@@ -24,7 +24,7 @@ record ChunkPlan(
     /** Larger chunks gain nothing, and take memory from other requests. */
     private static final long LARGEST_LANE = 256 << 20;
 
-    private static final int PADDING_BYTES = 16;
+    private static final int PADDING_BYTES = BufferRegion.ALIGNMENT;
 
     /** Each chunk costs transfers and a wait, so there may be this many, or else so many for each budget's worth of data. */
     static final int MOST_CHUNKS = 4096;
@@ -111,8 +111,7 @@ record ChunkPlan(
             }
             long largest = 0;
             Range earlier = new Range(Long.MAX_VALUE, 0);
-            // The last chunks come first: those of an index that wraps around touch the most, which ends the search
-            // early.
+            // The last chunks come first: with an index that wraps around they touch the most, and end the search.
             for (long from = (planned.extent() - 1L) / step * step; from >= 0; from -= step) {
                 Range range =
                         binding.touched(planned.plan(), (int) from, (int) Math.min(planned.extent(), from + step));

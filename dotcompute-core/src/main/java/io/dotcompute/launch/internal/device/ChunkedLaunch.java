@@ -38,7 +38,7 @@ final class ChunkedLaunch {
             streamed = Math.max(
                     streamed, binding.route == Route.STAGED ? plan.bufferBytes().get(i) : 0);
             if (!plan.moving().get(i)) {
-                BufferRegion region = new BufferRegion(binding, binding.touched(planned), !binding.overwritten);
+                BufferRegion region = BufferRegion.whole(binding, planned);
                 if (binding.route != Route.RESIDENT) {
                     region.place(buffers.next(), region.padding());
                 }

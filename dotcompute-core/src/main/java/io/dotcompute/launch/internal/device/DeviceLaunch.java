@@ -61,11 +61,7 @@ public final class DeviceLaunch implements AutoCloseable {
         this.deferred = mayDefer && (!mayFault || faults != null);
         this.hasStatus = mayFault && !deferred;
         this.bindings = new ArrayBindings(planned, scope == null ? null : scope.buffers(), faults != null);
-        this.regions = new BufferRegion[bindings.distinct().size()];
-        for (int i = 0; i < regions.length; i++) {
-            ArrayBinding binding = bindings.distinct().get(i);
-            regions[i] = new BufferRegion(binding, binding.touched(planned), !binding.overwritten);
-        }
+        this.regions = bindings.regions(planned);
         this.layout = new PackLayout(regions, hasStatus, Staging.largestPack(launch.resources()));
         boolean statusAlone = hasStatus && !planned.hasStages() && layout.bytes() == StatusBuffers.BYTES;
         this.cleanStatus = statusAlone ? launch.engine().statusBuffers().take() : null;

@@ -45,13 +45,11 @@ public final class MergedRequest extends BatchRequest<int[]> {
         this.access = launch.access();
         this.ticket = planned.plan().isStoppable() ? StopWords.issue(launch.resources()) : null;
         this.bindings = new ArrayBindings(planned, null, false);
-        this.regions = new BufferRegion[bindings.distinct().size()];
-        for (int i = 0; i < regions.length; i++) {
-            ArrayBinding binding = bindings.distinct().get(i);
-            regions[i] = new BufferRegion(binding, binding.touched(planned), !binding.overwritten);
-            if (binding.route == Route.STAGED) {
+        this.regions = bindings.regions(planned);
+        for (BufferRegion region : regions) {
+            if (region.binding.route == Route.STAGED) {
                 // Packs nested arrays and records here, so that a bad one fails this call alone.
-                regions[i].host();
+                region.host();
             }
         }
     }

@@ -6,7 +6,6 @@ import io.dotcompute.launch.internal.kernel.JavaCall;
 import io.dotcompute.program.Dimensions3D;
 import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
-import io.dotcompute.translate.internal.JavaKernel.Feature;
 import io.dotcompute.translate.internal.Writes;
 import io.dotcompute.translate.internal.host.ArrayRows;
 import java.lang.reflect.Array;
@@ -68,8 +67,7 @@ public final class UndoLog {
                 1,
                 1,
                 configuration.sharedMemoryBytes());
-        boolean usesGroups =
-                call.kernel().needs(Feature.GROUP_IDS) || call.kernel().needs(Feature.WHOLE_GROUPS);
+        boolean usesGroups = !call.kernel().ignoresGroups();
         for (int slot = 0; slot < call.arrays().size(); slot++) {
             ArrayArgument array = call.arrays().get(slot);
             if (array.written() && !(array.data() instanceof DeviceArray) && !array.movesWithEachLaunch()) {

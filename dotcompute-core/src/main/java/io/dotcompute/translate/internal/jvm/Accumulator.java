@@ -1,5 +1,6 @@
 package io.dotcompute.translate.internal.jvm;
 
+import io.dotcompute.kernel.Atomics;
 import io.dotcompute.kernel.ByteArray;
 import io.dotcompute.kernel.CharArray;
 import io.dotcompute.kernel.DeviceArray;
@@ -16,8 +17,6 @@ import io.dotcompute.translate.internal.analysis.PartialResult;
 import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.ir.Accumulation;
 import io.dotcompute.translate.internal.ir.Type;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
@@ -30,11 +29,6 @@ import java.util.stream.Stream;
 final class Accumulator {
     /** An update that has no partial result. */
     static final int DIRECT = -1;
-
-    private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
-    private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
-    private static final VarHandle FLOATS = MethodHandles.arrayElementVarHandle(float[].class);
-    private static final VarHandle DOUBLES = MethodHandles.arrayElementVarHandle(double[].class);
 
     /** Native memory has no atomics narrower than a word. */
     private static final Object[] LOCKS = Stream.generate(Object::new).limit(64).toArray();
@@ -143,14 +137,14 @@ final class Accumulator {
         }
         int at = (int) index;
         return switch (element) {
-            case LONG -> (long) LONGS.compareAndExchange((long[]) array, at, expected, next);
+            case LONG -> Atomics.compareAndExchange((long[]) array, at, expected, next);
             case FLOAT ->
-                Float.floatToRawIntBits((float) FLOATS.compareAndExchange(
+                Float.floatToRawIntBits(Atomics.compareAndExchange(
                         (float[]) array, at, Float.intBitsToFloat((int) expected), Float.intBitsToFloat((int) next)));
             case DOUBLE ->
-                Double.doubleToRawLongBits((double) DOUBLES.compareAndExchange(
+                Double.doubleToRawLongBits(Atomics.compareAndExchange(
                         (double[]) array, at, Double.longBitsToDouble(expected), Double.longBitsToDouble(next)));
-            default -> (int) INTS.compareAndExchange((int[]) array, at, (int) expected, (int) next);
+            default -> Atomics.compareAndExchange((int[]) array, at, (int) expected, (int) next);
         };
     }
 }
