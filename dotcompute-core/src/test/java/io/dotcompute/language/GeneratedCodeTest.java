@@ -4,6 +4,7 @@ import static io.dotcompute.kernel.WorkItem.globalId;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.dotcompute.Runtimes;
+import io.dotcompute.kernel.FloatArray;
 import io.dotcompute.kernel.Kernel;
 import org.junit.jupiter.api.Test;
 
@@ -33,6 +34,31 @@ class GeneratedCodeTest {
         out[globalId(0)] = in[places[globalId(0)]];
     }
 
+    @Kernel
+    static void filter(int length, FloatArray taps, FloatArray in, FloatArray out) {
+        int time = globalId(0);
+        long at = (long) globalId(1) * length + time;
+        float sum = 0;
+        for (long k = 0; k < Math.min(taps.length(), time + 1); k++) {
+            sum += taps.get(k) * in.get(at - k);
+        }
+        out.set(at, sum);
+    }
+
+    @Kernel
+    static void sortFour(int[] in, int[] out) {
+        int[] sorted = new int[4];
+        for (int k = 0; k < 4; k++) {
+            int value = in[4 * globalId(0) + k];
+            int at = k;
+            for (; at > 0 && sorted[at - 1] > value; at--) {
+                sorted[at] = sorted[at - 1];
+            }
+            sorted[at] = value;
+        }
+        out[globalId(0)] = sorted[1];
+    }
+
     private String fastVariant(String kernel) {
         String source = kernels.handle(kernel).source();
         return source.substring(source.indexOf("kernel void"), source.indexOf("// For any launch."));
@@ -55,5 +81,20 @@ class GeneratedCodeTest {
         assertThat(fastVariant("multiply")).doesNotContain("dc_fail", "dc_iadd", "dc_imul");
         assertThat(fastVariant("blur")).doesNotContain("dc_fail");
         assertThat(fastVariant("gather")).containsOnlyOnce("dc_fail");
+    }
+
+    @Test
+    void aDivisorOfTheLaunchComesWithItsReciprocal() {
+        assertThat(fastVariant("blur")).contains("dc_irem_by(i, in_length, in_length_reciprocal)");
+    }
+
+    @Test
+    void aWindowThatStopsAtTheStartNeedsNoCheckAndCountsInAnInt() {
+        assertThat(fastVariant("filter")).doesNotContain("dc_fail").contains("int offset = 0;");
+    }
+
+    @Test
+    void aLocalArrayThatIsWrittenBeforeItIsReadIsNotZeroed() {
+        assertThat(fastVariant("sortFour")).contains("sorted[at] = ").doesNotContain("] = 0;");
     }
 }

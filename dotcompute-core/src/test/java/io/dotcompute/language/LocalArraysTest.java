@@ -33,6 +33,36 @@ record LocalArraysTest(Backend backend) {
     }
 
     @Test
+    void elementsThatSomePathLeavesUnwrittenAreZero() {
+        backend.checkLongs(32, i -> {
+            long[] sums = new long[4];
+            for (int round = 0; round < 3; round++) {
+                int[] sometimes = new int[3];
+                int[] cutShort = new int[5];
+                int[] scattered = new int[4];
+                int[] shifted = new int[6];
+                for (int k = 0; k < 3; k++) {
+                    if (k != 1 || (i + round) % 2 == 0) {
+                        sometimes[k] = i + 1;
+                    }
+                }
+                for (int k = 0; k < 5 && k != i - round; k++) {
+                    cutShort[k] = k + 1;
+                }
+                scattered[(i + round) & 3] = 7;
+                for (int k = 5; k > 0; k--) {
+                    shifted[k] = shifted[k - 1] + round + 1;
+                }
+                sums[0] += hash(sometimes);
+                sums[1] += hash(cutShort);
+                sums[2] += scattered[(i >> 2) & 3];
+                sums[3] += hash(shifted);
+            }
+            return sums;
+        });
+    }
+
+    @Test
     void theLengthHasAnAdjustableLimit() {
         int[] out = new int[2];
         assertThatExceptionOfType(RequestTooLargeException.class)

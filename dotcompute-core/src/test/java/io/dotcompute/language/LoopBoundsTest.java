@@ -15,6 +15,58 @@ record LoopBoundsTest(Backend backend) {
     private static final int FORMS = 8;
 
     @Test
+    void longCountersTakeTheirValuesAtAnyDistanceFromZero() {
+        long[] starts = {0, -5, Integer.MAX_VALUE - 3, 1L << 40, -(1L << 61) - 2, Long.MIN_VALUE, Long.MAX_VALUE - 40};
+        long[] spans = {0, 1, 7, 33, -1, -(1L << 32) + 9, -(1L << 31)};
+        backend.checkLongs(starts.length * spans.length, i -> {
+            long from = starts[i / spans.length];
+            long to = from == Long.MIN_VALUE
+                    ? from + Math.max(0, spans[i % spans.length])
+                    : from + spans[i % spans.length];
+            long[] results = new long[4];
+            long k = from;
+            for (; k < to; k++) {
+                results[0] = results[0] * 31 + k;
+            }
+            results[1] = k;
+            for (k = from; k <= to; k += 3) {
+                results[2] = results[2] * 31 + k;
+            }
+            // Longer than an int can count, but left early.
+            for (k = from; k < Long.MAX_VALUE; k += 2) {
+                if (k - from > i % 9) {
+                    break;
+                }
+            }
+            results[3] = k;
+            return results;
+        });
+    }
+
+    @Test
+    void aWindowThatReachesBeforeTheArrayFailsAsInJava() {
+        int[] table = {3, 50, 700, 9000, 1, 2, 3, 4};
+        for (int start : new int[] {2, 0, -1, Integer.MAX_VALUE}) {
+            backend.checkOutcomes(3, i -> {
+                int item = i & 3;
+                long sum = 0;
+                for (int k = 0; k < Math.min(table.length, item + 1); k++) {
+                    sum += table[start + item - k];
+                }
+                return sum;
+            });
+            backend.checkOutcomes(3, i -> {
+                int item = i & 3;
+                long sum = 0;
+                for (int k = 0; k <= Math.min(table.length, item + 1); k++) {
+                    sum += table[start + item - k];
+                }
+                return sum;
+            });
+        }
+    }
+
+    @Test
     void emptyFullAndWrappingLoopsEndAsInJava() {
         int[] table = {3, 50, 700, 9000};
         int[] given = new int[4];

@@ -170,13 +170,23 @@ public final class RangeAnalysis {
         Node left = node.input(0);
         Node right = node.input(1);
         Range range = RangeArithmetic.unwrapped(Op.SUB, node.type(), of(left, conditions), of(right, conditions));
-        return range == null
-                ? binary(Op.SUB, node, conditions)
-                : range.clip(
-                        conditions.includes(left, Relation.GT, right)
-                                ? 1
-                                : conditions.includes(left, Relation.GE, right) ? 0 : Long.MIN_VALUE,
-                        Long.MAX_VALUE);
+        if (range == null) {
+            return binary(Op.SUB, node, conditions);
+        }
+        for (PathConditions.Condition condition : conditions.list()) {
+            for (int side = 0; side < 2 && condition.comparesIntegers(); side++) {
+                Relation relation =
+                        side == 0 ? condition.relation() : condition.relation().swapped();
+                if (condition.test().input(side) == right && (relation == Relation.LT || relation == Relation.LE)) {
+                    long least =
+                            Differences.least(left, condition.test().input(1 - side), part -> of(part, conditions));
+                    if (least != Differences.UNKNOWN) {
+                        range = range.clip(relation == Relation.LT ? least + 1 : least, Long.MAX_VALUE);
+                    }
+                }
+            }
+        }
+        return range;
     }
 
     private Range countedBits(Node call, PathConditions conditions) {

@@ -11,7 +11,9 @@ import io.dotcompute.translate.internal.analysis.Range;
 import io.dotcompute.translate.internal.analysis.RangeAnalysis;
 import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
+import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.opencl.CoarsenedLoop;
+import io.dotcompute.translate.internal.opencl.Divisors;
 import io.dotcompute.translate.internal.opencl.EntryPoints;
 import io.dotcompute.translate.internal.opencl.StatusLayout;
 import io.dotcompute.translate.internal.passes.StopPolls;
@@ -59,6 +61,11 @@ record DeviceLaunchPlan(
         EntryPoints entry = binding.entry();
         for (int i = 0; i < binding.inputs().length; i++) {
             sink.scalar(binding.inputBytes()[i], values.inputs()[binding.inputs()[i]]);
+        }
+        for (Node divisor : entry.divisors()) {
+            sink.scalar(
+                    divisor.type().bits() / Byte.SIZE,
+                    Divisors.reciprocal(divisor, input -> values.inputs()[compiled.parameters.inputs.indexOf(input)]));
         }
         for (int slot : binding.arrays()) {
             sink.array(slot);

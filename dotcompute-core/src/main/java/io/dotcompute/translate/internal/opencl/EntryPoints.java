@@ -10,13 +10,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The kernel functions of one variant, one for each stage. All take the same parameters: the inputs, the arrays, the
+ * The kernel functions of one variant, one for each stage. All take the same parameters: the inputs, the reciprocals of the {@link Divisors}, the arrays, the
  * scratch arrays, the global size in each dimension that a launch may have, and then the status, the stop word and the shared memory if they are used.
  */
 public record EntryPoints(
         List<String> names,
         Pipeline.Variant variant,
         List<Node> inputs,
+        List<Node> divisors,
         List<Memory> arrays,
         List<Memory> scratch,
         @Nullable Memory shared,
@@ -39,6 +40,7 @@ public record EntryPoints(
                         .flatMap(stage -> stage.leaves(Op.INPUT).stream())
                         .distinct()
                         .toList(),
+                Divisors.of(stages),
                 memories.stream()
                         .filter(memory -> memory.space() == Memory.Space.GLOBAL)
                         .toList(),

@@ -58,6 +58,14 @@ final class ExpressionWriter {
 
     Expression compute(Node node) {
         Type type = node.type();
+        String reciprocal = Divisors.hasPositiveDivisor(node) ? symbols.reciprocalOf(node.input(1)) : null;
+        if (reciprocal != null) {
+            return call(
+                    RuntimeLibrary.name(type, node.op() + "_by"),
+                    use(node.input(0)),
+                    use(node.input(1)),
+                    atom(reciprocal));
+        }
         return switch (node.op()) {
             case ADD -> arithmetic(node, "+", Level.SUM);
             case SUB -> arithmetic(node, "-", Level.SUM);

@@ -65,6 +65,9 @@ final class KernelFunction {
         entry.inputs()
                 .forEach(
                         input -> parameters.addAll(byValue(symbols.typeOf(input).strip(), symbols.nameOf(input))));
+        for (Node divisor : entry.divisors()) {
+            parameters.addAll(byValue(divisor.type().toString(), symbols.declareReciprocal(divisor)));
+        }
         declareArrays();
         if (!wholeGroups && !isMerged() && loop == null) {
             dropExtraItems(dimensions);

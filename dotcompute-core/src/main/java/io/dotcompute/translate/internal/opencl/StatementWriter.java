@@ -4,6 +4,7 @@ import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.ExpressionInlining;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.Graph;
+import io.dotcompute.translate.internal.ir.Input;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ final class StatementWriter {
     private final FaultSites sites;
     private final @Nullable CoarsenedLoop loop;
     private final List<String> itemIds;
+    private final boolean comparesAsInts;
     final ExpressionWriter expressions;
     final SingleExit tails;
 
@@ -32,6 +34,8 @@ final class StatementWriter {
         this.itemIds = itemIds;
         this.symbols = symbols;
         this.sites = sites;
+        // Beside a loop that defers its checks they rarely run, and their limits would only take registers.
+        comparesAsInts = !graph.has(node -> node.is(Op.CLAMP));
         inlining = new ExpressionInlining(graph, true);
         expressions = new ExpressionWriter(symbols, inlining);
         tails = new SingleExit(graph, symbols.names);
@@ -84,6 +88,15 @@ final class StatementWriter {
 
     private String failure(Node check) {
         Expression value = expressions.use(check.input(0));
+        if (comparesAsInts
+                && check.is(Op.CHECK_INDEX)
+                && check.input(0).widens()
+                && check.input(1).detail() instanceof Input.Length) {
+            Expression limit = Expression.call("dc_int_limit", expressions.use(check.input(1)));
+            return value.cast("uint")
+                    .infix(">=", Expression.Level.COMPARISON, limit)
+                    .text();
+        }
         String unsigned = "u" + check.input(0).type();
         return (check.is(Op.CHECK_NOT_ZERO)
                         ? value.infix("==", Expression.Level.COMPARISON, Expression.atom("0"))

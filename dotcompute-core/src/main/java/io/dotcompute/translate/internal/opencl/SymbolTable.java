@@ -6,7 +6,9 @@ import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class SymbolTable {
     final NameAllocator names = new NameAllocator();
     private final Predicate<Memory> written;
+    private final Map<Node, String> reciprocals = new HashMap<>();
     private @Nullable String siteBase;
 
     SymbolTable(Predicate<Memory> written) {
@@ -45,6 +48,17 @@ final class SymbolTable {
     String globalSize(int dimension) {
         String name = "size_" + "xyz".charAt(dimension);
         return names.of(name, name);
+    }
+
+    String declareReciprocal(Node divisor) {
+        return reciprocals.computeIfAbsent(
+                divisor, key -> names.fresh(divisor.is(Op.INPUT) ? nameOf(divisor) + "_reciprocal" : "reciprocal"));
+    }
+
+    /** Null unless the divisor is among the {@link Divisors}. */
+    @Nullable
+    String reciprocalOf(Node divisor) {
+        return reciprocals.get(divisor);
     }
 
     String status() {

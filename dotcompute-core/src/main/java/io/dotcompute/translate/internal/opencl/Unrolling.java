@@ -23,6 +23,9 @@ final class Unrolling {
     private static final List<String> AS_A_WHOLE_LOOP =
             List.of("#ifdef __NV_CL_C_VERSION", "#pragma unroll 8", "#endif");
 
+    /** To unroll a loop that mostly runs once, NVIDIA's compiler would first divide by its step. */
+    private static final List<String> NOT_AT_ALL = List.of("#ifdef __NV_CL_C_VERSION", "#pragma unroll 1", "#endif");
+
     private static final int MAX_STRIP_NODES = 60;
     private static final int MAX_ITERATIONS = 128;
     private static final int MAX_NODES = 20_000;
@@ -38,6 +41,9 @@ final class Unrolling {
             CountedLoop counted = CountedLoop.of(loop);
             if (counted != null && isSmallUniformStrip(counted)) {
                 chosen.put(loop.header(), AS_A_WHOLE_LOOP);
+            }
+            if (counted != null && fillsLocalMemory(counted)) {
+                chosen.put(loop.header(), NOT_AT_ALL);
             }
             if (counted == null || !isFixed(counted) || !loop.has(node -> indexesLocalArray(node, counted))) {
                 continue;
@@ -68,6 +74,15 @@ final class Unrolling {
                 && !loop.has(node -> node.canFault() || node.isConvergent())
                 && Traversals.reachable(List.of(counted.bound()), Node::inputs, node -> true).stream()
                         .noneMatch(node -> node.is(Op.ITEM) || node.op().reads());
+    }
+
+    private static boolean fillsLocalMemory(CountedLoop counted) {
+        Loop loop = counted.loop();
+        return !counted.step().isConstant()
+                && counted.bound().isConstant()
+                && loop.blocks().size() <= 2
+                && !loop.has(node -> node.op().reads())
+                && loop.has(node -> node.is(Op.STORE) && node.input(0).target().space() == Memory.Space.LOCAL);
     }
 
     private static boolean isFixed(CountedLoop counted) {

@@ -38,7 +38,8 @@ final class LoopGuard {
         if (stepsInTest) {
             require(builder.compare(distance, Relation.GE, 0));
         }
-        require(builder.compare(distance, Relation.LE, Integer.MAX_VALUE));
+        require(builder.compare(
+                distance, Relation.LE, Integer.MAX_VALUE - (CounterNarrowing.appliesTo(counted) ? step.bits() : 0)));
         laterIterations = step.isConstant(1)
                 ? distance
                 : wide(builder.binary(Op.DIV, builder.convert(distance, Type.INT), builder.convert(step, Type.INT)));

@@ -3,6 +3,9 @@ package io.dotcompute.translate.internal.passes;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.translate.internal.analysis.CountedLoop;
+import io.dotcompute.translate.internal.analysis.GraphAnalyses;
+import io.dotcompute.translate.internal.analysis.InputRanges;
+import io.dotcompute.translate.internal.analysis.RangeAnalysis;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.BlockCopies;
 import io.dotcompute.translate.internal.ir.Builder;
@@ -16,15 +19,17 @@ import io.dotcompute.translate.internal.ir.Relation;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.ir.Variable;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Gives each innermost counted loop a clone without checks, which runs when one test before the loop shows that they
  * would pass. The remaining checks become {@link DeferredChecks} if they can. Either way no branch is left that would
- * keep a driver from unrolling.
+ * keep a driver from unrolling. A long counter is reason enough for a clone, which {@link CounterNarrowing} changes.
  */
 final class LoopVersioning {
     private static final int MAX_NODES = 400;
@@ -32,7 +37,14 @@ final class LoopVersioning {
     /** A driver's build time grows faster than the number of loops, and no one of so many takes much of the run. */
     private static final int MAX_CLONES = 32;
 
-    private record Plan(Loop loop, Node guard, Node update, List<Node> covered, DeferredChecks deferred) {}
+    private record Plan(
+            Loop loop,
+            Node guard,
+            Node update,
+            Node test,
+            List<Node> covered,
+            DeferredChecks deferred,
+            boolean narrows) {}
 
     private LoopVersioning() {}
 
@@ -52,19 +64,53 @@ final class LoopVersioning {
                 plan(graph, counted, dominators).ifPresent(plans::add);
             }
         }
+        if (plans.isEmpty()) {
+            return false;
+        }
         // Store the guards in variables first, so that SSA destruction sees them as ordinary uses.
         Map<Plan, Variable> guards = new LinkedHashMap<>();
+        RangeAnalysis ranges = new RangeAnalysis(new GraphAnalyses(graph), InputRanges.ANY_LAUNCH);
         for (Plan plan : plans) {
             guards.put(plan, new Variable(Type.BOOL, null, List.of()));
-            Builder.before(graph, plan.loop.entries().get(0).exit()).set(requireNonNull(guards.get(plan)), plan.guard);
+            Builder builder = Builder.before(graph, plan.loop.entries().get(0).exit());
+            builder.set(requireNonNull(guards.get(plan)), withoutCertainParts(plan.guard, ranges, builder));
         }
         SsaDestruction.where(
                 graph,
                 (value, place) ->
                         plans.stream().anyMatch(plan -> plan.loop.defines(value) && !plan.loop.contains(place)));
-        guards.forEach((plan, guard) -> duplicate(graph, plan, guard));
+        Set<Node> toNarrow = new HashSet<>();
+        guards.forEach((plan, guard) -> {
+            Node test = duplicate(graph, plan, guard).of(plan.test);
+            if (plan.narrows) {
+                toNarrow.add(test);
+            }
+        });
         SsaConstruction.run(graph);
+        narrow(graph, toNarrow);
+        DeadCodeElimination.run(graph);
         return plans.stream().anyMatch(plan -> !plan.deferred.isEmpty());
+    }
+
+    private static void narrow(Graph graph, Set<Node> guardedTests) {
+        for (Loop loop : Loop.findAll(new Dominators(graph))) {
+            CountedLoop counted = CountedLoop.of(loop);
+            if (counted != null && guardedTests.contains(counted.test())) {
+                CounterNarrowing.run(graph, counted);
+            }
+        }
+    }
+
+    private static Node withoutCertainParts(Node test, RangeAnalysis ranges, Builder builder) {
+        if (test.is(Op.AND)) {
+            return builder.binary(
+                    Op.AND,
+                    withoutCertainParts(test.input(0), ranges, builder),
+                    withoutCertainParts(test.input(1), ranges, builder));
+        }
+        return ranges.of(test, builder.block()).contains(0)
+                ? test
+                : builder.graph().constant(Type.BOOL, 1);
     }
 
     private static Optional<Plan> plan(Graph graph, CountedLoop counted, Dominators dominators) {
@@ -77,17 +123,18 @@ final class LoopVersioning {
                         && loop.latches().stream().allMatch(latch -> dominators.dominates(node.block(), latch)))
                 .toList();
         DeferredChecks deferred = new DeferredChecks(graph, loop, covered, dominators);
-        if (covered.isEmpty() && deferred.isEmpty()) {
+        boolean narrows = CounterNarrowing.appliesTo(counted);
+        if (covered.isEmpty() && deferred.isEmpty() && !narrows) {
             return Optional.empty();
         }
         Builder builder = Builder.before(graph, loop.entries().get(0).exit());
         LoopGuard guard = new LoopGuard(counted, builder);
         covered.forEach(guard::cover);
         deferred.addTo(guard, builder);
-        return Optional.of(new Plan(loop, guard.test(), counted.update(), covered, deferred));
+        return Optional.of(new Plan(loop, guard.test(), counted.update(), counted.test(), covered, deferred, narrows));
     }
 
-    private static void duplicate(Graph graph, Plan plan, Variable guard) {
+    private static BlockCopies duplicate(Graph graph, Plan plan, Variable guard) {
         Block header = plan.loop.header();
         Block before = plan.loop.entries().get(0);
         int entry = header.predecessors().indexOf(before);
@@ -107,7 +154,7 @@ final class LoopVersioning {
                 .map(clone::of)
                 .forEach(check -> check.block().nodes().remove(check));
         if (plan.deferred.isEmpty()) {
-            return;
+            return clone;
         }
         for (Block inside : clone.blocks()) {
             for (Block exit : List.copyOf(inside.successors())) {
@@ -119,5 +166,6 @@ final class LoopVersioning {
             }
         }
         plan.deferred.applyTo(clone, failed, checked);
+        return clone;
     }
 }

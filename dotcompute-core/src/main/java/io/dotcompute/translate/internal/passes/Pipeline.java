@@ -27,6 +27,7 @@ public final class Pipeline {
         Simplifier.run(graph);
         LoopTestHoisting.run(graph);
         Simplifier.run(graph);
+        ZeroFillElimination.run(graph);
         UpdateSinking.run(graph);
         ColumnInterleaving.run(graph);
         CheckElimination.run(graph);

@@ -98,7 +98,7 @@ public final class StripMining {
                 .named(END);
     }
 
-    private static Node hoisted(Node value, Loop loop, Builder builder) {
+    static Node hoisted(Node value, Loop loop, Builder builder) {
         return !loop.defines(value)
                 ? value
                 : builder.add(

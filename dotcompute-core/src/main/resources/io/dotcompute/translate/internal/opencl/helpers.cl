@@ -72,6 +72,26 @@ $T dc_$Pfloor_mod($T a, $T b) {
 }
 
 @ i l
+// For a positive b, whose reciprocal the host has scaled and rounded up. The sign bit rounds the quotient toward zero.
+$T dc_$Pdiv_by($T a, $T b, $T reciprocal) {
+  int last = 8 * sizeof(a) - 1, shift = last - (int) clz((b - 1) | 1);
+  return dc_$Padd(dc_$Padd(mul_hi(a, reciprocal), a) >> shift, dc_$Pushr(a, last + as_int(dc_zero())));
+}
+
+@ i l
+$T dc_$Prem_by($T a, $T b, $T reciprocal) { return dc_$Psub(a, dc_$Pmul(dc_$Pdiv_by(a, b, reciprocal), b)); }
+
+@ i l
+$T dc_$Pfloor_mod_by($T a, $T b, $T reciprocal) {
+  $T rest = dc_$Prem_by(a, b, reciprocal);
+  return rest < 0 ? rest + b : rest;
+}
+
+@ i
+// A length to compare an int with as unsigned, which takes a GPU one instruction where a long takes three.
+uint dc_int_limit(long length) { return (uint) min(length, 0x80000000L); }
+
+@ i l
 int dc_$Ptrailing_zeros($T a) { return (int) popcount(~as_$U(a) & (as_$U(a) - 1)); }
 
 @ f d

@@ -90,7 +90,9 @@ class LoopVersioningTest {
     /** The body of the cloned loop, without its value numbers and the exits that only a CPU takes. */
     private static String cloneOf(String body) {
         String listing = versioned(body);
-        String clone = listing.substring(listing.indexOf("b3:"), listing.indexOf("[proven]")) + "[proven]\n";
+        String clone =
+                listing.substring(listing.indexOf("\nb", listing.indexOf(" = phi ")) + 1, listing.indexOf("[proven]"))
+                        + "[proven]\n";
         return clone.replaceAll("(?m)^(b\\d+:|  jump .*|  branch .*|.* on_cpu .*)\n|^  ", "")
                 .replaceAll("\\bv\\d+", "_");
     }
