@@ -184,6 +184,21 @@ class MergingTest {
         return thrown instanceof ExecutionException ? thrown.getCause() : thrown;
     }
 
+    @Test
+    void eachMergedCallDividesByItsOwnValues() {
+        start();
+        assertMerged(4, id -> {
+            int divisor = 3 + 2 * id;
+            long modulus = 1000L + id;
+            long[] out = new long[100];
+            compute.forEach(out.length, i -> out[i] = (i - 50) / divisor + ((long) i << 40) % modulus);
+            assertThat(out)
+                    .isEqualTo(IntStream.range(0, out.length)
+                            .mapToLong(i -> (i - 50) / divisor + ((long) i << 40) % modulus)
+                            .toArray());
+        });
+    }
+
     /** Alone, the longer calls would keep partial results. A step of 0 makes items share what they might have owned. */
     @ParameterizedTest
     @ValueSource(ints = {100, 2000})
