@@ -31,7 +31,9 @@ final class RadixSort {
 
         int digit(K key) {
             int sign = shift == DIGIT_BITS * (keyType.bytes() - 1) ? DIGITS / 2 : 0;
-            return ((int) (keyType.order(key) >> shift) ^ sign) & (DIGITS - 1);
+            long order = keyType.order(key);
+            int shifted = keyType.bytes() == Integer.BYTES ? (int) order >> shift : (int) (order >> shift);
+            return (shifted ^ sign) & (DIGITS - 1);
         }
     }
 

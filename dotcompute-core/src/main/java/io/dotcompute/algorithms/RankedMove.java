@@ -1,8 +1,8 @@
 package io.dotcompute.algorithms;
 
 import static io.dotcompute.algorithms.RadixSort.DIGITS;
-import static io.dotcompute.algorithms.RadixSort.DIGIT_BITS;
 
+import io.dotcompute.kernel.Atomics;
 import io.dotcompute.kernel.DeviceArray;
 import io.dotcompute.kernel.IntArray;
 import io.dotcompute.kernel.LocalMemory;
@@ -14,8 +14,8 @@ import io.dotcompute.kernel.WorkItem;
  * items then write neighbouring elements.
  */
 final class RankedMove {
-    /** The counters, the prefixes, and what sub-groups need where they are emulated. */
-    private static final int OTHER_LOCAL_BYTES = 13 * 1024;
+    /** The counters, the masks of lanes, and the prefixes. */
+    private static final int OTHER_LOCAL_BYTES = 15 * 1024;
 
     private RankedMove() {}
 
@@ -43,9 +43,11 @@ final class RankedMove {
         int ownCounters = item / SubGroup.SIZE * DIGITS;
         // For each sub-group and digit: first a count, then where those keys start in the sorted tile.
         char[] counters = LocalMemory.chars(subGroups * DIGITS);
-        // For each digit, the offset from a position in the sorted tile to its position in the array.
-        int[] shifts = LocalMemory.ints(DIGITS);
+        // For each sub-group and digit, a bit for each lane whose present key has that digit.
+        int[] lanes = LocalMemory.ints(subGroups * DIGITS);
         GroupScan<Integer> digitStarts = GroupScan.allocate(NumberType.INT, items, digitsPerItem);
+        // After the scan, its cells hold each digit's offset from a position in the sorted tile to one in the array.
+        KernelArray<Integer> shifts = digitStarts.cells();
         KernelArray<K> sortedKeys = pass.keyType().local(tile);
         KernelArray<V> sortedValues = pass.valueType().local(pass.hasValues() ? tile : 1);
         KernelArray<K> heldKeys = pass.keyType().registers(perItem);
@@ -57,19 +59,19 @@ final class RankedMove {
             next[i] = starts.get(RadixSort.slotOf(i * items + item));
         }
 
+        int length = (int) partition.length();
         long end = partition.end();
         for (long base = partition.start(); base < end; base += tile) {
             // Each sub-group takes a part of the tile, a row of lanes at a time, which keeps equal digits in order.
             int firstPlace = (item & -SubGroup.SIZE) * perItem + item % SubGroup.SIZE;
-            int present = (int) Math.min(tile, end - base);
-            load(pass.keyType(), keys, base, firstPlace, perItem, heldKeys);
-            for (int slot = 0; slot < perItem; slot++) {
-                // What lies past the array's end sorts to the end of the tile.
-                int digit = firstPlace + slot * SubGroup.SIZE < present ? pass.digit(heldKeys.get(slot)) : DIGITS - 1;
-                ranks[slot] = rank(counters, ownCounters, digit, item % SubGroup.SIZE) << DIGIT_BITS | digit;
-            }
+            // What lies past the array's end sorts last, and so gets a position past the end.
+            load(pass.keyType(), partition, keys, base, firstPlace, heldKeys);
             if (pass.hasValues()) {
-                load(pass.valueType(), values, base, firstPlace, perItem, heldValues);
+                load(pass.valueType(), partition, values, base, firstPlace, heldValues);
+            }
+            for (int slot = 0; slot < perItem; slot++) {
+                int counter = ownCounters + pass.digit(heldKeys.get(slot));
+                ranks[slot] = rank(counters, lanes, counter, item % SubGroup.SIZE) << Character.SIZE | counter;
             }
             WorkItem.barrier();
 
@@ -85,7 +87,7 @@ final class RankedMove {
             for (int i = 0; i < digitsPerItem; i++) {
                 int digit = i * items + item;
                 int start = digitStarts.cells().get(digit);
-                shifts[digit] = next[i] - start;
+                shifts.set(digit, next[i] - start);
                 next[i] += counts[i];
                 for (int subGroup = 0; subGroup < subGroups; subGroup++) {
                     int count = counters[subGroup * DIGITS + digit];
@@ -96,7 +98,7 @@ final class RankedMove {
             WorkItem.barrier();
 
             for (int slot = 0; slot < perItem; slot++) {
-                int place = (counters[ownCounters + (ranks[slot] & (DIGITS - 1))] + (ranks[slot] >> DIGIT_BITS))
+                int place = (counters[ranks[slot] & (subGroups * DIGITS - 1)] + (ranks[slot] >> Character.SIZE))
                         & (tile - 1);
                 sortedKeys.set(place, heldKeys.get(slot));
                 if (pass.hasValues()) {
@@ -108,11 +110,12 @@ final class RankedMove {
             for (int slot = 0; slot < perItem; slot++) {
                 int place = slot * items + item;
                 K key = sortedKeys.get(place);
-                long to = shifts[pass.digit(key)] + (long) place;
-                if (place < present && to >= 0 && to < partition.length()) {
+                V value = sortedValues.get(pass.hasValues() ? place : 0);
+                int to = shifts.get(pass.digit(key)) + place;
+                if (to >= 0 && to < length) {
                     pass.keyType().set(movedKeys, to, key);
                     if (pass.hasValues()) {
-                        pass.valueType().set(movedValues, to, sortedValues.get(place));
+                        pass.valueType().set(movedValues, to, value);
                     }
                 }
             }
@@ -123,34 +126,42 @@ final class RankedMove {
         }
     }
 
-    /**
-     * Positions past the end repeat the last element, since a branch around each load would keep the loads from
-     * overlapping.
-     */
+    /** Positions past the end get the greatest value. */
     private static <T extends Number> void load(
-            NumberType<T> type, DeviceArray array, long base, int firstPlace, int perItem, KernelArray<T> held) {
-        for (int slot = 0; slot < perItem; slot++) {
-            held.set(
-                    slot,
-                    type.get(array, Math.min(base + firstPlace + (long) slot * SubGroup.SIZE, type.length(array) - 1)));
+            NumberType<T> type,
+            Partition partition,
+            DeviceArray array,
+            long base,
+            int firstPlace,
+            KernelArray<T> held) {
+        if (base + partition.tile() <= partition.length()) {
+            for (int slot = 0; slot < partition.perItem(); slot++) {
+                held.set(slot, type.get(array, base + firstPlace + (long) slot * SubGroup.SIZE));
+            }
+        } else {
+            T greatest = type.fromOrder(Long.MAX_VALUE >> (Long.SIZE - Byte.SIZE * type.bytes()));
+            for (int slot = 0; slot < partition.perItem(); slot++) {
+                long index = base + firstPlace + (long) slot * SubGroup.SIZE;
+                held.set(slot, index < partition.length() ? type.get(array, index) : greatest);
+            }
         }
     }
 
-    /** Counts this lane's digit, and returns how many of the sub-group's keys had it before. */
-    private static int rank(char[] counters, int ownCounters, int digit, int lane) {
-        int peers = -1;
-        for (int bit = 0; bit < DIGIT_BITS; bit++) {
-            boolean set = (digit & (1 << bit)) != 0;
-            int votes = SubGroup.ballot(set);
-            peers &= set ? votes : ~votes;
-        }
-        int earlierPeers = Integer.bitCount(peers & ((1 << lane) - 1));
-        int before = counters[ownCounters + digit];
+    /**
+     * Counts this lane's digit, and returns how many of the sub-group's keys had it before. A ballot for each bit of the
+     * digit would find the same lanes, in ten times the instructions.
+     */
+    private static int rank(char[] counters, int[] lanes, int counter, int lane) {
+        Atomics.or(lanes, counter, 1 << lane);
         SubGroup.barrier();
-        if (earlierPeers == 0) {
-            counters[ownCounters + digit] = (char) (before + Integer.bitCount(peers));
+        int peers = lanes[counter];
+        int rank = counters[counter] + Integer.bitCount(peers & ((1 << lane) - 1));
+        SubGroup.barrier();
+        if (peers >>> lane == 1) {
+            counters[counter] = (char) (rank + 1);
+            lanes[counter] = 0;
         }
         SubGroup.barrier();
-        return before + earlierPeers;
+        return rank;
     }
 }

@@ -12,7 +12,7 @@ enum Target {
     JVM(Runtimes.JVM, false),
     JVM_OTHER_KERNELS(Runtimes.JVM, true);
 
-    /** Small, since a CPU driver takes long to build a sort's emulated ballots. */
+    /** Small, since a CPU driver takes long to build a sort's many barriers. */
     private static final String SMALL_GPU_SORT = "64x4x4";
 
     private final Runtimes runtime;
