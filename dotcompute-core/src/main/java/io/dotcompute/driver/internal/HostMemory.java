@@ -43,10 +43,6 @@ public final class HostMemory {
         return address;
     }
 
-    public long size() {
-        return size;
-    }
-
     /** A new buffer over a range. */
     public ByteBuffer slice(long offset, int bytes) {
         Objects.checkFromIndexSize(offset, bytes, size);

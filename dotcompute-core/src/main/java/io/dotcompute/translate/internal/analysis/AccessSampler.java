@@ -135,11 +135,7 @@ final class AccessSampler {
             Map<Node, @Nullable Long> incoming = new HashMap<>();
             for (Node node : nodes) {
                 if (node.is(Op.PHI)) {
-                    incoming.put(
-                            node,
-                            from == null
-                                    ? null
-                                    : valueOf(node.input(block.predecessors().indexOf(from))));
+                    incoming.put(node, from == null ? null : valueOf(node.incoming(from)));
                 }
             }
             values.putAll(incoming);

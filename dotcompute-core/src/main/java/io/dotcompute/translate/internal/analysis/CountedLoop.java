@@ -29,8 +29,7 @@ public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound
                 .and(header.exit().input(0), loop.contains(header.successor(0)))
                 .list()) {
             for (int side = 0; side < 2 && condition.comparesIntegers(); side++) {
-                Node compared = condition.test().input(side);
-                Node counter = compared.widens() ? compared.input(0) : compared;
+                Node counter = condition.test().input(side).unwidened();
                 Node bound = condition.test().input(1 - side);
                 Relation relation =
                         side == 0 ? condition.relation() : condition.relation().swapped();
@@ -55,10 +54,8 @@ public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound
         if (!phi.is(Op.PHI) || phi.block() != loop.header() || !phi.type().isIntegral()) {
             return null;
         }
-        List<Node> updates = loop.latches().stream()
-                .map(latch -> phi.input(phi.block().predecessors().indexOf(latch)))
-                .distinct()
-                .toList();
+        List<Node> updates =
+                loop.latches().stream().map(phi::incoming).distinct().toList();
         Node update = updates.get(0);
         return updates.size() == 1
                         && (update.is(Op.ADD) || update.is(Op.SUB))
@@ -79,7 +76,7 @@ public record CountedLoop(Loop loop, Node counter, Relation relation, Node bound
 
     /** What a variable of the loop holds on entry. */
     public Node initial(Node phi) {
-        return phi.input(loop.header().predecessors().indexOf(loop.entries().get(0)));
+        return phi.incoming(loop.entries().get(0));
     }
 
     public Node update() {

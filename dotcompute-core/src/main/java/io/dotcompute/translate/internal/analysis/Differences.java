@@ -21,8 +21,8 @@ final class Differences {
     }
 
     private static long least(Node wideLeft, Node wideRight, Function<Node, Range> ranges, int depth) {
-        Node left = wideLeft.widens() ? wideLeft.input(0) : wideLeft;
-        Node right = wideRight.widens() ? wideRight.input(0) : wideRight;
+        Node left = wideLeft.unwidened();
+        Node right = wideRight.unwidened();
         if (left == right) {
             return 0;
         }

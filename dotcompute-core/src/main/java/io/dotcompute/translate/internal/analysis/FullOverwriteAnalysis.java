@@ -74,8 +74,7 @@ final class FullOverwriteAnalysis {
 
     static Writes writes(Memory memory, GraphAnalyses analyses, RangeAnalysis ranges) {
         List<Node> stores = analyses.globalAccesses().stream()
-                .filter(access ->
-                        access.op().writes() && access.input(0).targets().contains(memory))
+                .filter(access -> access.op().writes() && access.accesses(memory))
                 .toList();
         try {
             return stores.isEmpty() ? Writes.NONE : new FullOverwriteAnalysis(analyses, ranges).writes(stores);
@@ -226,11 +225,7 @@ final class FullOverwriteAnalysis {
     }
 
     private Optional<LinearExpression> counter(Node phi) {
-        CountedLoop counted = analyses.loops.stream()
-                .filter(loop -> loop.header() == phi.block())
-                .findFirst()
-                .map(CountedLoop::of)
-                .orElse(null);
+        CountedLoop counted = analyses.loopAt(phi.block()).map(CountedLoop::of).orElse(null);
         if (counted == null
                 || counted.counter() != phi
                 || !phi.block().exit().input(0).is(Op.COMPARE)) {

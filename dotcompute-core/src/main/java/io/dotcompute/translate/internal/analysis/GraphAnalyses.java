@@ -12,6 +12,7 @@ import io.dotcompute.translate.internal.ir.Op;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The dominators, loops and path conditions of a graph that no longer changes. Safe from many threads. */
 public final class GraphAnalyses {
@@ -36,6 +37,11 @@ public final class GraphAnalyses {
 
     PathConditions conditionsAt(Block block) {
         return requireNonNull(conditions.get(block));
+    }
+
+    /** The loop that a block is the header of, if any. */
+    Optional<Loop> loopAt(Block header) {
+        return loops.stream().filter(loop -> loop.header() == header).findFirst();
     }
 
     List<Node> globalAccesses() {

@@ -108,15 +108,12 @@ final class IndexTerms {
 
     /** A loop's variable is its first value plus a multiple of its step. */
     private @Nullable Sum counter(Node phi) {
-        Loop loop = analyses.loops.stream()
-                .filter(each -> each.header() == phi.block())
-                .findFirst()
-                .orElse(null);
+        Loop loop = analyses.loopAt(phi.block()).orElse(null);
         Node update = loop == null || loop.entries().size() != 1 ? null : CountedLoop.updateOf(phi, loop);
         if (loop == null || update == null || !ranges.proves(update)) {
             return null;
         }
-        Node first = phi.input(phi.block().predecessors().indexOf(loop.entries().get(0)));
+        Node first = phi.incoming(loop.entries().get(0));
         Range step = ranges.of(update.input(1), access.block());
         Range start = ranges.of(first, access.block());
         Range now = ranges.of(phi, access.block());

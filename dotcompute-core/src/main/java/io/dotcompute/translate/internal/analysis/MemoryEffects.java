@@ -64,7 +64,7 @@ public final class MemoryEffects {
                 .filter(this::writes)
                 .flatMap(memory -> accessesTo(memory).stream())
                 .allMatch(access -> {
-                    Node index = access.input(1).widens() ? access.input(1).input(0) : access.input(1);
+                    Node index = access.input(1).unwidened();
                     return !access.op().isVectorAccess()
                             && new ItemQuery(ItemQuery.Kind.GLOBAL_ID, 0).equals(index.detail());
                 });

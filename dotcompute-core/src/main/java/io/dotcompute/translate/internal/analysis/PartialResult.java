@@ -25,9 +25,8 @@ public record PartialResult(
                 .toList();
         List<PartialResult> all = new ArrayList<>();
         for (Memory array : graph.memories()) {
-            List<Node> own = accesses.stream()
-                    .filter(access -> access.input(0).targets().contains(array))
-                    .toList();
+            List<Node> own =
+                    accesses.stream().filter(access -> access.accesses(array)).toList();
             if (array.space() == Memory.Space.GLOBAL && own.stream().allMatch(PartialResult::isCombinable)) {
                 all.addAll(of(array, own));
             }

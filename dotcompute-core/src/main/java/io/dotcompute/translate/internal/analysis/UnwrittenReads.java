@@ -42,7 +42,7 @@ public final class UnwrittenReads {
         dominators = new Dominators(graph);
         partsOfIndices = Traversals.reachable(
                 graph.nodes().stream()
-                        .filter(this::accessesArray)
+                        .filter(node -> node.accesses(array))
                         .map(access -> access.input(1))
                         .toList(),
                 Node::inputs,
@@ -52,10 +52,6 @@ public final class UnwrittenReads {
     /** False only if, from the end of a loop until it next starts, each element that is read has been written since. */
     public static boolean mayFollow(Graph graph, Memory array, Loop loop) {
         return array.length() < 1 || array.length() > Long.SIZE || new UnwrittenReads(graph, array).search(loop);
-    }
-
-    private boolean accessesArray(Node node) {
-        return node.op().accessesMemory() && node.input(0).targets().contains(array);
     }
 
     private boolean search(Loop loop) {
@@ -86,7 +82,7 @@ public final class UnwrittenReads {
             if (value != null && (node.type() == Type.BOOL || !node.is(Op.PHI) || partsOfIndices.contains(node))) {
                 known.put(node, value);
             }
-            if (accessesArray(node)) {
+            if (node.accesses(array)) {
                 Integer index = valueOf(node.input(1), known);
                 boolean isOneElement = index != null
                         && index >= 0

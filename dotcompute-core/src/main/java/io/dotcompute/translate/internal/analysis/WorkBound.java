@@ -105,10 +105,8 @@ public final class WorkBound {
 
     /** How often a variable that moves one way, without wrapping, can take another step. */
     private double iterations(Node phi, Loop loop) {
-        List<Node> updates = loop.latches().stream()
-                .map(latch -> phi.input(loop.header().predecessors().indexOf(latch)))
-                .distinct()
-                .toList();
+        List<Node> updates =
+                loop.latches().stream().map(phi::incoming).distinct().toList();
         Node update = updates.get(0);
         if (updates.size() > 1 || update.inputs().size() != 2 || update.input(0) != phi) {
             return Double.POSITIVE_INFINITY;

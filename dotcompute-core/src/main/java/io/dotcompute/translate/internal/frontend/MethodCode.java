@@ -262,15 +262,14 @@ final class MethodCode {
     /** The receiver, if there is one, comes first. */
     List<String> parameterNames() {
         List<String> names = new ArrayList<>(has(Opcodes.ACC_STATIC) ? List.of() : List.of("this"));
-        int slot = names.size();
-        Type[] types = Type.getArgumentTypes(method.desc);
-        for (int i = 0; i < types.length; i++) {
-            String name = method.parameters != null && method.parameters.size() == types.length
+        List<Integer> slots = parameterSlots();
+        int count = Type.getArgumentCount(method.desc);
+        for (int i = 0; i < count; i++) {
+            String name = method.parameters != null && method.parameters.size() == count
                     ? method.parameters.get(i).name
                     : null;
-            name = name != null ? name : variableName(slot, 0);
+            name = name != null ? name : variableName(slots.get(names.size()), 0);
             names.add(name != null ? name : "arg" + i);
-            slot += types[i].getSize();
         }
         return names;
     }

@@ -92,6 +92,21 @@ public final class Node {
         return op == Op.CONVERT && type == Type.LONG && input(0).type == Type.INT;
     }
 
+    /** The int that this widens, or else this node. */
+    public Node unwidened() {
+        return widens() ? input(0) : this;
+    }
+
+    /** The value that this phi takes when its block is entered from a predecessor. */
+    public Node incoming(Block from) {
+        return input(block().predecessors().indexOf(from));
+    }
+
+    /** Whether this may read or write the array. */
+    public boolean accesses(Memory array) {
+        return op.accessesMemory() && input(0).targets().contains(array);
+    }
+
     public Block block() {
         return requireNonNull(block);
     }

@@ -247,7 +247,7 @@ final class PhaseWriter {
 
     private void jump(Block from, Block to) {
         List<Node> phis = to.phis();
-        phis.forEach(phi -> values.load(phi.input(to.predecessors().indexOf(from))));
+        phis.forEach(phi -> values.load(phi.incoming(from)));
         for (int i = phis.size() - 1; i >= 0; i--) {
             values.store(phis.get(i));
         }
