@@ -7,7 +7,6 @@ import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JavaKernel;
 import io.dotcompute.translate.internal.JavaKernels;
 import io.dotcompute.translate.internal.KernelCall;
-import io.dotcompute.translate.internal.PackedArray;
 import java.io.IOException;
 import java.io.NotSerializableException;
 import java.io.ObjectOutputStream;
@@ -77,10 +76,7 @@ final class DriverSideValidation {
     private static Map<Object, String> writtenArrays(KernelCall call) {
         return call.arrays().stream()
                 .filter(ArrayArgument::written)
-                .collect(Collectors.toMap(
-                        array -> array.data() instanceof PackedArray packed ? packed.source() : array.data(),
-                        ArrayArgument::name,
-                        (first, second) -> first));
+                .collect(Collectors.toMap(ArrayArgument::source, ArrayArgument::name, (first, second) -> first));
     }
 
     private static void checkSerializable(SparkKernel.Body body) {

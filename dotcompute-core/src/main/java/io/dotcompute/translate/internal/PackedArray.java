@@ -5,6 +5,9 @@ package io.dotcompute.translate.internal;
  * array.
  */
 public interface PackedArray {
+    /** The longest array that a JVM makes. */
+    int MAX_LENGTH = Integer.MAX_VALUE - 8;
+
     /** The user's array. */
     Object source();
 

@@ -96,7 +96,7 @@ public final class ArrayBindings {
     }
 
     private static ArrayBinding ofOther(ArrayArgument array, @Nullable ScopeBufferCache scopeBuffers) {
-        long bytes = array.length() * array.type().bytes();
+        long bytes = array.bytes();
         if (array.data() instanceof Buffer) {
             return new ArrayBinding(array, Route.RESIDENT, null, 0, bytes);
         }

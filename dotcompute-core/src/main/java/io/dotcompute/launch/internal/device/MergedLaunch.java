@@ -84,10 +84,7 @@ public final class MergedLaunch {
     public static long weight(PlannedLaunch planned) {
         long bytes = STATUS_BYTES + 4L * ALIGNMENT + Long.BYTES * (long) ((JavaCall) planned.call()).inputs().length;
         for (ArrayArgument array : planned.call().arrays()) {
-            bytes += 2L * ALIGNMENT
-                    + (array.data() instanceof ArrayView
-                            ? 0
-                            : array.length() * array.type().bytes());
+            bytes += 2L * ALIGNMENT + (array.data() instanceof ArrayView ? 0 : array.bytes());
         }
         long items = Math.min(planned.grid().items(), Integer.MAX_VALUE);
         return Math.max(bytes + items / SMALL_GROUP * Integer.BYTES, items * Integer.BYTES);

@@ -58,9 +58,7 @@ public final class SourceCall extends Call {
                 boolean constant = space == CL.CL_KERNEL_ARG_ADDRESS_CONSTANT;
                 ArrayArgument array = array(next++, !constant && !parameter.constant());
                 arrays.add(array);
-                largestConstant = Math.max(
-                        largestConstant,
-                        constant ? array.length() * array.type().bytes() : 0);
+                largestConstant = Math.max(largestConstant, constant ? array.bytes() : 0);
             }
         }
     }

@@ -8,7 +8,6 @@ import io.dotcompute.transfer.internal.Allocation;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.transfer.internal.ScopeStream;
 import io.dotcompute.translate.internal.ArrayArgument;
-import io.dotcompute.translate.internal.PackedArray;
 import io.dotcompute.translate.internal.Writes;
 import io.dotcompute.translate.internal.host.ArrayRows;
 import io.dotcompute.translate.internal.host.PackedRows;
@@ -38,19 +37,15 @@ public final class ScopeBufferCache implements AutoCloseable {
         this.undoLog = undoLog;
     }
 
-    private static Object sourceOf(ArrayArgument array) {
-        return array.data() instanceof PackedArray packed ? packed.source() : array.data();
-    }
-
     public Allocation allocate(ArrayArgument array) {
-        long bytes = array.length() * array.type().bytes();
-        DeviceCopy copy = bySource.get(sourceOf(array));
+        long bytes = array.bytes();
+        DeviceCopy copy = bySource.get(array.source());
         if (copy != null && copy.allocation.bytes() != bytes) {
             if (copy.current) {
                 throw new IllegalArgumentException("The array " + array.name()
                         + " has changed its shape during the scope: call update after such a change");
             }
-            remove(sourceOf(array));
+            remove(array.source());
             copy = null;
         }
         if (copy == null) {
@@ -60,7 +55,7 @@ public final class ScopeBufferCache implements AutoCloseable {
                 throw new RequestTooLargeException(
                         "The array " + array.name() + " cannot stay on the device for its scope. " + e.getMessage());
             }
-            bySource.put(sourceOf(array), copy);
+            bySource.put(array.source(), copy);
             if (array.data() instanceof PackedRows) {
                 nested.add(copy);
             }
@@ -73,7 +68,7 @@ public final class ScopeBufferCache implements AutoCloseable {
     public void refresh(ArrayBindings bindings) {
         for (int i = 0; i < bindings.distinct().size() && !bySource.isEmpty(); i++) {
             ArrayBinding binding = bindings.distinct().get(i);
-            Object source = sourceOf(binding.first);
+            Object source = binding.first.source();
             DeviceCopy copy = bySource.get(source);
             if (copy == null) {
                 continue;
@@ -94,7 +89,7 @@ public final class ScopeBufferCache implements AutoCloseable {
     public void launched(ArrayBindings bindings) {
         for (int i = 0; i < bindings.distinct().size() && !bySource.isEmpty(); i++) {
             ArrayBinding binding = bindings.distinct().get(i);
-            Object source = sourceOf(binding.first);
+            Object source = binding.first.source();
             DeviceCopy copy = bySource.get(source);
             if (copy != null) {
                 if (copy.pending.isEmpty() && !binding.writes.isEmpty()) {

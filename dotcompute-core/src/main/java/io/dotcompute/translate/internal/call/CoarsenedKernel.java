@@ -59,9 +59,7 @@ final class CoarsenedKernel implements JavaKernel {
         int mostCopies = Math.min(MAX_COPIES, Integer.highestOneBit(coarsening.groupSize()));
         List<CoarsenedLoop.Table> tables = new ArrayList<>();
         for (PartialResult result : kernel.partialResults) {
-            long elements = values.arrays()
-                    .get(kernel.parameters.arrays.indexOf(result.array()))
-                    .length();
+            long elements = kernel.parameters.argument(result.array(), values).length();
             long length = Long.highestOneBit(Math.max(elements, SHORTEST_TABLE) - 1) << 1;
             long copies =
                     Long.highestOneBit(room / (length * result.kind().operand().bits() / Byte.SIZE));

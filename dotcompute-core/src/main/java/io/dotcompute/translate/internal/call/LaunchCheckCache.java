@@ -34,9 +34,7 @@ final class LaunchCheckCache {
     LaunchPreconditions.Result evaluate(Parameters.Values values, Grid grid, boolean overlapping) {
         if (overlapping) {
             races.refuseRaces(
-                    grid,
-                    inputsOf(values, new BitSet()),
-                    memory -> regionOf(values.arrays().get(parameters.arrays.indexOf(memory))));
+                    grid, inputsOf(values, new BitSet()), memory -> regionOf(parameters.argument(memory, values)));
         }
         LaunchPreconditions.Result known = recent.find(values, grid);
         if (known != null) {
@@ -44,8 +42,7 @@ final class LaunchCheckCache {
         }
         BitSet consulted = new BitSet();
         Function<Node, Range> inputs = inputsOf(values, consulted);
-        long[] lengths =
-                values.arrays().stream().mapToLong(ArrayArgument::length).toArray();
+        long[] lengths = values.lengths();
         if (!writesOnlyOwnElements || grid.items() > grid.sizeX()) {
             races.refuseRaces(
                     grid,

@@ -10,7 +10,6 @@ import io.dotcompute.translate.internal.host.FlatArray;
 import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.host.HostUses;
 import io.dotcompute.translate.internal.host.PackedBuffer;
-import io.dotcompute.translate.internal.host.PackedRecords;
 import io.dotcompute.translate.internal.host.PackedRows;
 import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.ir.Graph;
@@ -21,12 +20,9 @@ import io.dotcompute.translate.internal.ir.Op;
 import io.dotcompute.translate.internal.ir.Type;
 import io.dotcompute.translate.internal.table.Column;
 import io.dotcompute.translate.internal.table.PackedArguments;
-import io.dotcompute.translate.internal.table.PackedColumn;
 import io.dotcompute.translate.internal.table.Tables;
 import java.lang.reflect.Array;
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -45,7 +41,11 @@ final class Parameters {
             List<ArrayArgument> arrays,
             @Nullable Object[] arguments,
             @Nullable Object[] shown,
-            @Nullable PackedArguments objects) {}
+            @Nullable PackedArguments objects) {
+        long[] lengths() {
+            return arrays.stream().mapToLong(ArrayArgument::length).toArray();
+        }
+    }
 
     private record Slot(Memory memory, boolean read, boolean written) {}
 
@@ -148,12 +148,17 @@ final class Parameters {
                     memory.name(), data[i], memory.element(), elements(data[i]), slots[i].read, slots[i].written);
         }
         if (hasRows) {
-            refuseSharedRows(bound);
+            SharedArrays.refuseSharedRows(bound);
         }
         if (objects != null) {
-            refuseSecondCopies(bound, objects);
+            SharedArrays.refuseSecondCopies(bound, objects);
         }
         return new Values(bits, List.of(bound), arguments, uses.readShown(arguments), objects);
+    }
+
+    /** What a call has passed for one of the {@link #arrays}. */
+    ArrayArgument argument(Memory array, Values values) {
+        return values.arrays().get(arrays.indexOf(array));
     }
 
     /** Sets the inputs that come from the grid. */
@@ -180,59 +185,5 @@ final class Parameters {
                     + " elements, too many for a Java array: declare it as a device array");
         }
         return length;
-    }
-
-    /**
-     * Each occurrence of a row is copied to the device separately, so a write to one copy would not show in the other.
-     */
-    private static void refuseSharedRows(ArrayArgument[] arguments) {
-        IdentityHashMap<Object, ArrayArgument> owners = new IdentityHashMap<>();
-        Set<Object> written = Arrays.stream(arguments)
-                .filter(ArrayArgument::written)
-                .map(ArrayArgument::data)
-                .collect(Collectors.toSet());
-        Set<Object> visited = new HashSet<>();
-        for (ArrayArgument argument : arguments) {
-            if (written.isEmpty() || argument.length() == 0 || !visited.add(argument.data())) {
-                continue;
-            }
-            if (argument.written()
-                    && argument.data() instanceof PackedBuffer buffer
-                    && buffer.source().isReadOnly()) {
-                throw new BadArgumentException("'" + argument.name() + "' is read-only");
-            }
-            for (Object row : rowsOf(argument.data())) {
-                ArrayArgument other = owners.put(row, argument);
-                if (other != null && (written.contains(other.data()) || written.contains(argument.data()))) {
-                    throw new BadArgumentException("an array or a row that is written is in both '" + other.name()
-                            + "' and '" + argument.name() + "', or twice in one: give each its own");
-                }
-            }
-        }
-    }
-
-    /** An array that is captured and also lies in an object has two copies, which a write would make differ. */
-    private static void refuseSecondCopies(ArrayArgument[] arguments, PackedArguments objects) {
-        for (ArrayArgument argument : arguments) {
-            if (!(argument.data() instanceof DeviceArray)
-                    && !(argument.data() instanceof PackedColumn)
-                    && (argument.written() || objects.writesArraysOf(argument.type()))) {
-                String path = objects.pathToAny(
-                        argument.data() instanceof PackedRecords records
-                                ? List.of(records.source())
-                                : rowsOf(argument.data()));
-                if (path != null) {
-                    throw new BadArgumentException("an array that is written is both '" + argument.name() + "' and '"
-                            + path + "': reach it in one way only");
-                }
-            }
-        }
-    }
-
-    private static List<Object> rowsOf(Object data) {
-        if (data instanceof PackedBuffer buffer && buffer.source().hasArray()) {
-            return List.of(buffer.source().array());
-        }
-        return data instanceof PackedRows rows ? rows.rows() : List.of(data);
     }
 }

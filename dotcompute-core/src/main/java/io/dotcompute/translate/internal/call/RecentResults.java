@@ -1,6 +1,5 @@
 package io.dotcompute.translate.internal.call;
 
-import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.Grid;
 import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -46,8 +45,7 @@ final class RecentResults<T> {
 
     /** @param consulted the inputs that the result depends on */
     T add(Parameters.Values values, Grid grid, BitSet consulted, T result) {
-        long[] lengths =
-                values.arrays().stream().mapToLong(ArrayArgument::length).toArray();
+        long[] lengths = values.lengths();
         recent.set(
                 stored.incrementAndGet() & (CAPACITY - 1),
                 new Entry<>(grid, consulted.stream().toArray(), values.inputs().clone(), lengths, result));

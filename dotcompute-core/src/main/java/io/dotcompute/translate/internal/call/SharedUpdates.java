@@ -59,6 +59,6 @@ final class SharedUpdates {
     }
 
     private DataRaceDetector.Region regionOf(Memory argument, Parameters.Values values) {
-        return LaunchCheckCache.regionOf(values.arrays().get(kernel.parameters.arrays.indexOf(argument)));
+        return LaunchCheckCache.regionOf(kernel.parameters.argument(argument, values));
     }
 }

@@ -14,4 +14,11 @@ public final class BadArgumentException extends RuntimeException {
     public BadArgumentException(String message, Throwable cause) {
         super(message, cause);
     }
+
+    /** Names the object that was refused, or that could not be loaded. */
+    public static BadArgumentException at(String name, Exception failure) {
+        return failure instanceof BadArgumentException
+                ? new BadArgumentException("'" + name + "' " + failure.getMessage())
+                : new BadArgumentException("'" + name + "' could not be loaded: " + failure, failure);
+    }
 }

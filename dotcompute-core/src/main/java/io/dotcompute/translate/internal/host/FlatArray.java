@@ -5,8 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A Java array of arrays or of records, seen as one primitive array. */
 public abstract sealed class FlatArray implements PackedArray permits PackedRecords, PackedRows {
-    private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
-
     final Object[] source;
     final String name;
 

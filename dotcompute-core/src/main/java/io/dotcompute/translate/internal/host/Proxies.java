@@ -36,15 +36,8 @@ public final class Proxies {
         try {
             return targetOf(object);
         } catch (RuntimeException e) {
-            throw failureAt(name, e);
+            throw BadArgumentException.at(name, e);
         }
-    }
-
-    /** Names the object that was refused, or that could not be loaded. */
-    public static BadArgumentException failureAt(String name, Exception failure) {
-        return failure instanceof BadArgumentException
-                ? new BadArgumentException("'" + name + "' " + failure.getMessage())
-                : new BadArgumentException("'" + name + "' could not be loaded: " + failure, failure);
     }
 
     /** As {@link #unwrap}, but the text of a refusal follows the object's name. */
@@ -77,7 +70,7 @@ public final class Proxies {
         try {
             return advice(proxy, method);
         } catch (RuntimeException e) {
-            throw failureAt(path.name(), e);
+            throw BadArgumentException.at(path.name(), e);
         }
     }
 

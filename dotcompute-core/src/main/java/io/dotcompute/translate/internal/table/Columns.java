@@ -77,7 +77,7 @@ final class Columns {
     /** Every column has at least one row, which a kernel may read in place of a row that is not there. */
     void reserve(int rows, HeapBudget budget) {
         if (rows > reserved) {
-            int larger = (int) Math.max(rows, Math.min(Integer.MAX_VALUE - 8, 2L * reserved));
+            int larger = HeapBudget.grown(reserved, rows);
             int rowBytes = (values == null ? 0 : HeapBudget.bytesOf(node.step().type()))
                     + Integer.BYTES * ((hasLinks ? 1 : 0) + (hasLengths ? 2 : 0));
             budget.reserve((long) (larger - reserved) * rowBytes, node.place::name);

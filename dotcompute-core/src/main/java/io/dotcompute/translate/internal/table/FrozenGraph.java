@@ -3,6 +3,7 @@ package io.dotcompute.translate.internal.table;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.translate.internal.frontend.ClassFiles;
+import io.dotcompute.translate.internal.host.BadArgumentException;
 import io.dotcompute.translate.internal.host.Proxies;
 import io.dotcompute.translate.internal.jdk.Views;
 import java.lang.reflect.Array;
@@ -135,7 +136,7 @@ final class FrozenGraph {
         @Nullable Object[] values = new Object[fields.size()];
         for (int at = 0; at < values.length; at++) {
             Step step = new Step.Read(fields.get(at));
-            values[at] = Packing.takeNow(step, object, visit::path);
+            values[at] = step.take(object, visit::path);
             offer(values[at], visit, step.name().isEmpty() ? null : step.name(), waiting);
         }
         if (fields.stream().anyMatch(field -> !Modifier.isFinal(field.getModifiers()))) {
@@ -170,13 +171,13 @@ final class FrozenGraph {
         }
         Object view = step instanceof Step.View || step instanceof Step.Target ? views.get(object) : null;
         if (view instanceof Failure failure) {
-            throw Proxies.failureAt(path.get(), failure.cause);
+            throw BadArgumentException.at(path.get(), failure.cause);
         }
         if (view != null && step instanceof Step.Target target && target.called() != null) {
             // Only to refuse a proxy with advice. Its target may be another by now.
-            Packing.takeNow(step, object, path);
+            step.take(object, path);
         }
-        return view != null ? view : Packing.takeNow(step, object, path);
+        return view != null ? view : step.take(object, path);
     }
 
     Gather gather(Packer.Node member) {

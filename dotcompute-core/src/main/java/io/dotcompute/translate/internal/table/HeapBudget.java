@@ -2,12 +2,12 @@ package io.dotcompute.translate.internal.table;
 
 import io.dotcompute.error.RequestTooLargeException;
 import io.dotcompute.kernel.internal.ElementType;
+import io.dotcompute.translate.internal.PackedArray;
 import java.util.function.Supplier;
 
 /** Refuses a graph before its copy exhausts the heap. */
 final class HeapBudget {
     private static final long MAX_BYTES = Runtime.getRuntime().maxMemory() / 2;
-    private static final int MAX_LENGTH = Integer.MAX_VALUE - 8;
 
     private long bytes;
 
@@ -20,11 +20,16 @@ final class HeapBudget {
     }
 
     static int length(long elements, Place place) {
-        if (elements > MAX_LENGTH) {
-            throw new RequestTooLargeException("With '" + place.name() + "', a column has more than " + MAX_LENGTH
-                    + " elements. Pass fewer objects at a time");
+        if (elements > PackedArray.MAX_LENGTH) {
+            throw new RequestTooLargeException("With '" + place.name() + "', a column has more than "
+                    + PackedArray.MAX_LENGTH + " elements. Pass fewer objects at a time");
         }
         return (int) elements;
+    }
+
+    /** The next capacity of an array that must hold so many elements. */
+    static int grown(int capacity, int needed) {
+        return (int) Math.max(needed, Math.min(PackedArray.MAX_LENGTH, 2L * capacity));
     }
 
     static int bytesOf(Class<?> element) {

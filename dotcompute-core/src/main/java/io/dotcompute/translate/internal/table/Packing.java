@@ -2,11 +2,8 @@ package io.dotcompute.translate.internal.table;
 
 import static java.util.Objects.requireNonNull;
 
-import io.dotcompute.translate.internal.host.BadArgumentException;
-import io.dotcompute.translate.internal.host.RawBits;
 import io.dotcompute.translate.internal.jdk.Views;
 import java.lang.reflect.Array;
-import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -231,17 +228,7 @@ final class Packing {
     }
 
     private @Nullable Object take(Step step, Object object, Supplier<String> path) {
-        return frozen != null ? frozen.take(step, object, path) : takeNow(step, object, path);
-    }
-
-    static @Nullable Object takeNow(Step step, Object object, Supplier<String> path) {
-        try {
-            return step.apply(object);
-        } catch (BadArgumentException e) {
-            throw new BadArgumentException("'" + path.get() + "' " + e.getMessage());
-        } catch (ReflectiveOperationException | RuntimeException e) {
-            throw new BadArgumentException("'" + path.get() + "' could not be loaded: " + e, e);
-        }
+        return frozen != null ? frozen.take(step, object, path) : step.take(object, path);
     }
 
     /** Such as {@code orders[3].lines[0]}. */
@@ -293,8 +280,8 @@ final class Packing {
                 values,
                 Math.max(1, table.size),
                 written
-                        ? now -> storeChanges(
-                                ((Step.Read) columnsOf(of.place()).node.step()).field(), table, now, values)
+                        ? now -> table.storeChanges(
+                                ((Step.Read) columnsOf(of.place()).node.step()).field(), now, values)
                         : null);
     }
 
@@ -310,19 +297,6 @@ final class Packing {
         pools.clear();
         for (Packer.Node node : packer.nodes.values()) {
             columns[node.id] = new Columns(node, type -> null);
-        }
-    }
-
-    private static void storeChanges(Field field, Table table, Object now, Object before) {
-        try {
-            for (int row = 0; row < table.size; row++) {
-                Object value = Array.get(now, row);
-                if (RawBits.of(value) != RawBits.of(Array.get(before, row))) {
-                    field.set(table.rows[row], value);
-                }
-            }
-        } catch (IllegalAccessException e) {
-            throw new IllegalStateException("Cannot write to " + field, e);
         }
     }
 

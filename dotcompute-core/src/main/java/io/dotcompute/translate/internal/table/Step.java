@@ -11,6 +11,7 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What leads from an object to a number or to another object. */
@@ -29,6 +30,15 @@ public sealed interface Step {
     /** May throw a {@link BadArgumentException} whose text follows the object's name. */
     @Nullable
     Object apply(Object object) throws ReflectiveOperationException;
+
+    /** As {@link #apply}, but a failure names the object by its path. */
+    default @Nullable Object take(Object object, Supplier<String> path) {
+        try {
+            return apply(object);
+        } catch (ReflectiveOperationException | RuntimeException e) {
+            throw BadArgumentException.at(path.get(), e);
+        }
+    }
 
     /** A step that any thread may take, for the instances of its owner. */
     sealed interface Direct extends Step {

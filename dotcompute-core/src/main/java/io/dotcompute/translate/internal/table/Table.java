@@ -1,5 +1,8 @@
 package io.dotcompute.translate.internal.table;
 
+import io.dotcompute.translate.internal.host.RawBits;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
@@ -45,9 +48,23 @@ final class Table extends Sequences {
         }
     }
 
+    /** Sets a field in the rows whose value differs between two of its columns. */
+    void storeChanges(Field field, Object now, Object before) {
+        try {
+            for (int row = 0; row < size; row++) {
+                Object value = Array.get(now, row);
+                if (RawBits.of(value) != RawBits.of(Array.get(before, row))) {
+                    field.set(rows[row], value);
+                }
+            }
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException("Cannot write to " + field, e);
+        }
+    }
+
     private void makeRoom() {
         if (size > rows.length) {
-            int capacity = (int) Math.max(size, Math.min(Integer.MAX_VALUE - 8, 2L * rows.length));
+            int capacity = HeapBudget.grown(rows.length, size);
             budget.reserve((long) (capacity - rows.length) * Long.BYTES, node.place::name);
             rows = Arrays.copyOf(rows, capacity);
         }
