@@ -7,6 +7,7 @@ import io.dotcompute.batch.internal.BatchRegistry;
 import io.dotcompute.batch.internal.BatchScheduler;
 import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.launch.internal.device.MergedLaunch;
+import io.dotcompute.launch.internal.device.MergedLayout;
 import io.dotcompute.launch.internal.device.MergedRequest;
 import io.dotcompute.launch.internal.kernel.JavaCall;
 import io.dotcompute.launch.internal.kernel.PlannedLaunch;
@@ -77,7 +78,7 @@ final class RequestMerger implements AutoCloseable {
     @Nullable
     MergedRequest run(Launch launch, PlannedLaunch planned, boolean async, Runnable alone) {
         Key key = keyOf(launch, planned);
-        long weight = key == null ? 0 : MergedLaunch.weight(planned);
+        long weight = key == null ? 0 : MergedLayout.weight(planned);
         if (key == null
                 || weight > capacity / LARGEST_SHARE
                 || resources.memory().device().roomForCommands() < capacity) {

@@ -64,6 +64,17 @@ final class BufferRegion {
         return at - range.from();
     }
 
+    /** Whether it moves in just these directions. */
+    boolean moves(boolean down, boolean up) {
+        return binding.written == down && uploads == up;
+    }
+
+    /** Takes a place in a pack from this aligned offset on, and returns where that ends. */
+    long packAt(long offset) {
+        packedAt = offset + padding();
+        return packedAt + range.bytes();
+    }
+
     boolean isPacked() {
         return packedAt != Staging.NOT_PACKED;
     }

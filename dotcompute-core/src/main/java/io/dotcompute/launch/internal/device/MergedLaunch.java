@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.internal.LeaseLifetime;
 import io.dotcompute.driver.internal.HostMemory;
-import io.dotcompute.launch.internal.device.ArrayBinding.Route;
-import io.dotcompute.launch.internal.kernel.JavaCall;
 import io.dotcompute.launch.internal.kernel.KernelBuilds;
 import io.dotcompute.launch.internal.kernel.PlannedLaunch;
 import io.dotcompute.memory.internal.Buffer;
@@ -14,34 +12,23 @@ import io.dotcompute.program.internal.BuiltKernel;
 import io.dotcompute.program.internal.KernelArguments;
 import io.dotcompute.queue.internal.PreparedLaunch;
 import io.dotcompute.transfer.internal.ArrayAccess;
-import io.dotcompute.transfer.internal.ArrayView;
 import io.dotcompute.transfer.internal.CommandStream;
 import io.dotcompute.transfer.internal.DeviceResources;
 import io.dotcompute.transfer.internal.Staging;
 import io.dotcompute.transfer.internal.StopWords;
-import io.dotcompute.translate.internal.ArrayArgument;
 import io.dotcompute.translate.internal.JavaKernel;
-import io.dotcompute.translate.internal.opencl.StatusLayout;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs many calls of one kernel with one upload, one launch and one download. One buffer holds, in this order: each
- * work-group's row, the rows of scalars and offsets, the arrays that are read, those read and written, a status for each
- * call, and the arrays that are overwritten. Every index is proven or checked for its own call, so none sees another's.
+ * Runs many calls of one kernel with one upload, one launch and one download, through a buffer with a {@link MergedLayout}.
+ * Every index is proven or checked for its own call, so none sees another's.
  */
 public final class MergedLaunch {
-    static final int STATUS_BYTES = StatusLayout.FAULT_INTS * Integer.BYTES;
-    private static final int ALIGNMENT = 64;
-    private static final int SMALL_GROUP = 32;
+    static final int SMALL_GROUP = 32;
     private static final int LARGE_GROUP = 128;
-
-    /** Few buffer sizes keep the pools' hit rate high, whatever the mix of calls. */
-    private static final int SIZE_STEP = 4;
-
-    private static final long SMALLEST_BUFFER = 64 << 10;
 
     /** A launch that takes longer may have a slow call in it, so its calls run again, each on its own. */
     private static final long GPU_PATIENCE_NANOS = TimeUnit.SECONDS.toNanos(1);
@@ -54,8 +41,6 @@ public final class MergedLaunch {
     private final PlannedLaunch first;
     private final BuiltKernel kernel;
     private final int groupSize;
-    private int groups;
-    private long bytes;
 
     /** The requests have the same kernel, entry point and device arrays. */
     private MergedLaunch(DeviceResources resources, List<MergedRequest> requests) {
@@ -78,16 +63,6 @@ public final class MergedLaunch {
                 Math.min(
                         build.maxWorkGroupSize(),
                         Math.max(SMALL_GROUP, first.grid().itemsPerGroup())));
-    }
-
-    /** At least the bytes that a call adds to the buffer, and four for each of its items, which bounds their number too. */
-    public static long weight(PlannedLaunch planned) {
-        long bytes = STATUS_BYTES + 4L * ALIGNMENT + Long.BYTES * (long) ((JavaCall) planned.call()).inputs().length;
-        for (ArrayArgument array : planned.call().arrays()) {
-            bytes += 2L * ALIGNMENT + (array.data() instanceof ArrayView ? 0 : array.bytes());
-        }
-        long items = Math.min(planned.grid().items(), Integer.MAX_VALUE);
-        return Math.max(bytes + items / SMALL_GROUP * Integer.BYTES, items * Integer.BYTES);
     }
 
     /** Gives each call its outcome. Returns false if the launch overran. */
@@ -116,36 +91,8 @@ public final class MergedLaunch {
     }
 
     private boolean run(long capacity, @Nullable ArrayAccess access) {
-        for (MergedRequest request : requests) {
-            request.firstGroup = groups;
-            groups += (int) ((request.planned.grid().items() - 1) / groupSize + 1);
-        }
-        long rowsAt = aligned((long) groups * Integer.BYTES);
-        int rowBytes = Long.BYTES
-                * (2
-                        + first.program()
-                                .kernel(first.plan().entryPoint(0))
-                                .info()
-                                .arguments()
-                                .size());
-        bytes = rowsAt + (long) rowBytes * requests.size();
-        layOut(false, true);
-        long downloadStart = bytes;
-        layOut(true, true);
-        long statusesAt = aligned(bytes);
-        bytes = statusesAt;
-        for (int i = 0; first.plan().needsStatus() && i < requests.size(); i++) {
-            requests.get(i).statusAt = bytes;
-            bytes += STATUS_BYTES;
-        }
-        long uploadEnd = bytes;
-        layOut(true, false);
-
-        long size = SMALLEST_BUFFER;
-        while (size < bytes) {
-            size *= SIZE_STEP;
-        }
-        size = Math.max(bytes, Math.min(size, capacity));
+        MergedLayout layout = new MergedLayout(requests, groupSize);
+        long size = layout.bufferBytes(capacity);
         String name = requests.get(0).name();
         List<StopWords.Ticket> tickets = first.plan().isStoppable()
                 ? requests.stream().map(MergedRequest::ticket).toList()
@@ -155,7 +102,7 @@ public final class MergedLaunch {
                 Buffer pack = stream.lease(resources.memory().device(), LeaseLifetime.COMMAND, size)[0];
                 Staging staging = new Staging(stream, size, 0)) {
             staging.open(null);
-            for (long at = statusesAt; at < uploadEnd; at += Long.BYTES) {
+            for (long at = layout.statusesAt; at < layout.uploadEnd; at += Long.BYTES) {
                 staging.pack().putLong(at, 0);
             }
             KernelArguments arguments = new KernelArguments(kernel);
@@ -174,7 +121,7 @@ public final class MergedLaunch {
                         downloaded += region.downloads() ? region.range.bytes() : 0;
                     }
                 }
-                KernelArguments own = writeRow(request, pack, staging.pack(), rowsAt + (long) i * rowBytes);
+                KernelArguments own = writeRow(request, pack, staging.pack(), layout.rowAt(i));
                 if (i == 0) {
                     setBuffers(arguments, pack, own.buffers());
                 }
@@ -183,11 +130,14 @@ public final class MergedLaunch {
             if (access != null) {
                 stream.commands().hold(access);
             }
-            staging.uploadPack(pack, 0, 0, uploadEnd, uploaded);
-            new PreparedLaunch(kernel, arguments, null, new long[] {(long) groups * groupSize}, new long[] {groupSize})
+            staging.uploadPack(pack, 0, 0, layout.uploadEnd, uploaded);
+            new PreparedLaunch(kernel, arguments, null, new long[] {(long) layout.groups * groupSize}, new long[] {
+                        groupSize
+                    })
                     .enqueue(stream.commands().carrying(requests.size(), queuedNanos), name);
             stream.commands().last();
-            staging.downloadPack(pack, downloadStart, downloadStart, bytes - downloadStart, downloaded);
+            long start = layout.downloadStart;
+            staging.downloadPack(pack, start, start, layout.bytes() - start, downloaded);
             if (requests.size() > 1 && !stream.endsWithin(patience())) {
                 requests.forEach(MergedRequest::overrun);
                 return false;
@@ -207,23 +157,6 @@ public final class MergedLaunch {
         arguments.setBuffer(0, table);
         for (int i = 0; i < buffers.size(); i++) {
             arguments.setBuffer(i + 1, buffers.get(i));
-        }
-    }
-
-    private static long aligned(long offset) {
-        return (offset + ALIGNMENT - 1) & -ALIGNMENT;
-    }
-
-    private void layOut(boolean written, boolean uploads) {
-        for (MergedRequest request : requests) {
-            for (BufferRegion region : request.regions) {
-                if (region.binding.route == Route.STAGED
-                        && region.binding.written == written
-                        && region.uploads == uploads) {
-                    region.packedAt = aligned(bytes) + region.padding();
-                    bytes = region.packedAt + region.range.bytes();
-                }
-            }
         }
     }
 

@@ -76,7 +76,7 @@ public final class MergedRequest extends BatchRequest<int[]> {
         try {
             if (status.length > 0 && staging.pack().getInt(statusAt) != 0) {
                 staging.pack()
-                        .slice(statusAt, MergedLaunch.STATUS_BYTES)
+                        .slice(statusAt, MergedLayout.STATUS_BYTES)
                         .asIntBuffer()
                         .get(status, 0, StatusLayout.FAULT_INTS);
                 StatusLayout.renumberItem(status, firstGroup * groupSize, planned.grid());

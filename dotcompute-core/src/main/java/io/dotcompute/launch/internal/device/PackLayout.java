@@ -43,9 +43,8 @@ final class PackLayout {
 
     private void place(BufferRegion[] regions, boolean written, boolean uploads) {
         for (BufferRegion region : regions) {
-            if (region.isPacked() && region.binding.written == written && region.uploads == uploads) {
-                region.packedAt = aligned(bytes) + region.padding();
-                bytes = region.packedAt + region.range.bytes();
+            if (region.isPacked() && region.moves(written, uploads)) {
+                bytes = region.packAt(aligned(bytes));
             }
         }
     }

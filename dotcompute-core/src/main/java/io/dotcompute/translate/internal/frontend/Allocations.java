@@ -1,16 +1,11 @@
 package io.dotcompute.translate.internal.frontend;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.translate.internal.analysis.RangeArithmetic;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Builtin;
 import io.dotcompute.translate.internal.ir.Fault;
-import io.dotcompute.translate.internal.ir.Folding;
 import io.dotcompute.translate.internal.ir.Graph;
-import io.dotcompute.translate.internal.ir.Input;
-import io.dotcompute.translate.internal.ir.ItemQuery;
 import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.ir.Op;
@@ -19,28 +14,17 @@ import io.dotcompute.translate.internal.ir.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the arrays that a kernel has in memory of its own: its local arrays and its work-group's. */
+/** Makes the arrays that an item has in memory of its own. {@link GroupArrays} builds on it for a work-group's. */
 final class Allocations {
     static final int MAX_PRIVATE_BYTES = 32 << 10;
     private static final int DEFAULT_MAX_LENGTH = 128;
-    private static final int MAX_LOCAL_BYTES = 1 << 22;
     private static final int BOUND_DEPTH = 6;
-    private static final String UNNAMED = "array";
-
-    /** An array that the group's size decides gets room for the largest of these groups that needs no more than this. */
-    private static final int MAX_GROUP_SIZED_ELEMENTS = 4096;
-
-    private static final int[][] LARGE_GROUPS = {
-        {1024, 1, 1}, {1, 1024, 1}, {256, 1, 1}, {32, 32, 1}, {16, 16, 1}, {16, 8, 8}, {8, 8, 8}
-    };
+    static final String UNNAMED = "array";
 
     private final Translation translation;
     private final List<Memory> privateArrays = new ArrayList<>();
-    private final List<Memory> groupArrays = new ArrayList<>();
-    private @Nullable Memory shared;
     private int maxLength = DEFAULT_MAX_LENGTH;
 
     Allocations(Translation translation) {
@@ -96,7 +80,7 @@ final class Allocations {
                 : array;
     }
 
-    private void refuseNegative(List<Node> sizes) {
+    void refuseNegative(List<Node> sizes) {
         for (Node size : sizes) {
             translation.exceptions.failIf(
                     translation.builder.compare(size, Relation.LT, 0), Fault.Kind.NEGATIVE_SIZE, "", size, size);
@@ -104,7 +88,7 @@ final class Allocations {
     }
 
     /** Their product, as a long that does not wrap. */
-    private Node count(List<Node> sizes) {
+    Node count(List<Node> sizes) {
         Builder builder = translation.builder;
         Node count = builder.convert(sizes.get(0), Type.LONG);
         for (int at = 1; at < sizes.size(); at++) {
@@ -123,7 +107,7 @@ final class Allocations {
                 translation.graph.constant(Type.LONG, limit));
     }
 
-    private Memory memoryHere(Memory.Space space, Class<?> type, ElementType element) {
+    Memory memoryHere(Memory.Space space, Class<?> type, ElementType element) {
         Memory memory = translation.hints.memories.computeIfAbsent(
                 translation.site().child(type), unused -> Memory.allocated(UNNAMED, space, element, 0));
         memory.setStride(ElementAccess.stride(type));
@@ -180,80 +164,6 @@ final class Allocations {
         return builder.binary(Op.MUL, slot, length);
     }
 
-    Value groupArray(Class<?> type, List<Node> sizes) {
-        if (translation.isRepeated()) {
-            throw translation.refuse(
-                    "ask for local memory inside a loop or recursion", "Ask for it once, before the loop");
-        }
-        ElementType element = ElementAccess.storedAs(type);
-        if (element == null) {
-            throw translation.refuse(
-                    "keep a " + type.getSimpleName() + " in local memory", "Use records of primitives");
-        }
-        refuseNegative(sizes);
-        Node count = count(sizes);
-        long capacity = count.isConstant()
-                ? count.bits()
-                : Stream.of(LARGE_GROUPS)
-                        .mapToLong(group -> evaluate(count, group))
-                        .filter(elements -> elements <= MAX_GROUP_SIZED_ELEMENTS)
-                        .max()
-                        .orElse(MAX_GROUP_SIZED_ELEMENTS);
-        checkLength(count, capacity, "Use smaller work-groups, or give the local memory a constant size");
-        Memory memory = memoryHere(Memory.Space.LOCAL, type, element);
-        if (capacity > MAX_LOCAL_BYTES / memory.stride() / element.bytes()) {
-            throw translation.refuse(
-                    "allocate more than " + MAX_LOCAL_BYTES + " bytes of local memory in one array",
-                    "Make the array before the launch, with a part for each item");
-        }
-        memory.setLength((int) capacity * memory.stride());
-        groupArrays.add(memory);
-        return reference(type, memory, translation.graph.constant(0), sizes);
-    }
-
-    private long evaluate(Node size, int[] group) {
-        if (size.isConstant()) {
-            return size.bits();
-        }
-        if (size.detail() instanceof ItemQuery query && query.kind() == ItemQuery.Kind.LOCAL_SIZE) {
-            return group[query.dimension()];
-        }
-        if (size.widens()) {
-            return evaluate(size.input(0), group);
-        }
-        if (size.op().kind() != Op.Kind.PURE
-                || size.detail() != null
-                || size.inputs().size() != 2) {
-            throw translation.refuse(
-                    "size local memory by anything but constants and WorkItem.localSize",
-                    "Use Constant.of(size), or the shared memory that each launch sizes");
-        }
-        return Folding.evaluate(size.op(), size.type(), evaluate(size.input(0), group), evaluate(size.input(1), group));
-    }
-
-    Value sharedArray(Class<?> type) {
-        ElementType element = requireNonNull(ElementAccess.storedAs(type));
-        if (shared == null) {
-            shared = translation.hints.memories.computeIfAbsent(
-                    element, unused -> Memory.allocated(UNNAMED, Memory.Space.LOCAL, element, Memory.SIZED_AT_LAUNCH));
-            groupArrays.add(0, shared);
-        } else if (shared.element() != element) {
-            throw translation.refuse("use its shared memory as two types", "Give one of the arrays a fixed size");
-        }
-        return reference(type, shared, translation.graph.constant(0), List.of(length(shared)));
-    }
-
-    /** Adds the prologue in which the work-group zeroes its local memory. */
-    void clearGroupMemory() {
-        if (!groupArrays.isEmpty()) {
-            Builder builder = translation.builder;
-            Node first = builder.linearId(ItemQuery.Kind.LOCAL_ID, ItemQuery.Kind.LOCAL_SIZE, Type.INT);
-            Node step = builder.volume(ItemQuery.Kind.LOCAL_SIZE, Type.INT);
-            groupArrays.forEach(memory -> zero(memory, first, length(memory), step));
-            builder.effect(Op.BARRIER, new Fault(Fault.Kind.DIVERGENCE, translation.position()));
-        }
-    }
-
     /** The number of private arrays allocated so far. */
     int count() {
         return privateArrays.size();
@@ -279,13 +189,7 @@ final class Allocations {
         }
     }
 
-    private Node length(Memory memory) {
-        return memory.isShared()
-                ? translation.graph.input(Type.INT, new Input.SharedLength(memory.element()))
-                : translation.graph.constant(memory.length());
-    }
-
-    private void zero(Memory memory, Node from, Node to, Node step) {
+    void zero(Memory memory, Node from, Node to, Node step) {
         Graph graph = translation.graph;
         translation.builder.loop(
                 from,

@@ -3,7 +3,6 @@ package io.dotcompute.translate.internal.frontend;
 import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.translate.internal.ir.Fault;
-import io.dotcompute.translate.internal.ir.Memory;
 import io.dotcompute.translate.internal.ir.Node;
 import io.dotcompute.translate.internal.jdk.Models;
 import io.dotcompute.translate.internal.jdk.StringModel;
@@ -27,8 +26,6 @@ import java.util.stream.Stream;
  * throw. The device records the numbers that this code needs.
  */
 final class Deferrals {
-    private static final int MAX_RECORDED_ELEMENTS = 12;
-
     /** The JDK's methods that do nothing but make a text. */
     private static final Set<String> MAKE_TEXT = Set.of(
             "valueOf",
@@ -45,15 +42,17 @@ final class Deferrals {
             "getName");
 
     private final Translation translation;
+    private final RecordedValues recorded;
 
     Deferrals(Translation translation) {
         this.translation = translation;
+        recorded = new RecordedValues(translation);
     }
 
     private Value.Deferred defer(Object purpose, Supplier<HostOperation> operation, List<Value> operands) {
         return new Value.Deferred(
                 translation.site().child(purpose).operation(operation),
-                operands.stream().map(this::snapshot).toList());
+                operands.stream().map(recorded::of).toList());
     }
 
     /** @param recipe as {@code StringConcatFactory} takes it */
@@ -138,7 +137,7 @@ final class Deferrals {
         boolean hasHandlers = translation.exceptions.hasHandlers();
         boolean onlyServesThrow =
                 makesText || (!hasHandlers && Throwable.class.isAssignableFrom(((Method) method).getReturnType()));
-        boolean suitsHost = onlyServesThrow && arguments.stream().allMatch(this::isSelfContained);
+        boolean suitsHost = onlyServesThrow && arguments.stream().allMatch(recorded::isSelfContained);
         // The user's helper may throw, or write to its arguments, and the kernel may go on to see that.
         boolean isSeen = translation.problems.isUsers(code.owner)
                 && (hasHandlers || arguments.stream().anyMatch(Deferrals::isMutable));
@@ -149,7 +148,7 @@ final class Deferrals {
             Value translated = translation.attempt(() -> {
                 Value result = translate.get();
                 Value.Unusable unusable = onlyServesThrow
-                        ? Values.unusableIn(snapshot(result))
+                        ? Values.unusableIn(recorded.of(result))
                         : result instanceof Value.Unusable itself ? itself : null;
                 if (unusable != null) {
                     throw translation.misuse(unusable);
@@ -179,21 +178,6 @@ final class Deferrals {
                         .anyMatch(receiver -> receiver instanceof Value.Instance object
                                 && Models.isModel(object.type())
                                 && !Strings.isModel(object));
-    }
-
-    /** Whether the host has all of the value, and it leads to no array that the device may have changed. */
-    private boolean isSelfContained(Value value) {
-        boolean[] fixed = {true};
-        Value recorded = snapshot(value);
-        Values.visit(recorded, reference -> {
-            fixed[0] &=
-                    !(reference instanceof Value.Host host) || host.path().isConstant() || host.type() == String.class;
-            fixed[0] &= !(reference instanceof Value.Row row)
-                    || row.type() == String.class
-                    || Enum.class.isAssignableFrom(row.type());
-            return true;
-        });
-        return fixed[0] && Values.unusableIn(recorded) == null;
     }
 
     /** A call that changes a new exception, such as {@code initCause}. */
@@ -269,60 +253,5 @@ final class Deferrals {
         return values -> Modifier.isStatic(method.getModifiers())
                 ? method.invoke(null, values)
                 : method.invoke(values[0], Arrays.copyOfRange(values, 1, values.length));
-    }
-
-    /** The value as it is now, in a form that the host can make again. */
-    private Value snapshot(Value value) {
-        if (value instanceof Value.Choice choice) {
-            return translation.references.select(choice, this::snapshot);
-        }
-        if (value instanceof Value.Closure) {
-            return new Value.Unusable("show a lambda in an exception", "Leave it out");
-        }
-        if (value instanceof Value.ArrayRef array) {
-            return snapshot(array);
-        }
-        if (!(value instanceof Value.Instance object)) {
-            return value;
-        }
-        if (Strings.isModel(object)) {
-            if (object.number(Value.Instance.ID).isConstant(0)) {
-                // Its length then need not be packed.
-                return Strings.sourceOf(object);
-            }
-            return call(
-                    Members.method(StringModel.class, "text", String.class, int.class, int.class),
-                    Strings.textOf(object));
-        }
-        if (Throwable.class.isAssignableFrom(object.type())) {
-            return object.parts().get(Instances.RECIPE);
-        }
-        List<Value> parts = new ArrayList<>(object.parts());
-        parts.set(Value.Instance.ID, Value.Null.NULL);
-        parts.replaceAll(this::snapshot);
-        return object.with(parts, Set.of());
-    }
-
-    private Value snapshot(Value.ArrayRef array) {
-        if (array.type().isArray()
-                && array.space() == Memory.Space.GLOBAL
-                && array.pointer().isLeaf()
-                && array.row().isConstant(0)
-                && array.lengths().size()
-                        == translation.hostValues.dimensionsOf(array.pointer().target())) {
-            return new Value.Host(array.pointer().target().path(), array.type());
-        }
-        if (array.space() != Memory.Space.PRIVATE
-                || !array.length().isConstant()
-                || array.length().bits() > MAX_RECORDED_ELEMENTS) {
-            return new Value.Unusable(
-                    "give an exception this array, or an object that holds it",
-                    "Give it single elements, or a local array of at most " + MAX_RECORDED_ELEMENTS);
-        }
-        List<Value> parts = new ArrayList<>(List.of(Value.Null.NULL, new Value.Scalar(array.length())));
-        for (int index = 0; index < array.length().bits(); index++) {
-            parts.add(snapshot(translation.elements.loadUnchecked(array, translation.graph.constant(index))));
-        }
-        return new Value.Instance(array.type(), parts, Set.of());
     }
 }

@@ -93,7 +93,7 @@ public final class Frontend {
         Builder builder = translation.builder;
         builder.continueIn(translation.graph.entry());
         builder.setPosition(null);
-        translation.allocations.clearGroupMemory();
+        translation.groupArrays.zeroAtStart();
         builder.jump(body);
         // A path that was given up needs a value that nothing makes, so no item takes it.
         for (Block block : translation.graph.blocks()) {

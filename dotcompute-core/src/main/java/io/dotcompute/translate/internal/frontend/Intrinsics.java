@@ -171,7 +171,7 @@ final class Intrinsics {
 
     private Value localMemory(String name, MethodType type, List<Value> arguments) {
         if (arguments.isEmpty()) {
-            return translation.allocations.sharedArray(type.returnType());
+            return translation.groupArrays.shared(type.returnType());
         }
         boolean ofRecords = name.equals("records");
         Class<?> array = ofRecords
@@ -183,7 +183,7 @@ final class Intrinsics {
                                 .get(0))
                         .arrayType()
                 : type.returnType();
-        return translation.allocations.groupArray(
+        return translation.groupArrays.allocate(
                 array,
                 arguments.stream()
                         .skip(ofRecords ? 1 : 0)

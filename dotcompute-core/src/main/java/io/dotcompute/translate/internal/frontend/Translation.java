@@ -46,6 +46,7 @@ final class Translation {
     final HostValues hostValues = new HostValues(this);
     final Instances instances = new Instances(this);
     final Allocations allocations = new Allocations(this);
+    final GroupArrays groupArrays = new GroupArrays(this);
     final ElementAccess elements = new ElementAccess(this);
     final ObjectArrays objectArrays = new ObjectArrays(this);
     final SplitUpdates splitUpdates = new SplitUpdates(this);
