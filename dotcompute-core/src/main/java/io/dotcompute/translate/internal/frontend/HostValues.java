@@ -31,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Brings arguments, captured values and fields into a kernel. Nothing is passed unless the code goes on to use it. */
 final class HostValues {
-    private static final Object[] NO_ARGUMENTS = {};
 
     private static final int MAX_NESTED = 2;
     private static final int MAX_OWNERS = 12;
@@ -79,7 +78,7 @@ final class HostValues {
         if (primitive != null) {
             return new Value.Scalar(number(path, primitive));
         }
-        Object constant = path.isConstant() ? path.read(NO_ARGUMENTS) : null;
+        Object constant = path.isConstant() ? path.read(HostPath.NO_ARGUMENTS) : null;
         if (path.isConstant() ? constant == null : translation.hints.nulls.contains(path)) {
             return Value.Null.NULL;
         }
@@ -289,7 +288,7 @@ final class HostValues {
     private Node number(HostPath path, ElementType element) {
         Type type = Type.of(element);
         return path.isConstant()
-                ? translation.graph.constant(type, RawBits.of(path.require(NO_ARGUMENTS)))
+                ? translation.graph.constant(type, RawBits.of(path.require(HostPath.NO_ARGUMENTS)))
                 : translation.graph.input(type, new Input.Scalar(path));
     }
 
@@ -299,7 +298,7 @@ final class HostValues {
             // The rows of a constant table can be replaced, but the table cannot.
             lengths.add(
                     lengths.isEmpty() && path.isConstant()
-                            ? translation.graph.constant(Array.getLength(path.require(NO_ARGUMENTS)))
+                            ? translation.graph.constant(Array.getLength(path.require(HostPath.NO_ARGUMENTS)))
                             : translation.graph.input(Type.INT, new Input.Length(path, lengths.size())));
         }
         return array(path, element, false, lengths, type);

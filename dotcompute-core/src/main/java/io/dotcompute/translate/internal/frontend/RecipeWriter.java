@@ -69,7 +69,7 @@ final class RecipeWriter {
         if (value instanceof Value.Host host) {
             HostPath path = host.path();
             if (path.isConstant()) {
-                return report -> path.read(new Object[0]);
+                return report -> path.read(HostPath.NO_ARGUMENTS);
             }
             int slot = translation.hostValues.show(path);
             return report -> HostUses.require(report.shown(slot));

@@ -71,8 +71,6 @@ public final class SpecializationGuards {
         }
     }
 
-    private static final Object[] NONE = {};
-
     private final Set<Guard> guards = new LinkedHashSet<>();
     private final @Nullable Object @Nullable [] example;
 
@@ -175,6 +173,6 @@ public final class SpecializationGuards {
     }
 
     private @Nullable Object[] argumentsFor(HostPath path) {
-        return path.isStatic() ? NONE : example();
+        return path.isStatic() ? HostPath.NO_ARGUMENTS : example();
     }
 }

@@ -110,7 +110,7 @@ final class StaticLambdas {
             return null;
         }
         return new HostPath.Member(owner == null ? null : new HostPath.Constant(owner, write.name), field)
-                .read(new Object[0]);
+                .read(HostPath.NO_ARGUMENTS);
     }
 
     /** Whether no jump leads to an instruction, so that the one before it has given its operand. */

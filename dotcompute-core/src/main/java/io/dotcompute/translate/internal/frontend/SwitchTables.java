@@ -28,7 +28,7 @@ final class SwitchTables {
         return constant(
                 translation,
                 field.trySetAccessible()
-                        ? (int[]) new HostPath.Member(null, field).require(new Object[0])
+                        ? (int[]) new HostPath.Member(null, field).require(HostPath.NO_ARGUMENTS)
                         : fromInitializer(field));
     }
 

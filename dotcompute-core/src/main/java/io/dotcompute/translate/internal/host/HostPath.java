@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The path from a launch's arguments, or from a static field, to one value that a kernel uses. */
 public sealed interface HostPath {
+    /** Enough to read a path that {@link #isStatic() is static}. */
+    Object[] NO_ARGUMENTS = {};
+
     /** The name of the variable or field. */
     String name();
 

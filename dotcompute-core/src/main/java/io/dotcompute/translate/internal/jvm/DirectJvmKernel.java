@@ -1,13 +1,11 @@
 package io.dotcompute.translate.internal.jvm;
 
-import static java.util.Objects.requireNonNull;
-
 import io.dotcompute.kernel.internal.CurrentItem;
+import io.dotcompute.translate.internal.ClassTemplates;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.JvmWork;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
@@ -28,14 +26,9 @@ public final class DirectJvmKernel {
         this.dimensions = dimensions;
         this.usesWorkItem = usesWorkItem;
         faults = new JvmFaults(sites);
-        try (InputStream template = requireNonNull(DirectJvmKernel.class.getResourceAsStream("ItemLoop.class"))) {
+        try {
             Optional<MethodHandle> target = method == null ? Optional.empty() : Optional.of(spread(method));
-            loop = MethodHandles.lookup()
-                    .defineHiddenClassWithClassData(template.readAllBytes(), target, true)
-                    .lookupClass()
-                    .asSubclass(ItemRunner.class)
-                    .getDeclaredConstructor()
-                    .newInstance();
+            loop = ClassTemplates.instantiate(MethodHandles.lookup(), ItemLoop.class, ItemRunner.class, target);
         } catch (IOException | ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot prepare a kernel for the JVM", e);
         }

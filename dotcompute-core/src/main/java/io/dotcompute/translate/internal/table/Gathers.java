@@ -1,9 +1,7 @@
 package io.dotcompute.translate.internal.table;
 
-import static java.util.Objects.requireNonNull;
-
+import io.dotcompute.translate.internal.ClassTemplates;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -21,17 +19,14 @@ final class Gathers {
 
     private static Gather generate(Step.Direct step) {
         Class<?> element = step.type().isPrimitive() ? step.type() : Object.class;
-        try (InputStream template = requireNonNull(GatherLoop.class.getResourceAsStream("GatherLoop.class"))) {
+        try {
             MethodHandle copy = MethodHandles.filterArguments(
                             MethodHandles.arrayElementSetter(element.arrayType()),
                             2,
                             step.handle().asType(MethodType.methodType(element, Object.class)))
                     .asType(MethodType.methodType(void.class, Object.class, int.class, Object.class));
-            return (Gather) MethodHandles.lookup()
-                    .defineHiddenClassWithClassData(template.readAllBytes(), List.of(step.owner(), copy), true)
-                    .lookupClass()
-                    .getDeclaredConstructor()
-                    .newInstance();
+            return ClassTemplates.instantiate(
+                    MethodHandles.lookup(), GatherLoop.class, Gather.class, List.of(step.owner(), copy));
         } catch (IOException | ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot generate the code that reads " + step, e);
         }
