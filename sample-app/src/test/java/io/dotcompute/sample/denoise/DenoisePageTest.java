@@ -27,7 +27,9 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.web.server.LocalServerPort;
 
-@SpringBootTest(webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT, properties = "dotcompute.fallback=fail")
+@SpringBootTest(
+        webEnvironment = SpringBootTest.WebEnvironment.RANDOM_PORT,
+        properties = {"dotcompute.fallback=fail", "denoise.memory=64MB"})
 class DenoisePageTest extends BrowserTest {
     @TempDir
     Path folder;
@@ -90,6 +92,14 @@ class DenoisePageTest extends BrowserTest {
     }
 
     @Test
+    void coarseGrainIsMeasuredAndVisiblyFiltered() throws IOException {
+        denoise("coarse.jpg", Pictures.jpeg(Pictures.enlarge(GeneratedPhoto.noisy(60, 40), 2), 0.9f));
+
+        assertThat(Double.parseDouble(element("noise").getDomProperty("value"))).isBetween(12.0, 25.0);
+        assertThat(shownDifference()).isGreaterThan(20);
+    }
+
+    @Test
     void secondPhotoCancelsTheFirstAndSoDoesLeaving(@Autowired ComputeRuntime compute) throws IOException {
         byte[] photo = Pictures.png(GeneratedPhoto.noisy(200, 200));
         List<QueueHandle> allQueues =
@@ -130,6 +140,9 @@ class DenoisePageTest extends BrowserTest {
 
         choose("wide.png", Pictures.pngClaiming(49_000_000, 2));
         awaitText("error", "wide.png: The image has 98,000,000 pixels");
+
+        choose("strip.png", Pictures.pngClaiming(1_000_000, 1));
+        awaitText("error", "strip.png: The image has 1,000,000 × 1 pixels and needs 91 MB. This server has 64 MB");
     }
 
     @Test
