@@ -1,8 +1,8 @@
 package io.dotcompute.batch;
 
 /**
- * The batches of one kernel or {@link Batcher} so far, as they were at one moment. A request that ran alone counts as a
- * batch of one. Only DotCompute implements this interface.
+ * The batches of one kernel or {@link Batcher} so far, as they were at one moment. A request that could have been batched,
+ * but had no need to queue, counts as a batch of one. Only DotCompute implements this interface.
  */
 public interface BatchStatistics {
     /** Past 512 names, the rest count as {@code (other)}. */
