@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 final class BatchSearch<T> {
     static final int MAX_QUERIES = 256;
 
+    /** While a segment doubles, it is searched at this many lengths. */
+    private static final int LENGTHS_PER_DOUBLING = 128;
+
+    /** With a larger share of the rows in a result, a spare row is likely to be among them. */
+    private static final int LEAST_ROWS_PER_RESULT = 16;
+
     private final Version<T> version;
     private final SelectionCache<T> selections;
     private final long maxBytes;
@@ -76,8 +82,12 @@ final class BatchSearch<T> {
      * lately, which takes longer than a GPU takes for the product.
      */
     private static int padded(int queries) {
-        int step = Math.max(1, Integer.highestOneBit(queries) / 2);
-        return (queries + step - 1) / step * step;
+        return roundUp(queries, 2);
+    }
+
+    private static int roundUp(int count, int stepsPerDoubling) {
+        int step = Math.max(1, Integer.highestOneBit(count) / stepsPerDoubling);
+        return (count + step - 1) / step * step;
     }
 
     private void multiply(List<Query<T>> wanted) {
@@ -98,10 +108,37 @@ final class BatchSearch<T> {
             NearestQuery product = NearestQuery.of(vectors, dimensions, Math.min(k, segment.liveCount()))
                     .withMetric(NearestQuery.Metric.DOT_PRODUCT)
                     .withMasks(masks);
-            Neighbors neighbors = segment.vectors().nearest(segment.count(), product);
+            Neighbors neighbors = nearest(segment, product, k);
             for (int i = 0; i < wanted.size(); i++) {
                 wanted.get(i).add(segment, neighbors, i);
             }
         }
+    }
+
+    /**
+     * Takes in some spare rows, so that not every add gives the launches a new size. They hold zeros, or vectors that this
+     * version lacks, so the search is repeated without them if it finds one.
+     */
+    private static Neighbors nearest(Segment<?> segment, NearestQuery product, int k) {
+        int count = segment.count();
+        int rows = Math.min(segment.capacity(), roundUp(count, LENGTHS_PER_DOUBLING));
+        if (rows > count && k <= count / LEAST_ROWS_PER_RESULT) {
+            Neighbors found = segment.vectors().nearest(rows, product);
+            if (!hasRowFrom(count, found)) {
+                return found;
+            }
+        }
+        return segment.vectors().nearest(count, product);
+    }
+
+    private static boolean hasRowFrom(int first, Neighbors found) {
+        for (int query = 0; query < found.queries(); query++) {
+            for (int row : found.rows(query)) {
+                if (row >= first) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 }

@@ -24,6 +24,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -202,6 +203,30 @@ class VectorIndexTest {
 
             assertThat(index.search(new float[] {2, 0}, 5, null)).hasToString("[east (1.0), north (0.0)]");
             assertThat(compute.memoryPool().statistics().liveBytes()).isEqualTo(bytes);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void spareRowsAreNeverFound(Runtimes kind) {
+        float[] west = {-1, 0};
+        try (VectorIndex<Integer> index =
+                VectorIndex.create(kind.shared(), "spare", Precision.FLOAT, n -> n < 0 ? west : new float[] {1, n})) {
+            index.update(List.of(), IntStream.rangeClosed(1, 1025).boxed().toList());
+            // Every entry scores less than a row of zeros.
+            assertThat(index.search(new float[] {0, -1}, 2, null))
+                    .extracting(Match::entry)
+                    .containsExactly(1, 2);
+
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> index.update(List.of(), List.of(-1), () -> {
+                        throw new IllegalStateException("not committed");
+                    }));
+
+            assertThat(index.search(west, 1, null)).extracting(Match::entry).containsExactly(1025);
+            assertThat(index.search(west, 1, n -> n != 1025))
+                    .extracting(Match::entry)
+                    .containsExactly(1024);
         }
     }
 
