@@ -1,22 +1,25 @@
 package io.dotcompute.spring.ai;
 
+import io.dotcompute.search.internal.SizedFilter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.ai.vectorstore.filter.Filter;
 import org.springframework.ai.vectorstore.filter.Filter.ExpressionType;
 
 /** Turns filter expressions into predicates. Equal expressions give equal predicates, whose masks the index reuses. */
 final class DocumentFilters {
+    /** A boxed value or an empty string, with its places in a list and a set. */
+    private static final int BYTES_PER_VALUE = 96;
+
     private DocumentFilters() {}
 
     /** @throws IllegalArgumentException if an operator has the wrong operands */
-    static Predicate<StoredDocument> of(Filter.@Nullable Operand operand) {
+    static SizedFilter<StoredDocument> of(Filter.@Nullable Operand operand) {
         if (operand instanceof Filter.Group group) {
             return of(group.content());
         }
@@ -36,8 +39,8 @@ final class DocumentFilters {
     }
 
     /** A chain of one operator leans left, and may be deeper than the stack. */
-    private static Predicate<StoredDocument> junction(Filter.Expression chain) {
-        List<Predicate<StoredDocument>> parts = new ArrayList<>();
+    private static SizedFilter<StoredDocument> junction(Filter.Expression chain) {
+        List<SizedFilter<StoredDocument>> parts = new ArrayList<>();
         Filter.Operand rest = chain;
         while (rest instanceof Filter.Expression link && link.type() == chain.type()) {
             parts.add(of(link.right()));
@@ -48,7 +51,7 @@ final class DocumentFilters {
         return new Junction(chain.type() == ExpressionType.OR, parts);
     }
 
-    private static Predicate<StoredDocument> membership(Filter.Expression expression) {
+    private static SizedFilter<StoredDocument> membership(Filter.Expression expression) {
         if (!(value(expression) instanceof Collection<?> given)) {
             throw new IllegalArgumentException(
                     "The filter's " + expression.type() + " needs a list, but has " + value(expression));
@@ -109,14 +112,24 @@ final class DocumentFilters {
         return value == null ? "null" : value.getClass().getSimpleName();
     }
 
-    private record Not(Predicate<StoredDocument> part) implements Predicate<StoredDocument> {
+    private static long bytesOf(@Nullable Object value) {
+        return BYTES_PER_VALUE + (value instanceof String text ? (long) text.length() * Character.BYTES : 0);
+    }
+
+    private record Not(SizedFilter<StoredDocument> part) implements SizedFilter<StoredDocument> {
         @Override
         public boolean test(StoredDocument document) {
             return !part.test(document);
         }
+
+        @Override
+        public long bytes() {
+            return part.bytes();
+        }
     }
 
-    private record Junction(boolean any, List<Predicate<StoredDocument>> parts) implements Predicate<StoredDocument> {
+    private record Junction(boolean any, List<SizedFilter<StoredDocument>> parts)
+            implements SizedFilter<StoredDocument> {
         @Override
         public boolean test(StoredDocument document) {
             for (int i = 0; i < parts.size(); i++) {
@@ -126,10 +139,15 @@ final class DocumentFilters {
             }
             return !any;
         }
+
+        @Override
+        public long bytes() {
+            return parts.stream().mapToLong(SizedFilter::bytes).sum();
+        }
     }
 
     private record Comparison(
-            String key, ExpressionType type, @Nullable Object value) implements Predicate<StoredDocument> {
+            String key, ExpressionType type, @Nullable Object value) implements SizedFilter<StoredDocument> {
         @Override
         public boolean test(StoredDocument document) {
             int order = compare(document, key, value);
@@ -142,6 +160,11 @@ final class DocumentFilters {
                 default -> order <= 0;
             };
         }
+
+        @Override
+        public long bytes() {
+            return bytesOf(key) + bytesOf(value);
+        }
     }
 
     /** @param keyType the class of every look-up key, or null if the values must be compared one by one */
@@ -149,7 +172,7 @@ final class DocumentFilters {
             String key,
             List<@Nullable Object> values,
             Set<@Nullable Object> keys,
-            @Nullable Class<?> keyType) implements Predicate<StoredDocument> {
+            @Nullable Class<?> keyType) implements SizedFilter<StoredDocument> {
         @Override
         public boolean test(StoredDocument document) {
             if (keyType != null) {
@@ -160,6 +183,12 @@ final class DocumentFilters {
                 }
             }
             return values.stream().anyMatch(value -> compare(document, key, value) == 0);
+        }
+
+        @Override
+        public long bytes() {
+            return bytesOf(key)
+                    + values.stream().mapToLong(DocumentFilters::bytesOf).sum();
         }
     }
 }

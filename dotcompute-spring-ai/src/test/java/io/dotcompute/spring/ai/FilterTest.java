@@ -3,6 +3,7 @@ package io.dotcompute.spring.ai;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.lang.ref.WeakReference;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -113,6 +114,24 @@ class FilterTest {
         }
 
         assertThat(find(chain.build())).containsExactly("d1");
+    }
+
+    @Test
+    void largeFiltersDoNotPileUpOnTheHeap() {
+        add("a");
+        List<WeakReference<String>> values = new ArrayList<>();
+        for (int i = 0; i < 100; i++) {
+            String value = i + "x".repeat(4 << 20);
+            values.add(new WeakReference<>(value));
+            FilterExpressionBuilder.Op part = i % 2 == 0 ? where.nin("key", value) : where.ne("key", value);
+            assertThat(find(where.and(part, where.eq("key", "a")).build())).containsExactly("d0");
+        }
+
+        System.gc();
+
+        assertThat(values.stream().filter(value -> !value.refersTo(null)).count())
+                .as("filters of 4 MB in a cache of 128 MB")
+                .isLessThanOrEqualTo(32);
     }
 
     @Test
