@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import org.springframework.ai.document.Document;
 import org.springframework.ai.embedding.EmbeddingModel;
 import org.springframework.ai.embedding.EmbeddingOptions;
@@ -31,6 +33,8 @@ import org.springframework.core.io.Resource;
  * {@link java.io.UncheckedIOException}.
  */
 public final class DotComputeVectorStore extends AbstractObservationVectorStore implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DotComputeVectorStore.class);
+
     private final ComputeRuntime compute;
     final Documents documents;
 
@@ -42,6 +46,11 @@ public final class DotComputeVectorStore extends AbstractObservationVectorStore 
                 builder.collectionName,
                 builder.precision,
                 builder.directory == null ? null : new DocumentDirectory(builder.directory));
+        LOG.info(
+                "The vector store {} has {} documents, and keeps them in {}",
+                builder.collectionName,
+                documents.index.statistics().vectors(),
+                builder.directory == null ? "memory only" : builder.directory.toAbsolutePath());
     }
 
     public static Builder builder(ComputeRuntime compute, EmbeddingModel embeddingModel) {

@@ -106,6 +106,26 @@ class AutoConfigurationTest {
     }
 
     @Test
+    void healthSaysNothingOfAnotherKindOfStore() {
+        runner.withBean(
+                        VectorStore.class,
+                        () -> SimpleVectorStore.builder(model).build())
+                .run(context -> assertThat(context.getBean("vectorStoreHealthIndicator", HealthIndicator.class)
+                                .health()
+                                .getStatus())
+                        .isEqualTo(Status.UNKNOWN));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"HOME/my data/", "file:HOME/my data", "file://HOME/my%20data", "~/my data"})
+    void aDirectoryMayBeAPathAUrlOrInTheHomeFolder(String location, @TempDir Path home) {
+        runner.withSystemProperties("user.home=" + home)
+                .withPropertyValues(PREFIX + "directory=" + location.replace("HOME", home.toString()))
+                .run(context -> assertThat(home.resolve("my data").resolve(Database.FILE))
+                        .isNotEmptyFile());
+    }
+
+    @Test
     void theBatchingStrategyAndObservationsAreTheApplications() {
         TestObservationRegistry observations = TestObservationRegistry.create();
         runner.withBean(TestObservationRegistry.class, () -> observations)

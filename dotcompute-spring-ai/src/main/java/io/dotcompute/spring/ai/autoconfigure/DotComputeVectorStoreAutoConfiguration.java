@@ -4,7 +4,7 @@ import io.dotcompute.ComputeRuntime;
 import io.dotcompute.spring.ai.DotComputeVectorStore;
 import io.dotcompute.spring.autoconfigure.DotComputeAutoConfiguration;
 import io.micrometer.observation.ObservationRegistry;
-import java.nio.file.Path;
+import java.io.FileNotFoundException;
 import org.springframework.ai.embedding.BatchingStrategy;
 import org.springframework.ai.embedding.EmbeddingModel;
 import org.springframework.ai.embedding.TokenCountBatchingStrategy;
@@ -41,11 +41,10 @@ public final class DotComputeVectorStoreAutoConfiguration {
             VectorStoreProperties properties,
             BatchingStrategy batching,
             ObjectProvider<ObservationRegistry> observations,
-            ObjectProvider<VectorStoreObservationConvention> convention) {
-        String directory =
-                properties.directory() == null ? "" : properties.directory().strip();
+            ObjectProvider<VectorStoreObservationConvention> convention)
+            throws FileNotFoundException {
         return DotComputeVectorStore.builder(compute, model)
-                .directory(directory.isEmpty() ? null : Path.of(directory))
+                .directory(properties.path())
                 .precision(properties.precision())
                 .collectionName(properties.collectionName().strip())
                 .batchingStrategy(batching)

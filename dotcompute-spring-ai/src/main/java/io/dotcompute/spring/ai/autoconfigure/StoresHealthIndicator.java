@@ -14,8 +14,10 @@ import org.springframework.boot.health.contributor.HealthIndicator;
 record StoresHealthIndicator(Stores stores) implements HealthIndicator {
     @Override
     public Health health() {
-        Health.Builder health = Health.up();
-        for (DotComputeVectorStore store : stores.all()) {
+        List<DotComputeVectorStore> all = stores.all();
+        // The application's stores may all be of other kinds, about which this knows nothing.
+        Health.Builder health = all.isEmpty() ? Health.unknown() : Health.up();
+        for (DotComputeVectorStore store : all) {
             IndexStatistics index = store.statistics();
             Context context = store.runtime().context();
             List<BatchStatistics> own = store.runtime().batchStatistics().stream()
