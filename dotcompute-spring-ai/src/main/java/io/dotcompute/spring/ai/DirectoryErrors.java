@@ -5,11 +5,18 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.NativeLibraryNotFoundException;
 import org.sqlite.SQLiteErrorCode;
 
 /** Says what is wrong with a store's directory. */
 record DirectoryErrors(Path directory) {
     UncheckedIOException of(SQLException failure) {
+        if (failure.getCause() instanceof NativeLibraryNotFoundException) {
+            return that(
+                    "cannot be opened, since SQLite's native library did not load. Point -Djava.io.tmpdir at a"
+                            + " writable folder that is not mounted noexec",
+                    failure);
+        }
         return switch (SQLiteErrorCode.getErrorCode(failure.getErrorCode())) {
             case SQLITE_BUSY, SQLITE_LOCKED ->
                 that("is held by another process, or another store in this one", failure);

@@ -1,5 +1,7 @@
 package io.dotcompute.spring.ai;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonAlias;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +15,7 @@ import org.springframework.core.io.Resource;
 import org.springframework.util.StringUtils;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.TokenStreamLocation;
+import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.core.type.TypeReference;
 
 /** Reads the JSON that {@code SimpleVectorStore.save} writes: an object with a field for each document. */
@@ -32,7 +35,9 @@ final class SimpleVectorStoreFile {
         try (InputStream json = file.getInputStream()) {
             saved = Json.MAPPER.readValue(json, new TypeReference<LinkedHashMap<String, @Nullable Saved>>() {});
         } catch (IOException e) {
-            throw new UncheckedIOException("Cannot read " + file.getDescription() + ": " + e, e);
+            throw unreadable(file, e);
+        } catch (JacksonIOException e) {
+            throw unreadable(file, requireNonNull(e.getCause()));
         } catch (JacksonException e) {
             TokenStreamLocation at = e.getLocation();
             throw refusal(file, (at == null ? "" : "at line " + at.getLineNr() + ", ") + e.getOriginalMessage(), e);
@@ -54,6 +59,10 @@ final class SimpleVectorStoreFile {
             documents.add(new StoredDocument(id, document.text, metadata, document.embedding));
         });
         return documents;
+    }
+
+    private static UncheckedIOException unreadable(Resource file, IOException cause) {
+        return new UncheckedIOException("Cannot read " + file.getDescription() + ": " + cause, cause);
     }
 
     private static IllegalArgumentException refusal(Resource file, String problem, @Nullable Exception cause) {

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -287,6 +288,27 @@ class DirectoryTest {
         directory = Files.writeString(directory.resolve("store.json"), "{}");
 
         assertRefused("is a file");
+    }
+
+    @Test
+    void aTemporaryFolderThatCannotHoldSqliteIsNamed() throws IOException {
+        Process opener = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Djava.io.tmpdir=" + directory.resolve("absent"),
+                        "-Djava.library.path=" + directory,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        DirectoryTest.class.getName(),
+                        directory.toString())
+                .redirectErrorStream(true)
+                .start();
+
+        assertThat(new String(opener.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
+                .contains("native library did not load. Point -Djava.io.tmpdir");
+    }
+
+    public static void main(String[] args) {
+        new DocumentDirectory(Path.of(args[0])).close();
     }
 
     @Test

@@ -88,9 +88,12 @@ class ImportTest {
     }
 
     @Test
-    void aMissingFileIsNamed(@TempDir Path folder) {
+    void aFileThatCannotBeReadIsNamed(@TempDir Path folder) {
         assertThatThrownBy(() -> store.importFrom(new FileSystemResource(folder.resolve("absent.json"))))
                 .isInstanceOf(UncheckedIOException.class)
                 .hasMessageContaining("absent.json");
+        assertThatThrownBy(() -> store.importFrom(new FileSystemResource(folder)))
+                .isInstanceOf(UncheckedIOException.class)
+                .hasMessageContaining(folder.toString());
     }
 }
