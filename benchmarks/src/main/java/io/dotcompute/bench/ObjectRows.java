@@ -2,6 +2,7 @@ package io.dotcompute.bench;
 
 import static io.dotcompute.launch.ExecutionConfiguration.create2D;
 
+import io.dotcompute.ComputeRuntime;
 import io.dotcompute.bench.RayTracer.Material;
 import io.dotcompute.bench.RayTracer.Plane;
 import io.dotcompute.bench.RayTracer.Shape;
@@ -11,6 +12,8 @@ import io.dotcompute.kernel.IntArray;
 import java.nio.FloatBuffer;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -19,6 +22,7 @@ final class ObjectRows {
     private static final double LEAST_SPEED = 0.9;
     private static final int SPHERES = 14;
     private static final int FLOATS_PER_SHAPE = 9;
+    private static final int WARM_UP_SIDE = 32;
 
     private ObjectRows() {}
 
@@ -34,11 +38,16 @@ final class ObjectRows {
         RayTracer tracer = new RayTracer(shapes, light);
         int[] hostPixels = new int[side * side];
         IntArray pixels = bench.upload(hostPixels);
+        ObjIntConsumer<ComputeRuntime> trace = (compute, corner) -> compute.forEach(
+                corner, corner, (x, y) -> pixels.set(y * side + x, tracer.pixel(x * step - 0.75f, 0.75f - y * step)));
+        // Whole pictures are too few for the JIT to compile what packs the shapes.
+        trace.accept(bench.compute, side);
+        long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(bench.pace.jitMillis);
+        while (System.nanoTime() - end < 0) {
+            trace.accept(bench.compute, WARM_UP_SIDE);
+        }
         return new KernelContest<>(bench, side + " x " + side, Output.of(hostPixels, pixels))
-                        .java(compute -> compute.forEach(
-                                side,
-                                side,
-                                (x, y) -> pixels.set(y * side + x, tracer.pixel(x * step - 0.75f, 0.75f - y * step))))
+                        .java(compute -> trace.accept(compute, side))
                         .openCl(
                                 "ray_tracer",
                                 create2D(side, side),
