@@ -50,7 +50,7 @@ final class MethodCode {
     private final SourceMap sourceMap;
     private final int[] lines;
     private final Map<LabelNode, Integer> labels = new HashMap<>();
-    private volatile @Nullable FlowGraph flowGraph;
+    private @Nullable FlowGraph flowGraph;
 
     private MethodCode(Class<?> owner, @Nullable String file, SourceMap sourceMap, MethodNode method) {
         this.sourceMap = sourceMap;
@@ -232,13 +232,12 @@ final class MethodCode {
         return requireNonNull(labels.get(label));
     }
 
-    FlowGraph flowGraph() {
-        FlowGraph known = flowGraph;
-        if (known == null) {
-            known = new FlowGraph(this);
-            flowGraph = known;
+    /** The same graph for all threads, since its blocks are compared by identity. */
+    synchronized FlowGraph flowGraph() {
+        if (flowGraph == null) {
+            flowGraph = new FlowGraph(this);
         }
-        return known;
+        return flowGraph;
     }
 
     Position position(int index, @Nullable Position caller) {
