@@ -13,6 +13,9 @@ import java.util.function.Function;
 
 /** One call of an algorithm: the scope that owns its scratch arrays, and the sizes to use there. */
 record Job(DeviceScope scope, Tuning tuning) {
+    /** Bounded, since each group of a scan adds up the totals of all groups before it. */
+    private static final int MAX_SEGMENTS = 4096;
+
     Sizes.Walk walk(TuningTask task) {
         return (Sizes.Walk) tuning.sizes(task, scope.device());
     }
@@ -55,7 +58,7 @@ record Job(DeviceScope scope, Tuning tuning) {
     }
 
     Partition partition(Sizes.Walk walk, long length) {
-        return Partition.of(walk, length, maxGroups(walk));
+        return Partition.of(walk, length, Math.min(MAX_SEGMENTS, maxGroups(walk)));
     }
 
     void launch(PrivateKernel kernel, Partition partition, Object... arguments) {

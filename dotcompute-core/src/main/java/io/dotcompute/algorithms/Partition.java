@@ -20,16 +20,13 @@ record Partition(Sizes.Walk walk, long length, long size, int groups) {
      */
     private static final long ALIGNED = (1L << 60) - 4;
 
-    /** Bounded, since each group of a scan adds up the totals of all groups before it. */
-    private static final int MAX_SEGMENTS = 4096;
-
     /** Less than this is not worth a group of its own. */
     private static final int MIN_SEGMENT_LENGTH = 4096;
 
     /** Divides a length, which is not 0. */
     static Partition of(Sizes.Walk walk, long length, int maxGroups) {
         long tile = (long) walk.items() * walk.perItem();
-        long share = Math.max(MIN_SEGMENT_LENGTH, Job.divideUp(length, Math.min(MAX_SEGMENTS, maxGroups)));
+        long share = Math.max(MIN_SEGMENT_LENGTH, Job.divideUp(length, maxGroups));
         long size = Job.divideUp(share, tile) * tile;
         return new Partition(walk, length, size, (int) Job.divideUp(length, size));
     }

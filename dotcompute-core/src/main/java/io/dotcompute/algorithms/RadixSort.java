@@ -61,7 +61,8 @@ final class RadixSort {
                 job.walk(TuningTask.SORT),
                 keyType.bytes() + valueBytes,
                 job.limits().localMemoryBytes());
-        Partition partition = job.partition(walk, length);
+        // With one tile in each segment, the groups that run together write neighbouring elements.
+        Partition partition = Partition.of(walk, length, job.maxGroups(walk));
         try (IntArray starts = job.scope().ints((long) DIGITS * partition.groups());
                 DeviceArray spareKeys = keyType.allocate(job.scope(), length);
                 DeviceArray spareValues = valueType.allocate(job.scope(), valueBytes == 0 ? 0 : length)) {
