@@ -25,8 +25,10 @@ final class ByKey {
     private static final PrivateKernel ACCUMULATE = PrivateKernel.of(ByKey.class, "accumulate");
     private static final PrivateKernel MARK_FIRSTS = PrivateKernel.of(ByKey.class, "markFirsts");
     private static final PrivateKernel NUMBER = PrivateKernel.of(ByKey.class, "number");
-    private static final PrivateKernel MARK_USED = PrivateKernel.of(ByKey.class, "markUsed");
-    private static final PrivateKernel COLLECT = PrivateKernel.of(ByKey.class, "collect");
+    private static final PrivateKernel MARK_USED =
+            PrivateKernel.of(ByKey.class, "markUsed").overwriting("marks");
+    private static final PrivateKernel COLLECT =
+            PrivateKernel.of(ByKey.class, "collect").overwriting("keys", "values");
 
     enum Operation {
         COUNT,
@@ -89,7 +91,7 @@ final class ByKey {
         ACCUMULATE.execute(scope, each(length), aggregate, slots.type, slots.array, slots.first, values, table, counts);
 
         IntArray places = scope.ints(slots.count + 1L);
-        MARK_USED.execute(scope, each(slots.count), aggregate, table, counts, places);
+        MARK_USED.execute(scope, each(places.length()), aggregate, table, counts, places);
         int used = numberMarks(job, places);
         DeviceArray distinct = keyType.allocate(scope, used);
         DeviceArray combined = type.allocate(scope, used);
@@ -138,7 +140,7 @@ final class ByKey {
         return marks.get(marks.length() - 1);
     }
 
-    private static ExecutionConfiguration each(int count) {
+    private static ExecutionConfiguration each(long count) {
         return ExecutionConfiguration.create1D(count);
     }
 
@@ -164,6 +166,10 @@ final class ByKey {
         NumberType<R> type = aggregate.type;
         long slot = slotType.get(slots, i).longValue() - first;
         R value = aggregate.is(Operation.COUNT) ? type.of(1) : type.of(aggregate.valueType.get(values, i));
+        // Here and in collect, a test that always holds spares the caller a wait for the kernel's checks.
+        if (slot < 0 || slot >= type.length(table) || slot >= counts.length()) {
+            return;
+        }
         type.set(table, slot, aggregate.combine(type.get(table, slot), value));
         if (aggregate.mayLeaveNoTrace(value)) {
             counts.set(slot, counts.get(slot) + 1);
@@ -199,7 +205,10 @@ final class ByKey {
     static <R extends Number> void markUsed(
             Aggregate<?, R> aggregate, DeviceArray table, IntArray counts, IntArray marks) {
         int slot = WorkItem.globalId(0);
-        marks.set(slot, counts.get(slot) > 0 || !aggregate.isIdentity(aggregate.type.get(table, slot)) ? 1 : 0);
+        boolean used = slot < counts.length()
+                && slot < aggregate.type.length(table)
+                && (counts.get(slot) > 0 || !aggregate.isIdentity(aggregate.type.get(table, slot)));
+        marks.set(slot, used ? 1 : 0);
     }
 
     static <K extends Number, R extends Number> void collect(
@@ -212,8 +221,11 @@ final class ByKey {
             DeviceArray values) {
         int slot = WorkItem.globalId(0);
         int place = places.get(slot);
-        if (places.get(slot + 1L) > place) {
-            NumberType<R> type = aggregate.type;
+        NumberType<R> type = aggregate.type;
+        if (places.get(slot + 1L) > place
+                && place >= 0
+                && place < keyType.length(keys)
+                && place < type.length(values)) {
             R value = type.get(table, slot);
             keyType.set(keys, place, keyType.of(first + slot));
             // A loop's sum starts at 0, and so is never -0.
