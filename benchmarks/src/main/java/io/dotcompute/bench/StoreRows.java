@@ -105,7 +105,7 @@ final class StoreRows {
             long start = System.nanoTime();
             load.run(0, false);
             long needed = Math.min(LONGEST_ROUND_MILLIS, CALLS_PER_ROUND * (System.nanoTime() - start) / 1_000_000);
-            int usual = 12 * bench.pace.iterationMillis;
+            long usual = 12L * bench.pace.iterationMillis;
             for (int round = 0; round < (needed > ROUNDS * usual ? 1 : ROUNDS); round++) {
                 load.run((int) Math.max(usual, needed), true);
             }
