@@ -13,7 +13,6 @@ import io.dotcompute.kernel.MatrixTile.Format;
 import io.dotcompute.kernel.SmallFloatArray;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.internal.kernel.PrivateKernel;
-import java.util.Arrays;
 
 /** The best score in each block of rows for many queries, from a matrix product whose sums never leave the registers. */
 final class BlockScores {
@@ -29,6 +28,8 @@ final class BlockScores {
     /** Where a query's largest term is put before it is rounded: just under the top of a half's range. */
     private static final int LARGEST_EXPONENT = 14;
 
+    private static final int FRACTION_BITS = 23;
+
     private interface Scorer {
         float score(int query, int row, float sum);
     }
@@ -43,11 +44,9 @@ final class BlockScores {
     }
 
     /** As {@link RowScores#ofBlocks}, for rows that suit tensor cores. */
-    static void inMatrixTiles(
-            Job job, Search search, Masks masks, float[] queries, FloatArray uploaded, Object rows, IntArray best) {
+    static void inMatrixTiles(Job job, Search search, Masks masks, FloatArray uploaded, Object rows, IntArray best) {
         Format format = requireNonNull(PackedOperand.formatOf(rows));
-        FloatArray scales =
-                job.scope().upload(scalesOf(format, queries, search.queries().lines()));
+        FloatArray scales = scalesOf(job.scope(), format, uploaded, search.queries());
         PackedOperand a = PackedOperand.of(job, search.queries(), rounded(job.scope(), format, uploaded, scales), 1);
         PackedOperand b = PackedOperand.of(job, search.rows(), rows, 1);
         FloatArray norms = normsUnless(search.isBy(Metric.DOT_PRODUCT), job, search, rows);
@@ -87,22 +86,25 @@ final class BlockScores {
     }
 
     /** For each query, a power of two that keeps its terms within a half's range. It leaves the order of the rows as it is. */
-    private static float[] scalesOf(Format format, float[] queries, int count) {
-        int dimensions = queries.length / count;
-        float[] scales = new float[count];
+    private static FloatArray scalesOf(DeviceScope scope, Format format, FloatArray queries, Operand layout) {
+        FloatArray scales = scope.floats(layout.lines());
         // A bfloat16 has a float's range, and scaling up could make its sums overflow.
         if (format == Format.BFLOAT16) {
-            Arrays.fill(scales, 1);
+            scales.fill(1);
             return scales;
         }
-        for (int query = 0; query < count; query++) {
+        int dimensions = layout.terms();
+        scope.forEach(layout.lines(), query -> {
             int largest = 0;
-            for (int i = query * dimensions; i < (query + 1) * dimensions; i++) {
-                largest = Math.max(largest, Float.floatToRawIntBits(queries[i]) & Integer.MAX_VALUE);
+            for (int i = 0; i < dimensions; i++) {
+                largest = Math.max(
+                        largest, Float.floatToRawIntBits(queries.get(query * dimensions + i)) & Integer.MAX_VALUE);
             }
-            int exponent = LARGEST_EXPONENT - Math.getExponent(Float.intBitsToFloat(largest));
-            scales[query] = Math.scalb(1f, Math.min(exponent, Float.MAX_EXPONENT - 1));
-        }
+            // Math.scalb would need a device with double.
+            int exponent = Math.min(
+                    LARGEST_EXPONENT + Float.MAX_EXPONENT - (largest >> FRACTION_BITS), Float.MAX_EXPONENT - 1);
+            scales.set(query, Float.intBitsToFloat((exponent + Float.MAX_EXPONENT) << FRACTION_BITS));
+        });
         return scales;
     }
 
@@ -168,23 +170,36 @@ final class BlockScores {
         int lastRow = search.rows().lines() - 1;
         for (int ownRow = 0; ownRow < sums.rows(); ownRow++) {
             int query = Math.min(sums.row(ownRow), search.queries().lines() - 1);
-            int greatest = NearestRows.ABSENT;
+            float greatest = Float.NaN;
+            boolean found = false;
             for (int own = 0; own < sums.columns(); own += 4) {
                 int first = sums.column(own);
-                int block = first / NearestRows.BLOCK;
-                int allowed = (int) (search.allowed(masks, query, block) >> first);
-                Quad<Integer> keys = sums.quad(ownRow, own).zip(Quad.of(part -> part), (sum, part) -> {
-                    int key = NearestRows.key(scorer.score(query, Math.min(first + part, lastRow), sum));
-                    return ((allowed >> part) & 1) != 0 ? key : NearestRows.ABSENT;
+                int block = sums.column(0) / NearestRows.BLOCK + blocksBefore(sums, own);
+                int allowed = (int) (search.allowed(masks, query, block) >> first) & 0b1111;
+                Quad<Float> scores = sums.quad(ownRow, own).zip(Quad.of(part -> part), (sum, part) -> {
+                    float score = scorer.score(query, Math.min(first + part, lastRow), sum);
+                    return ((allowed >> part) & 1) != 0 ? score : Float.NaN;
                 });
-                greatest = Math.max(greatest, keys.reduce(Math::max));
-                if (own + 4 == sums.columns() || sums.column(own + 4) / NearestRows.BLOCK != block) {
-                    if (query == sums.row(ownRow) && block < search.blocks()) {
-                        Atomics.max(best, (long) query * search.blocks() + block, greatest);
+                greatest = greater(greatest, scores.reduce(BlockScores::greater));
+                found |= allowed != 0;
+                if (own + 4 == sums.columns() || blocksBefore(sums, own + 4) != blocksBefore(sums, own)) {
+                    if (found && query == sums.row(ownRow) && block >= 0 && block < search.blocks()) {
+                        Atomics.max(best, (long) query * search.blocks() + block, NearestRows.key(greatest));
                     }
-                    greatest = NearestRows.ABSENT;
+                    greatest = Float.NaN;
+                    found = false;
                 }
             }
         }
+    }
+
+    /** Counted from an item's first column, so that it is the same constant in all items. */
+    private static int blocksBefore(TileSums<Float> sums, int own) {
+        return (sums.column(own) - sums.column(0)) / NearestRows.BLOCK;
+    }
+
+    /** NaN only if both are. */
+    private static float greater(float a, float b) {
+        return b > a || Float.isNaN(a) ? b : a;
     }
 }

@@ -19,6 +19,12 @@ record Matrix<T extends Number>(
                 part -> row < rows && column < columns - part ? type.get(array, start + column + part) : outside);
     }
 
+    /** For a wide matrix. Rows past the end repeat the last, which leaves one test for all the rows of a column. */
+    Quad<T> quadOfNearestRow(int row, int column) {
+        long start = first + (long) Math.max(0, Math.min(row, rows - 1)) * columns;
+        return column < columns - 3 ? type.quad(array, start + column) : Quad.of(part -> outside);
+    }
+
     void setQuad(int row, int column, Quad<T> values) {
         long start = first + (long) row * columns;
         if (!wide) {

@@ -126,12 +126,14 @@ final class NearestRows {
             NearestQuery part = query.part(from, from + Math.min(batch, query.count() - from));
             long[][] best = searchBatch(job, stored, rows, part, k, kept);
             for (int i = 0; i < part.count(); i++) {
-                long[] own = Arrays.stream(best[i], 0, k)
-                        .filter(each -> each >> Integer.SIZE != ABSENT)
-                        .toArray();
-                found[from + i] = Arrays.stream(own)
-                        .mapToInt(each -> Integer.MAX_VALUE - (int) each)
-                        .toArray();
+                // Rows that may not be found come last.
+                int present = k;
+                while (present > 0 && best[i][present - 1] >> Integer.SIZE == ABSENT) {
+                    present--;
+                }
+                long[] own = Arrays.copyOf(best[i], present);
+                found[from + i] = new int[present];
+                Arrays.setAll(found[from + i], rank -> Integer.MAX_VALUE - (int) own[rank]);
                 scores[from + i] = scoresOf(own, query.metric);
             }
         }
@@ -180,8 +182,8 @@ final class NearestRows {
                 blocks,
                 EnumConstant.of(query.metric),
                 masks.words.length > 0 ? 1 : 0);
-        float[] onHost = query.metric == Metric.COSINE ? ofLengthOne(query.queries, query.dimensions) : query.queries;
-        FloatArray vectors = scope.upload(onHost);
+        FloatArray vectors = scope.upload(
+                query.metric == Metric.COSINE ? ofLengthOne(query.queries, query.dimensions) : query.queries);
         IntArray chosen;
         if (kept == blocks) {
             chosen = scope.upload(
@@ -190,7 +192,7 @@ final class NearestRows {
             IntArray best = scope.ints((long) queries * blocks);
             best.fill(ABSENT);
             if (onTensorCores) {
-                BlockScores.inMatrixTiles(job, search, masks, onHost, vectors, rows, best);
+                BlockScores.inMatrixTiles(job, search, masks, vectors, rows, best);
             } else if (!BlockScores.inTiles(job, search, masks, vectors, rows, best)) {
                 RowScores.ofBlocks(job, search, masks, vectors, rows, best);
             }

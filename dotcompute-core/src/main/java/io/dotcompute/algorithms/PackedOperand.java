@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 record PackedOperand(Operand operand, IntArray words) {
     static final int ALIGNMENT_BYTES = 16;
 
+    /** While transposing, this many neighbouring items fill one line, so that they write whole sectors of the cache. */
+    private static final int RUN_QUADS = 4;
+
     private static final PrivateKernel PACK =
             PrivateKernel.of(PackedOperand.class, "pack").overwriting("words");
 
@@ -45,19 +48,25 @@ record PackedOperand(Operand operand, IntArray words) {
         if (isInPlace(given, array)) {
             return new PackedOperand(packed, (IntArray) ArrayView.of(array).viewAs(ElementType.INT));
         }
-        long count = (long) (given.stride() > 0 ? products : 1) * given.lines() * quads;
-        IntArray words = job.scope().ints(4 * count);
+        long lines = (long) (given.stride() > 0 ? products : 1) * given.lines();
+        IntArray words = job.scope().ints(4 * lines * quads);
+        int run = given.termsAdjacent() == 1 ? quads : Math.min(RUN_QUADS, quads);
+        int runs = (int) Job.divideUp(quads, Math.max(1, run));
         Object bits = array instanceof SmallFloatArray floats ? floats.bits() : array;
-        PACK.execute(job.scope(), ExecutionConfiguration.create1D(count), given, quads, bits, words);
+        PACK.execute(
+                job.scope(), ExecutionConfiguration.create1D(lines * runs * run), given, quads, run, runs, bits, words);
         return new PackedOperand(packed, words);
     }
 
-    /** Each item fills four words. Neighbouring items read neighbouring elements. */
-    static void pack(Operand given, int quads, DeviceArray bits, IntArray words) {
+    /** Each item fills four words. A run of items takes neighbouring words, and the next run takes the next line. */
+    static void pack(Operand given, int quads, int run, int runs, DeviceArray bits, IntArray words) {
         int item = WorkItem.globalId(0);
-        int line = (given.hasAdjacentTerms() ? item / quads : item) % given.lines();
-        int quad = (given.hasAdjacentTerms() ? item : item / given.lines()) % quads;
-        int product = item / quads / given.lines();
+        int line = item / run % given.lines();
+        int quad = item / run / given.lines() % runs * run + item % run;
+        int product = item / run / given.lines() / runs;
+        if (quad >= quads) {
+            return;
+        }
         int width = bits instanceof ShortArray ? Short.SIZE : Byte.SIZE;
         NumberType.INT.setQuad(words, 4 * (((long) product * given.lines() + line) * quads + quad), Quad.of(word -> {
             int packed = 0;

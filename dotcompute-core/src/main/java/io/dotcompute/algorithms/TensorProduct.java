@@ -46,16 +46,17 @@ final class TensorProduct {
             return Group.item(items) & (SubGroup.SIZE - 1);
         }
 
-        private int place(int half, int strip, int tile) {
-            return ((half * strips + strip) * 2 + tile) * TILE_WORDS + 4 * lane();
+        /** The constants come last, so that they become offsets in the instructions. */
+        private int place(int half, int firstStrip, int strip, int tile) {
+            return (half * strips + firstStrip) * 2 * TILE_WORDS + 4 * lane() + (2 * strip + tile) * TILE_WORDS;
         }
 
         /** The order of the terms is free, so a lane reads four words at once and gives two to each tile. */
         void fetch(int from) {
             for (int turn = 0; turn < turns(); turn++) {
                 int line = side.firstLine() + strip(turn) * MatrixTile.ROWS + lane() / 4 * 2;
-                fetched.setQuad(8 * turn, side.matrix().quad(line, from + 4 * (lane() & 3)));
-                fetched.setQuad(8 * turn + 4, side.matrix().quad(line + 1, from + 4 * (lane() & 3)));
+                fetched.setQuad(8 * turn, side.matrix().quadOfNearestRow(line, from + 4 * (lane() & 3)));
+                fetched.setQuad(8 * turn + 4, side.matrix().quadOfNearestRow(line + 1, from + 4 * (lane() & 3)));
             }
         }
 
@@ -64,13 +65,13 @@ final class TensorProduct {
                 for (int tile = 0; tile < 2; tile++) {
                     int at = 8 * turn + 2 * tile;
                     reorder(new Int4(fetched.get(at), fetched.get(at + 1), fetched.get(at + 4), fetched.get(at + 5)))
-                            .store(shared, place(half, strip(turn), tile));
+                            .store(shared, place(half, strip(0), turn * items / SubGroup.SIZE, tile));
                 }
             }
         }
 
-        Int4 words(int half, int strip, int tile) {
-            return reorder(Int4.load(shared, place(half, strip, tile)));
+        Int4 words(int half, int firstStrip, int strip, int tile) {
+            return reorder(Int4.load(shared, place(half, firstStrip, strip, tile)));
         }
 
         /** Its own inverse. */
@@ -126,20 +127,24 @@ final class TensorProduct {
         IntConsumer stash = half -> {
             left.stash(half);
             right.stash(half);
-            WorkItem.barrier();
         };
 
         fetch.accept(0);
         stash.accept(0);
+        fetch.accept(DEPTH);
         for (int from = 0; from < a.operand().terms(); from += DEPTH) {
             int half = (from / DEPTH) & 1;
-            fetch.accept(from + DEPTH);
+            WorkItem.barrier();
+            // A step is shorter than the wait for global memory, so the next fetch starts as soon as its registers are
+            // free.
+            stash.accept(1 - half);
+            fetch.accept(from + 2 * DEPTH);
             IntConsumer multiply = tile -> {
                 for (int column = 0; column < columns; column++) {
-                    right.words(half, firstColumn + column, tile).store(ownRight, 4 * column);
+                    right.words(half, firstColumn, column, tile).store(ownRight, 4 * column);
                 }
                 for (int row = 0; row < rows; row++) {
-                    MatrixTile ownLeft = MatrixTile.ofWords(terms, left.words(half, firstRow + row, tile));
+                    MatrixTile ownLeft = MatrixTile.ofWords(terms, left.words(half, firstRow, row, tile));
                     for (int column = 0; column < columns; column++) {
                         sums.addProduct(
                                 ownLeft,
@@ -150,7 +155,6 @@ final class TensorProduct {
             };
             multiply.accept(0);
             multiply.accept(1);
-            stash.accept(1 - half);
         }
         return new Sums<>(
                 sums,

@@ -42,7 +42,7 @@ class FastVariantTest {
         expectFast(Scan.class, "scan", scan, type, scan, x, floats(scan.groups()), true);
         expectFast(Filter.class, "place", scan, type, scan, x, keep, ints(scan.groups()), floats(1));
 
-        Partition sort = partition(TuningTask.SORT, length);
+        Partition sort = Partition.of(walk(TuningTask.SORT), length, 128 * GROUPS);
         RadixSort.Pass<Float, Integer> pass = new RadixSort.Pass<>(type, NumberType.INT, Integer.BYTES, 8);
         IntArray starts = ints((long) RadixSort.DIGITS * sort.groups());
         expectFast(RadixSort.class, "count", sort, pass, sort, x, starts);
@@ -137,13 +137,17 @@ class FastVariantTest {
                 ints(words),
                 ints(words),
                 floats(area));
+        int run = Math.min(4, quads);
+        int runs = (int) Job.divideUp(quads, run);
         expectFast(
                 PackedOperand.class,
                 "pack",
                 new Sizes.Walk(1, 4, 1),
-                side * quads,
+                side * runs * run,
                 Operand.of(side, side, false, false),
                 quads,
+                run,
+                runs,
                 array(ShortArray.class, area),
                 ints(words));
     }
