@@ -8,6 +8,7 @@ import io.dotcompute.kernel.WorkItem;
 import io.dotcompute.launch.DeviceScope;
 import io.dotcompute.launch.ExecutionConfiguration;
 import io.dotcompute.launch.internal.kernel.PrivateKernel;
+import io.dotcompute.translate.internal.PackedArray;
 import java.util.function.IntPredicate;
 
 /**
@@ -15,7 +16,6 @@ import java.util.function.IntPredicate;
  * Each pair then has an item of its own, so a key with many matches holds up nothing.
  */
 final class Join {
-    private static final int MAX_PAIRS = Integer.MAX_VALUE - 8;
     private static final PrivateKernel FIND_RUNS = PrivateKernel.of(Join.class, "findRuns");
 
     private Join() {}
@@ -31,9 +31,9 @@ final class Join {
         FIND_RUNS.execute(scope, ExecutionConfiguration.create1D(lefts), type, left, sorted.keys(), runStarts, before);
         Scan.run(job, NumberType.LONG, before, false);
         long pairs = before.get(lefts);
-        if (pairs > MAX_PAIRS) {
+        if (pairs > PackedArray.MAX_LENGTH) {
             throw new RequestTooLargeException(
-                    "A join gives at most " + MAX_PAIRS + " pairs, but these keys make " + pairs);
+                    "A join gives at most " + PackedArray.MAX_LENGTH + " pairs, but these keys make " + pairs);
         }
         IntArray rightIndices = sorted.indices();
         IntArray ofLeft = scope.ints(pairs);

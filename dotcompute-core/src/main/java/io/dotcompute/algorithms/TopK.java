@@ -37,14 +37,21 @@ final class TopK {
     private record Part<T extends Number>(
             NumberType<T> type,
             Round round,
-            int row,
-            int number,
+            int task,
             DeviceArray values,
             IntArray indices,
             DeviceArray keptValues,
             IntArray keptIndices) {
+        int row() {
+            return task / round.parts;
+        }
+
+        int number() {
+            return task % round.parts;
+        }
+
         long firstColumn() {
-            return (long) number * round.partLength;
+            return (long) number() * round.partLength;
         }
 
         int length() {
@@ -52,7 +59,7 @@ final class TopK {
         }
 
         long indexOf(int place) {
-            return (long) row * round.columns + firstColumn() + place;
+            return (long) row() * round.columns + firstColumn() + place;
         }
 
         /** Places past the array's end read its last element. */
@@ -62,7 +69,7 @@ final class TopK {
 
         void keep(int rank, int place) {
             long from = indexOf(place);
-            long to = (long) row * round.keptColumns + (long) number * round.k + rank;
+            long to = (long) row() * round.keptColumns + (long) number() * round.k + rank;
             if (to >= 0 && to < keptIndices.length()) {
                 type.set(keptValues, to, value(place));
                 keptIndices.set(
@@ -146,15 +153,7 @@ final class TopK {
         TopKCandidates heap = TopKCandidates.allocate(MAX_K);
         int tasks = round.rows * round.parts;
         for (long task = WorkItem.groupId(0); task < tasks; task += WorkItem.groupCount(0)) {
-            Part<T> part = new Part<>(
-                    type,
-                    round,
-                    (int) task / round.parts,
-                    (int) task % round.parts,
-                    values,
-                    indices,
-                    keptValues,
-                    keptIndices);
+            Part<T> part = new Part<>(type, round, (int) task, values, indices, keptValues, keptIndices);
             int length = part.length();
             int size = Math.min(round.k, length);
             for (int place = 0; place < size; place++) {
@@ -189,15 +188,7 @@ final class TopK {
         TopKCandidates candidates = TopKCandidates.allocate(MAX_TILE);
         int tasks = round.rows * round.parts;
         for (long task = WorkItem.groupId(0); task < tasks; task += WorkItem.groupCount(0)) {
-            Part<T> part = new Part<>(
-                    type,
-                    round,
-                    (int) task / round.parts,
-                    (int) task % round.parts,
-                    values,
-                    indices,
-                    keptValues,
-                    keptIndices);
+            Part<T> part = new Part<>(type, round, (int) task, values, indices, keptValues, keptIndices);
             int length = part.length();
             for (int place = Group.item(items); place < round.partLength; place += items) {
                 long order = type.order(part.value(place));

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.ComputeOverloadException;
-import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.error.internal.Throwables;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -77,7 +77,7 @@ public class BatchRequest<R extends @Nullable Object> {
                 fail(failure);
                 throw failure;
             } catch (ExecutionException e) {
-                throw FaultSites.raise(requireNonNull(e.getCause()));
+                throw Throwables.rethrow(requireNonNull(e.getCause()));
             }
         }
     }

@@ -1,6 +1,6 @@
 package io.dotcompute.device.internal;
 
-import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.error.internal.Throwables;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -80,7 +80,7 @@ public abstract class ParallelTask {
         Throwable first = failure.get();
         if (first != null) {
             // A kernel may throw a checked exception: Kotlin declares none.
-            throw FaultSites.raise(first);
+            throw Throwables.rethrow(first);
         }
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.dotcompute.device.DeviceType;
 import io.dotcompute.device.internal.DaemonThreads;
 import io.dotcompute.device.internal.DeviceContext;
-import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.error.internal.Throwables;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Queue;
@@ -92,7 +92,7 @@ public final class SharedSubmitter {
             // The submitter may be in the driver with the caller's commands, which takes no longer than it would here.
             return job.event.join();
         } catch (CompletionException e) {
-            throw FaultSites.raise(requireNonNull(e.getCause()));
+            throw Throwables.rethrow(requireNonNull(e.getCause()));
         } finally {
             PollBackoff.leave();
         }

@@ -81,7 +81,7 @@ public final class ArraySnapshot {
 
     /** The size of the copies, which is {@link Long#MAX_VALUE} if one is too long for a Java array. */
     public long bytes() {
-        return parts.stream().anyMatch(part -> part.length() > ArrayView.LONGEST_JAVA_ARRAY)
+        return parts.stream().anyMatch(part -> part.length() > PackedArray.MAX_LENGTH)
                 ? Long.MAX_VALUE
                 : parts.stream()
                         .filter(part -> !isReadInPlace(part))

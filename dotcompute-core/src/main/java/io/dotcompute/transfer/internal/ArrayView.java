@@ -10,6 +10,7 @@ import io.dotcompute.kernel.internal.ArrayStorage;
 import io.dotcompute.kernel.internal.CurrentItem;
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.memory.internal.HostData;
+import io.dotcompute.translate.internal.PackedArray;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
@@ -24,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  * instead, and then has only the methods that kernels call.
  */
 public abstract class ArrayView implements DeviceArray, ArrayStorage {
-    static final int LONGEST_JAVA_ARRAY = Integer.MAX_VALUE - 8;
     private static final VarHandle INTS = MethodHandles.arrayElementVarHandle(int[].class);
     private static final VarHandle LONGS = MethodHandles.arrayElementVarHandle(long[].class);
     private static final VarHandle FLOATS = MethodHandles.arrayElementVarHandle(float[].class);
@@ -182,7 +182,7 @@ public abstract class ArrayView implements DeviceArray, ArrayStorage {
 
     /** A Java array of the same type and length. */
     public final Object newJavaArray() {
-        if (length > LONGEST_JAVA_ARRAY) {
+        if (length > PackedArray.MAX_LENGTH) {
             throw new IllegalArgumentException("A Java array cannot hold the " + length
                     + " elements of this device array: use a slice or a range");
         }

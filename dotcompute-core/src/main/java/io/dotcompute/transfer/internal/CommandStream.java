@@ -7,6 +7,7 @@ import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.LeaseLifetime;
 import io.dotcompute.device.internal.Waits;
 import io.dotcompute.error.ComputeTimeoutException;
+import io.dotcompute.error.internal.Throwables;
 import io.dotcompute.event.internal.DeviceEvent;
 import io.dotcompute.event.internal.SharedSubmitter;
 import io.dotcompute.memory.internal.BlockPool;
@@ -14,7 +15,6 @@ import io.dotcompute.memory.internal.Buffer;
 import io.dotcompute.queue.CommandQueue;
 import io.dotcompute.queue.QueueHandle;
 import io.dotcompute.queue.internal.CommandList;
-import io.dotcompute.translate.internal.ir.FaultSites;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -275,7 +275,7 @@ public sealed class CommandStream implements AutoCloseable permits ScopeStream {
         forgetTicket();
         Throwable first = endDeferred(null);
         if (first != null) {
-            throw FaultSites.raise(first);
+            throw Throwables.rethrow(first);
         }
     }
 

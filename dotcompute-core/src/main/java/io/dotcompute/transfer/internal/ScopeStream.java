@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import io.dotcompute.device.internal.CancellationToken;
 import io.dotcompute.device.internal.LeaseLifetime;
+import io.dotcompute.error.internal.Throwables;
 import io.dotcompute.memory.internal.AllocationGroup;
 import io.dotcompute.memory.internal.BlockPool;
 import io.dotcompute.memory.internal.Buffer;
-import io.dotcompute.translate.internal.ir.FaultSites;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -171,7 +171,7 @@ public final class ScopeStream extends CommandStream {
 
         if (unreported) {
             unreported = false;
-            throw FaultSites.raise(requireNonNull(failure));
+            throw Throwables.rethrow(requireNonNull(failure));
         }
         requestStatus();
         super.finish();

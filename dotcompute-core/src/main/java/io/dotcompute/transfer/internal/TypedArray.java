@@ -2,6 +2,7 @@ package io.dotcompute.transfer.internal;
 
 import io.dotcompute.kernel.internal.ElementType;
 import io.dotcompute.memory.internal.HostData;
+import io.dotcompute.translate.internal.PackedArray;
 import java.nio.ReadOnlyBufferException;
 import java.util.function.Consumer;
 
@@ -55,7 +56,7 @@ abstract class TypedArray<A, B extends java.nio.Buffer, D> extends ArrayView {
 
     @SuppressWarnings("unchecked") // B is the buffer of type().
     public void edit(Consumer<B> action) {
-        if (bytes() > LONGEST_JAVA_ARRAY) {
+        if (bytes() > PackedArray.MAX_LENGTH) {
             throw new IllegalArgumentException(
                     "A buffer cannot hold the " + bytes() + " bytes of this device array: edit it in slices");
         }

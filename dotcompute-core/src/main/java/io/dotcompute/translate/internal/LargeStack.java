@@ -1,6 +1,6 @@
 package io.dotcompute.translate.internal;
 
-import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.error.internal.Throwables;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -33,7 +33,7 @@ public final class LargeStack {
             failure.setStackTrace(Stream.of(failure, new Throwable())
                     .flatMap(part -> Arrays.stream(part.getStackTrace()))
                     .toArray(StackTraceElement[]::new));
-            throw FaultSites.raise(failure);
+            throw Throwables.rethrow(failure);
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.dotcompute.sample.denoise;
 
+import io.dotcompute.sample.Timings;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -10,7 +12,7 @@ import org.springframework.stereotype.Component;
 public final class FilterBenchmark {
     private static final int LEAST_RUNS = 3;
     private static final int MOST_RUNS = 21;
-    private static final long NANOS_PER_SIDE = 5_000_000_000L;
+    private static final Duration TIME_PER_SIDE = Duration.ofSeconds(5);
 
     private final Denoiser denoiser;
     private final double megapixels;
@@ -31,8 +33,8 @@ public final class FilterBenchmark {
         int[] noisy = GeneratedPhoto.noisy(width, height).pixels;
         int[] fromDevice = new int[noisy.length];
         int[] fromStream = new int[noisy.length];
-        double[] device = time(out -> denoiser.onDevice(noisy, out, width, height, GeneratedPhoto.NOISE), fromDevice);
-        double[] stream =
+        Timings device = time(out -> denoiser.onDevice(noisy, out, width, height, GeneratedPhoto.NOISE), fromDevice);
+        Timings stream =
                 time(out -> denoiser.onParallelStream(noisy, out, width, height, GeneratedPhoto.NOISE), fromStream);
         int difference = largestDifference(fromDevice, fromStream);
         if (difference > 1) {
@@ -52,41 +54,17 @@ public final class FilterBenchmark {
                 height,
                 noisy.length / 1e6,
                 denoiser.device().name(),
-                describe(device),
-                describe(stream),
+                device.describe(1),
+                stream.describe(1),
                 Runtime.getRuntime().availableProcessors(),
                 difference,
-                median(stream) / median(device));
+                stream.medianMillis() / device.medianMillis());
     }
 
-    /** Sorted milliseconds of the runs after one that warms up. */
-    private static double[] time(Consumer<int[]> filter, int[] out) {
+    private static Timings time(Consumer<int[]> filter, int[] out) {
         filter.accept(out);
-        double[] millis = new double[MOST_RUNS];
-        long end = System.nanoTime() + NANOS_PER_SIDE;
-        int runs = 0;
-        while (runs < LEAST_RUNS || (runs < MOST_RUNS && System.nanoTime() - end < 0)) {
-            // So that the comparison sees the work of a timed run, not of the warm-up.
-            Arrays.fill(out, 0);
-            long start = System.nanoTime();
-            filter.accept(out);
-            millis[runs++] = (System.nanoTime() - start) / 1e6;
-        }
-        return Arrays.stream(millis, 0, runs).sorted().toArray();
-    }
-
-    private static double median(double[] sorted) {
-        return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
-    }
-
-    private static String describe(double[] sorted) {
-        return String.format(
-                Locale.ROOT,
-                "%.1f ms (median of %d, %.1f to %.1f)",
-                median(sorted),
-                sorted.length,
-                sorted[0],
-                sorted[sorted.length - 1]);
+        // Cleared, so that the comparison sees the work of a timed run and not of that warm-up.
+        return Timings.of(LEAST_RUNS, MOST_RUNS, TIME_PER_SIDE, () -> Arrays.fill(out, 0), () -> filter.accept(out));
     }
 
     static int largestDifference(int[] a, int[] b) {

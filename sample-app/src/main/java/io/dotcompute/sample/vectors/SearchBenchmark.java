@@ -1,7 +1,9 @@
 package io.dotcompute.sample.vectors;
 
 import io.dotcompute.ComputeRuntime;
+import io.dotcompute.sample.Timings;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +16,7 @@ public final class SearchBenchmark {
     private static final int K = 10;
     private static final int LEAST_RUNS = 5;
     private static final int MOST_RUNS = 1001;
-    private static final long NANOS_PER_SERIES = 3_000_000_000L;
+    private static final Duration TIME_PER_SERIES = Duration.ofSeconds(3);
     private static final double TOLERANCE = 1e-5;
 
     private final VectorSearch index;
@@ -53,25 +55,21 @@ public final class SearchBenchmark {
         });
         // The first series builds the kernels and warms the JVM up.
         time(query);
-        double[] millis = time(query);
+        Timings timings = time(query);
         check(search(query), cosines);
-        double median = millis[millis.length / 2];
         return String.format(
                 Locale.ROOT,
                 """
                 Set:        %d x %d floats
                 Device:     %s
-                One query:  %.3f ms (median of %d, %.3f to %.3f), %.1f GB/s
+                One query:  %s, %.1f GB/s
                 Agreement:  the top %d are those of a plain loop in double
                 """,
                 count,
                 dimension,
                 device,
-                median,
-                millis.length,
-                millis[0],
-                millis[millis.length - 1],
-                1e-6 * count * dimension * Float.BYTES / median,
+                timings.describe(3),
+                1e-6 * count * dimension * Float.BYTES / timings.medianMillis(),
                 Math.min(K, count));
     }
 
@@ -79,17 +77,8 @@ public final class SearchBenchmark {
         return index.search(List.of(query), K).get(0);
     }
 
-    /** Sorted milliseconds. */
-    private double[] time(float[] query) {
-        double[] millis = new double[MOST_RUNS];
-        long end = System.nanoTime() + NANOS_PER_SERIES;
-        int runs = 0;
-        while (runs < LEAST_RUNS || (runs < MOST_RUNS && System.nanoTime() - end < 0)) {
-            long start = System.nanoTime();
-            search(query);
-            millis[runs++] = (System.nanoTime() - start) / 1e6;
-        }
-        return Arrays.stream(millis, 0, runs).sorted().toArray();
+    private Timings time(float[] query) {
+        return Timings.of(LEAST_RUNS, MOST_RUNS, TIME_PER_SERIES, () -> {}, () -> search(query));
     }
 
     private float[] generate(SplittableRandom random) {

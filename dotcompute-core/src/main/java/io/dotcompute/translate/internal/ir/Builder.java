@@ -37,6 +37,14 @@ public final class Builder {
         before = null;
     }
 
+    /** Removes a node of the current block, to build in its place. Returns a new block with what followed it. */
+    public Block cutOut(Node node) {
+        Block rest = block().splitAt(block().nodes().indexOf(node));
+        rest.nodes().remove(node);
+        setPosition(node.position());
+        return rest;
+    }
+
     public void setPosition(@Nullable Position line) {
         position = line;
     }

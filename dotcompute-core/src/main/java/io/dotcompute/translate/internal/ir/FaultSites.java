@@ -78,12 +78,6 @@ public final class FaultSites {
         return " at " + line + ", item " + item + " of " + kernel;
     }
 
-    /** Throws a checked exception too, as a kernel that declares one may. */
-    @SuppressWarnings("unchecked")
-    public static <T extends Throwable> RuntimeException raise(Throwable exception) throws T {
-        throw (T) exception;
-    }
-
     /** The code that makes an exception may throw one itself, as it would have in the kernel. */
     private Throwable evaluate(HostExpression recipe, long[] values) {
         try {

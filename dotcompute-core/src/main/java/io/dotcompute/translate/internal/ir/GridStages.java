@@ -1,5 +1,6 @@
 package io.dotcompute.translate.internal.ir;
 
+import io.dotcompute.error.internal.Throwables;
 import io.dotcompute.translate.internal.LaunchPlan;
 import java.util.List;
 
@@ -13,7 +14,7 @@ public record GridStages(List<Node> gridBarriers, FaultSites sites) {
     public int next(long requested) {
         int stage = Math.max(62 - Long.numberOfLeadingZeros(requested), LaunchPlan.DONE);
         if (Long.bitCount(requested) > 1) {
-            throw FaultSites.raise(sites.exception(sites.numberOf(gridBarriers.get(stage - 1)), new long[0], ""));
+            throw Throwables.rethrow(sites.exception(sites.numberOf(gridBarriers.get(stage - 1)), new long[0], ""));
         }
         return stage;
     }

@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.ir;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.translate.internal.host.HostPath;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -105,6 +106,16 @@ public final class Node {
     /** Whether this may read or write the array. */
     public boolean accesses(Memory array) {
         return op.accessesMemory() && input(0).targets().contains(array);
+    }
+
+    /** For an access to memory, the column of packed objects that it certainly goes to, if any. */
+    public HostPath.@Nullable Packed packedColumn() {
+        Node pointer = input(0);
+        return pointer.isLeaf()
+                        && pointer.target().space() == Memory.Space.GLOBAL
+                        && pointer.target().path() instanceof HostPath.Packed packed
+                ? packed
+                : null;
     }
 
     public Block block() {

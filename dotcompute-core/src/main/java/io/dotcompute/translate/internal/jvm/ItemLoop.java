@@ -1,10 +1,10 @@
 package io.dotcompute.translate.internal.jvm;
 
+import io.dotcompute.error.internal.Throwables;
 import io.dotcompute.kernel.ItemKernel;
 import io.dotcompute.kernel.ItemKernel2D;
 import io.dotcompute.kernel.ItemKernel3D;
 import io.dotcompute.kernel.internal.CurrentItem;
-import io.dotcompute.translate.internal.ir.FaultSites;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ final class ItemLoop implements ItemRunner {
                 }
             }
         } catch (Throwable thrown) {
-            throw FaultSites.raise(failures.explain(thrown, x, y, z));
+            throw Throwables.rethrow(failures.explain(thrown, x, y, z));
         }
     }
 }

@@ -2,6 +2,7 @@ package io.dotcompute.translate.internal.jvm;
 
 import static java.util.Objects.requireNonNull;
 
+import io.dotcompute.error.internal.Throwables;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.ir.FaultSites;
 import io.dotcompute.translate.internal.ir.ItemQuery;
@@ -128,6 +129,6 @@ final class ItemState {
                 : IntStream.range(0, 3)
                         .mapToObj(dimension -> queryValues[slotOf(ItemQuery.Kind.GLOBAL_ID, dimension)])
                         .toList();
-        throw FaultSites.raise(sites.exception(site, values, grid.describe(ids)));
+        throw Throwables.rethrow(sites.exception(site, values, grid.describe(ids)));
     }
 }

@@ -119,7 +119,7 @@ public record CoarsenedLoop(int groupSize, int dimensions, List<Table> tables) {
     /** For the arrays that every item reads at its own id, with no check left that could fail. */
     private Stream<String> prefetches(Graph graph, SymbolTable symbols) {
         Node id = graph.item(ItemQuery.Kind.GLOBAL_ID, 0);
-        Predicate<Node> isId = index -> (index.widens() ? index.input(0) : index) == id;
+        Predicate<Node> isId = index -> index.unwidened() == id;
         if (groupSize == 1
                 || dimensions > 1
                 || !waitsForLoads(graph)

@@ -133,7 +133,7 @@ final class StatementWriter {
         Block to = from.successor(0);
         List<Statement.Assign> pending = new ArrayList<>();
         for (Node phi : to.phis()) {
-            Node value = phi.input(to.predecessors().indexOf(from));
+            Node value = phi.incoming(from);
             if (value != phi) {
                 pending.add(new Statement.Assign(
                         symbols.typeOf(phi),

@@ -1,5 +1,6 @@
 package io.dotcompute.translate.internal.opencl;
 
+import io.dotcompute.error.internal.Throwables;
 import io.dotcompute.translate.internal.Grid;
 import io.dotcompute.translate.internal.LaunchPlan;
 import io.dotcompute.translate.internal.ir.Fault;
@@ -44,7 +45,7 @@ public final class StatusLayout {
             String item = grid.describe(List.of(status[ITEM], status[ITEM + 1], status[ITEM + 2]));
             long[] values = new long[Fault.MAX_VALUES];
             Arrays.setAll(values, value -> longAt(status, slotOfValue(value)));
-            throw FaultSites.raise(sites.exception(status[0], values, item));
+            throw Throwables.rethrow(sites.exception(status[0], values, item));
         }
     }
 

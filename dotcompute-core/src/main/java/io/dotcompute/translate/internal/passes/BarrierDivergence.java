@@ -94,11 +94,8 @@ final class BarrierDivergence {
         for (Node check : graph.nodes().stream()
                 .filter(node -> node.op().isCheck() && (!returning.contains(node.block()) || barrierFollows(node)))
                 .toList()) {
-            Block block = check.block();
-            Block rest = block.splitAt(block.nodes().indexOf(check));
-            rest.nodes().remove(check);
-            Builder builder = new Builder(graph, block);
-            builder.setPosition(check.position());
+            Builder builder = new Builder(graph, check.block());
+            Block rest = builder.cutOut(check);
             Node value = check.input(0);
             Node fails = check.is(Op.CHECK_NOT_ZERO)
                     ? builder.compare(value, Relation.EQ, 0)

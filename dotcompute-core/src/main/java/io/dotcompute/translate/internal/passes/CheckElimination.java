@@ -114,7 +114,7 @@ final class CheckElimination {
 
     /** An index that only its type bounds, such as a char, is rarely used with a table that large. */
     private static long dataLimit(Node check) {
-        Node index = check.input(0).widens() ? check.input(0).input(0) : check.input(0);
+        Node index = check.input(0).unwidened();
         return index.is(Op.LOAD) || index.is(Op.AND) ? MAX_TABLE : Integer.MAX_VALUE / 2;
     }
 

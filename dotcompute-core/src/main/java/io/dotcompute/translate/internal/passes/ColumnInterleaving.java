@@ -68,13 +68,8 @@ final class ColumnInterleaving {
     }
 
     private static Column.@Nullable Of columnOf(Node access) {
-        Node pointer = access.input(0);
-        return pointer.isLeaf()
-                        && pointer.target().space() == Memory.Space.GLOBAL
-                        && pointer.target().path() instanceof HostPath.Packed packed
-                        && packed.column() instanceof Column.Of column
-                ? column
-                : null;
+        HostPath.Packed packed = access.packedColumn();
+        return packed != null && packed.column() instanceof Column.Of column ? column : null;
     }
 
     private static boolean followsId(Node load) {

@@ -79,12 +79,9 @@ final class DeferredChecks {
             }
         });
         for (Node check : checks.stream().map(clone::of).toList()) {
-            Block block = check.block();
-            Block rest = block.splitAt(block.nodes().indexOf(check));
-            rest.nodes().remove(check);
-            Builder builder = new Builder(graph, block);
-            builder.setPosition(check.position());
-            Node index = narrow(check.input(0));
+            Builder builder = new Builder(graph, check.block());
+            Block rest = builder.cutOut(check);
+            Node index = check.input(0).unwidened();
             Node clamped = clamp(index, check.input(1), builder);
             Node outside = builder.compare(clamped, Relation.NE, index);
             // On a GPU, accumulating the bits that differ takes one instruction, whereas a flag takes two.
@@ -97,13 +94,9 @@ final class DeferredChecks {
     }
 
     private static Node clamp(Node index, Node length, Builder builder) {
-        Node narrow = narrow(index);
+        // A GPU takes two instructions for each operation on longs.
+        Node narrow = index.unwidened();
         return builder.binary(Op.CLAMP, narrow, builder.binary(Op.SUB, builder.convert(length, narrow.type()), 1));
-    }
-
-    /** A GPU takes two instructions for each operation on longs. */
-    private static Node narrow(Node index) {
-        return index.widens() ? index.input(0) : index;
     }
 
     /**

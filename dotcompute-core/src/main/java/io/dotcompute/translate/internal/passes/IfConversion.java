@@ -67,7 +67,7 @@ final class IfConversion {
         Builder builder = new Builder(graph, block);
         builder.setPosition(branch.position());
         for (Node phi : join.phis()) {
-            phi.inputs().add(builder.select(branch.input(0), incoming(phi, ifTrue), incoming(phi, ifFalse)));
+            phi.inputs().add(builder.select(branch.input(0), phi.incoming(ifTrue), phi.incoming(ifFalse)));
         }
         builder.jump(join);
         ifTrue.reopen();
@@ -79,15 +79,11 @@ final class IfConversion {
         return a.nodes().size() == 1
                 && b.nodes().size() == 1
                 && jumpToSameBlock(a, b)
-                && a.successor(0).phis().stream().allMatch(phi -> incoming(phi, a) == incoming(phi, b));
+                && a.successor(0).phis().stream().allMatch(phi -> phi.incoming(a) == phi.incoming(b));
     }
 
     private static boolean jumpToSameBlock(Block a, Block b) {
         return a.exit().is(Op.JUMP) && b.exit().is(Op.JUMP) && a.successor(0) == b.successor(0);
-    }
-
-    private static Node incoming(Node phi, Block from) {
-        return phi.input(phi.block().predecessors().indexOf(from));
     }
 
     private static boolean isCheap(Block block) {

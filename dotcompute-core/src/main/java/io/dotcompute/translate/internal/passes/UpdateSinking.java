@@ -1,7 +1,6 @@
 package io.dotcompute.translate.internal.passes;
 
 import io.dotcompute.translate.internal.analysis.ElementUpdate;
-import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Dominators;
@@ -74,10 +73,7 @@ final class UpdateSinking {
     }
 
     private static boolean isPacked(Node access) {
-        Node pointer = access.input(0);
-        return pointer.isLeaf()
-                && pointer.target().space() == Memory.Space.GLOBAL
-                && pointer.target().path() instanceof HostPath.Packed;
+        return access.packedColumn() != null;
     }
 
     private Node equivalent(Node node) {

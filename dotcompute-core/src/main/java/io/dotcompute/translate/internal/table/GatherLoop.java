@@ -2,7 +2,7 @@ package io.dotcompute.translate.internal.table;
 
 import static java.lang.constant.ConstantDescs.DEFAULT_NAME;
 
-import io.dotcompute.translate.internal.ir.FaultSites;
+import io.dotcompute.error.internal.Throwables;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ final class GatherLoop implements Gather {
                 }
             }
         } catch (Throwable e) {
-            throw FaultSites.raise(e);
+            throw Throwables.rethrow(e);
         }
     }
 }
