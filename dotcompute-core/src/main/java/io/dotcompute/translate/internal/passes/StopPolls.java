@@ -30,6 +30,12 @@ public final class StopPolls {
     public static final int WORK_BEFORE_FIRST_POLL = 1 << 10;
 
     private static final int WORK_BETWEEN_POLLS = 1 << 16;
+    /**
+     * How far an inner loop lets the count fall below zero, to leave the poll to the loop around it. A GPU's items are
+     * in step there and share one read, whereas in the inner loop they would stall each other with a read each.
+     */
+    private static final int INNER_LOOP_GRACE = 1 << 10;
+
     private static final int SHORTEST_STRIP = 4;
 
     /** Where a version of a kernel polls. */
@@ -88,7 +94,12 @@ public final class StopPolls {
             polled.add(new Polled(loop, capped(work), worthStrips ? StripMining.candidate(loop) : null));
             unpolled.keySet().removeAll(loop.blocks());
         }
-        polled.forEach(this::pollIn);
+        for (Polled inner : polled) {
+            boolean isNested = polled.stream()
+                    .anyMatch(outer ->
+                            outer.loop.header() != inner.loop.header() && outer.loop.contains(inner.loop.header()));
+            pollIn(inner, isNested ? INNER_LOOP_GRACE : 0);
+        }
         return capped(
                 unpolled.values().stream().mapToDouble(Double::doubleValue).sum());
     }
@@ -102,25 +113,25 @@ public final class StopPolls {
         Builder builder = new Builder(graph, new Block());
         graph.enterAt(builder.block());
         builder.set(untilPoll, graph.constant(WORK_BEFORE_FIRST_POLL));
-        charge(builder, graph.constant(work));
+        charge(builder, graph.constant(work), 0);
         builder.jump(first);
         if (work > WORK_BEFORE_FIRST_POLL) {
             voteBefore(builder.block().exit(), graph.nodes());
         }
     }
 
-    private void pollIn(Polled polled) {
+    private void pollIn(Polled polled, int grace) {
         Loop loop = polled.loop;
         if (polled.strips == null) {
             for (Block latch : loop.latches()) {
-                chargeBefore(latch.exit(), graph.constant(polled.work));
+                chargeBefore(latch.exit(), graph.constant(polled.work), grace);
             }
             return;
         }
         StripMining.Strip strip =
                 StripMining.run(graph, polled.strips, Integer.highestOneBit(WORK_BETWEEN_POLLS / polled.work));
         Node start = strip.start().exit();
-        chargeBefore(start, Builder.before(graph, start).binary(Op.MUL, strip.iterations(), polled.work));
+        chargeBefore(start, Builder.before(graph, start).binary(Op.MUL, strip.iterations(), polled.work), grace);
         voteBefore(start, loop.nodes());
     }
 
@@ -132,22 +143,22 @@ public final class StopPolls {
                 .ifPresent(barrier -> Builder.before(graph, jump).effect(Op.BARRIER, barrier.detail()));
     }
 
-    private void chargeBefore(Node jump, Node work) {
+    private void chargeBefore(Node jump, Node work, int grace) {
         Block block = jump.block();
         Block rest = block.splitAt(block.nodes().indexOf(jump));
         Builder builder = new Builder(graph, block);
-        charge(builder, work);
+        charge(builder, work, grace);
         builder.jump(rest);
     }
 
-    private void charge(Builder builder, Node work) {
+    private void charge(Builder builder, Node work, int grace) {
         Block poll = new Block();
         Block leave = new Block();
         Block refill = new Block();
         Block onward = new Block();
         Node left = builder.binary(Op.SUB, builder.get(untilPoll), work);
         builder.set(untilPoll, left);
-        builder.branch(builder.compare(left, Relation.LT, 0), poll, onward);
+        builder.branch(builder.compare(left, Relation.LT, -grace), poll, onward);
         builder.continueIn(poll);
         builder.branch(builder.add(Op.STOPPED, Type.BOOL, null), leave, refill);
         builder.continueIn(leave);

@@ -77,6 +77,30 @@ class StoppableLaunchesTest {
     }
 
     @Test
+    void anInnerLoopLeavesAPollThatIsJustDueToTheOuterOne() {
+        int[] next = in;
+        int[] ends = out;
+        ItemKernel walks = i -> {
+            int node = i;
+            for (int walk = 0; walk < next[i]; walk++) {
+                do {
+                    node = next[node];
+                } while (node > walk);
+            }
+            ends[i] = node;
+        };
+        String source = JavaKernels.call(walks)
+                .plan(new Grid(1, ITEMS, 1, 1, 8, 1, 1, 0))
+                .stoppableAbove(SHORT_WORK)
+                .kernel()
+                .source();
+        assertThat(source.substring(source.indexOf("// For any launch.")))
+                .containsOnlyOnce(" < -1024) {")
+                .containsPattern(" < -1024\\) \\{\\s.*dc_stop_words")
+                .containsPattern(" < 0\\) \\{\\s.*dc_stop_words");
+    }
+
+    @Test
     void tinyItemsPollOnlyInAVeryLongLaunch() {
         assertThat(polls(counted(out, 100, 1), 100_000)).isFalse();
         assertThat(polls(counted(out, 100, 1), 100_000_000)).isTrue();
