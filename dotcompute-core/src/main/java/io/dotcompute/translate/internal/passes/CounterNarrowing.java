@@ -1,6 +1,7 @@
 package io.dotcompute.translate.internal.passes;
 
 import io.dotcompute.translate.internal.analysis.CountedLoop;
+import io.dotcompute.translate.internal.ir.Block;
 import io.dotcompute.translate.internal.ir.Builder;
 import io.dotcompute.translate.internal.ir.Graph;
 import io.dotcompute.translate.internal.ir.Loop;
@@ -49,14 +50,24 @@ final class CounterNarrowing {
                 .predecessors()
                 .forEach(from -> offset.inputs().add(loop.contains(from) ? next : graph.constant(0)));
 
-        Builder inside = Builder.before(
-                graph, loop.header().nodes().get(loop.header().phis().size()));
-        Node wide =
-                inside.binary(Op.ADD, first, inside.convert(offset, Type.LONG)).named(counter.name());
+        counted.test().inputs().replaceAll(side -> side == counter ? offset : end);
+        // NVIDIA's compiler would carry a long that the header computes from each iteration to the next.
+        Block header = loop.header();
+        Block body = header.successor(loop.contains(header.successor(0)) ? 0 : 1);
+        Node inBody = widened(graph, body, first, offset).named(counter.name());
+        loop.nodes().stream()
+                .filter(node -> node.block() != header && !node.is(Op.PHI))
+                .forEach(node -> node.inputs().replaceAll(input -> input == counter ? inBody : input));
+        graph.replace(Map.of(counter, widened(graph, header, first, offset).named(counter.name())));
+    }
+
+    /** Computes the long counter at the start of a block. */
+    private static Node widened(Graph graph, Block block, Node first, Node offset) {
+        Builder builder = Builder.before(graph, block.nodes().get(block.phis().size()));
+        Node wide = builder.binary(Op.ADD, first, builder.convert(offset, Type.LONG));
         if (wide.is(Op.ADD)) {
             wide.prove(Proof.ALWAYS);
         }
-        counted.test().inputs().replaceAll(side -> side == counter ? offset : end);
-        graph.replace(Map.of(counter, wide));
+        return wide;
     }
 }
