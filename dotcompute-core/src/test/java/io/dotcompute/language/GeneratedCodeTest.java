@@ -59,6 +59,15 @@ class GeneratedCodeTest {
         out[globalId(0)] = sorted[1];
     }
 
+    @Kernel
+    static void descend(int[] next, int[] weights, int[] out) {
+        int sum = 0;
+        for (int node = globalId(0); node >= 0; node = next[node]) {
+            sum += weights[node];
+        }
+        out[globalId(0)] = sum;
+    }
+
     private String fastVariant(String kernel) {
         String source = kernels.handle(kernel).source();
         return source.substring(source.indexOf("kernel void"), source.indexOf("// For any launch."));
@@ -91,6 +100,20 @@ class GeneratedCodeTest {
     @Test
     void aWindowThatStopsAtTheStartNeedsNoCheckAndCountsInAnInt() {
         assertThat(fastVariant("filter")).doesNotContain("dc_fail").contains("int offset = 0;");
+    }
+
+    @Test
+    void aLongCounterIsWidenedOnlyAfterTheLoopsTest() {
+        assertThat(fastVariant("filter")).containsSubsequence("while (offset < ", "(long) offset");
+    }
+
+    @Test
+    void anIndexIntoParallelArraysIsCheckedOnceIfTheirLengthsAllow() {
+        String[] loops = fastVariant("descend").split("while ");
+        assertThat(loops).hasSize(3);
+        assertThat(loops[0]).contains("(long) weights_length <= (long) next_length");
+        assertThat(loops[1]).containsOnlyOnce("dc_fail").contains(", weights_length);");
+        assertThat(loops[2]).contains(", weights_length);", ", next_length);");
     }
 
     @Test

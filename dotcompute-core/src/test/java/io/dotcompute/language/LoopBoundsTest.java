@@ -67,6 +67,37 @@ record LoopBoundsTest(Backend backend) {
     }
 
     @Test
+    void aWalkThroughParallelArraysFailsAtTheShortOneAsInJava() {
+        int[] next = {1, 2, 0, 4, 5, 0, 9, -2, 3};
+        for (int length : new int[] {0, 2, 4, 5, 9, 12}) {
+            int[] weights = Kernels.ints(length, k -> 7 * k + 1);
+            int[] extras = Kernels.ints(12 - length, k -> k * k);
+            for (int start : new int[] {0, 3, 6, 7, 8, 10}) {
+                backend.checkOutcomes(1, i -> {
+                    long sum = 0;
+                    for (int node = start + i; next[node] != 0; node = next[node]) {
+                        sum = sum * 31 + weights[node];
+                    }
+                    return sum;
+                });
+                // The first check runs in only some iterations, so it shows nothing about the later ones.
+                backend.checkOutcomes(1, i -> {
+                    long sum = 0;
+                    int node = start + i;
+                    do {
+                        if ((node & 1) == 1) {
+                            sum += extras[node];
+                        }
+                        sum = sum * 31 + weights[node];
+                        node = next[node];
+                    } while (node != 0);
+                    return sum;
+                });
+            }
+        }
+    }
+
+    @Test
     void emptyFullAndWrappingLoopsEndAsInJava() {
         int[] table = {3, 50, 700, 9000};
         int[] given = new int[4];

@@ -25,11 +25,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each innermost counted loop a clone without checks, which runs when one test before the loop shows that they
  * would pass. The remaining checks become {@link DeferredChecks} if they can. Either way no branch is left that would
  * keep a driver from unrolling. A long counter is reason enough for a clone, which {@link CounterNarrowing} changes.
+ * Any other innermost loop gets a clone without its {@link ImpliedChecks}.
  */
 final class LoopVersioning {
     private static final int MAX_NODES = 400;
@@ -37,14 +39,18 @@ final class LoopVersioning {
     /** A driver's build time grows faster than the number of loops, and no one of so many takes much of the run. */
     private static final int MAX_CLONES = 32;
 
+    /**
+     * @param covered the checks that the guard replaces
+     * @param update the counter's, if the guard shows that it does not wrap
+     * @param narrowedTest the counter's, if the clone is to count in an int
+     */
     private record Plan(
             Loop loop,
             Node guard,
-            Node update,
-            Node test,
             List<Node> covered,
-            DeferredChecks deferred,
-            boolean narrows) {}
+            @Nullable Node update,
+            @Nullable Node narrowedTest,
+            @Nullable DeferredChecks deferred) {}
 
     private LoopVersioning() {}
 
@@ -53,15 +59,21 @@ final class LoopVersioning {
         Dominators dominators = new Dominators(graph);
         List<Loop> loops = Loop.findAll(dominators);
         List<Plan> plans = new ArrayList<>();
+        List<Loop> others = new ArrayList<>();
         for (Loop loop : loops) {
-            CountedLoop counted = CountedLoop.of(loop);
-            if (counted != null
-                    && plans.size() < MAX_CLONES
-                    && loops.stream()
-                            .noneMatch(inner -> inner.header() != loop.header() && loop.contains(inner.header()))
-                    && loop.nodes().size() <= MAX_NODES
-                    && !loop.has(node -> node.isConvergent() || node.is(Op.GRID_BARRIER))) {
-                plan(graph, counted, dominators).ifPresent(plans::add);
+            if (plans.size() < MAX_CLONES && canClone(loop, loops)) {
+                Optional.ofNullable(CountedLoop.of(loop))
+                        .flatMap(counted -> plan(graph, counted, dominators))
+                        .ifPresentOrElse(plans::add, () -> others.add(loop));
+            }
+        }
+        // These gain less, so they get the clones that are left.
+        for (Loop loop : others) {
+            ImpliedChecks implied = new ImpliedChecks(loop, dominators);
+            if (plans.size() < MAX_CLONES && !implied.checks().isEmpty()) {
+                Node guard = implied.guard(
+                        Builder.before(graph, loop.entries().get(0).exit()));
+                plans.add(new Plan(loop, guard, implied.checks(), null, null, null));
             }
         }
         if (plans.isEmpty()) {
@@ -81,15 +93,22 @@ final class LoopVersioning {
                         plans.stream().anyMatch(plan -> plan.loop.defines(value) && !plan.loop.contains(place)));
         Set<Node> toNarrow = new HashSet<>();
         guards.forEach((plan, guard) -> {
-            Node test = duplicate(graph, plan, guard).of(plan.test);
-            if (plan.narrows) {
-                toNarrow.add(test);
+            BlockCopies clone = duplicate(graph, plan, guard);
+            if (plan.narrowedTest != null) {
+                toNarrow.add(clone.of(plan.narrowedTest));
             }
         });
         SsaConstruction.run(graph);
         narrow(graph, toNarrow);
         DeadCodeElimination.run(graph);
-        return plans.stream().anyMatch(plan -> !plan.deferred.isEmpty());
+        return plans.stream().anyMatch(plan -> plan.deferred != null);
+    }
+
+    private static boolean canClone(Loop loop, List<Loop> loops) {
+        return loop.entries().size() == 1
+                && loops.stream().noneMatch(inner -> inner.header() != loop.header() && loop.contains(inner.header()))
+                && loop.nodes().size() <= MAX_NODES
+                && !loop.has(node -> node.isConvergent() || node.is(Op.GRID_BARRIER));
     }
 
     private static void narrow(Graph graph, Set<Node> guardedTests) {
@@ -131,7 +150,13 @@ final class LoopVersioning {
         LoopGuard guard = new LoopGuard(counted, builder);
         covered.forEach(guard::cover);
         deferred.addTo(guard, builder);
-        return Optional.of(new Plan(loop, guard.test(), counted.update(), counted.test(), covered, deferred, narrows));
+        return Optional.of(new Plan(
+                loop,
+                guard.test(),
+                covered,
+                counted.update(),
+                narrows ? counted.test() : null,
+                deferred.isEmpty() ? null : deferred));
     }
 
     private static BlockCopies duplicate(Graph graph, Plan plan, Variable guard) {
@@ -149,11 +174,13 @@ final class LoopVersioning {
         builder.set(failed, graph.constant(0));
         builder.jump(clone.of(header));
         header.phis().forEach(phi -> clone.of(phi).inputs().add(phi.input(entry)));
-        clone.of(plan.update).prove(Proof.ALWAYS);
+        if (plan.update != null) {
+            clone.of(plan.update).prove(Proof.ALWAYS);
+        }
         plan.covered.stream()
                 .map(clone::of)
                 .forEach(check -> check.block().nodes().remove(check));
-        if (plan.deferred.isEmpty()) {
+        if (plan.deferred == null) {
             return clone;
         }
         for (Block inside : clone.blocks()) {
