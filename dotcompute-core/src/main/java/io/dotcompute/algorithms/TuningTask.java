@@ -16,7 +16,7 @@ enum TuningTask {
     TOP_K("256x8x64 256x4x64 128x8x64 128x16x64", "1x64x16 1x16x16 1x64x4"),
     MATVEC("256x16x64 256x16x8 256x16x1024 256x8x64 256x32x64 128x16x128", "1x16x16 1x8x16 1x32x16"),
     MATMUL(
-            "16x8x8x16x8 16x16x8x8x8 16x16x8x8x16 8x16x16x8x8 16x16x8x16x8 16x16x16x8x8 8x16x8x8x8",
+            "8x16x16x8x8 16x8x8x16x8 16x16x8x8x8 16x16x8x8x16 16x16x8x16x8 16x16x16x8x8 8x16x8x8x8",
             "1x1x8x256x4 1x1x4x256x4 1x1x16x128x4 1x1x8x64x4"),
     /** Products in double, and those too small or narrow to fill the device with the large tile. */
     SMALL_MATMUL("16x16x4x4x16 8x16x8x4x8 8x8x4x4x8", "1x1x8x64x4 1x1x4x64x4 1x1x8x256x4"),
