@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Kernels with hundreds of loops or branches. An overflow in a driver kills the process, so some get their own. */
+/** Kernels with hundreds of loops, branches or calls. An overflow in a driver kills the process, so some get their own. */
 @Tag("slow")
 class LongKernelTest {
     @TempDir
@@ -48,22 +48,67 @@ class LongKernelTest {
             1000 @ if ((s & #) == 0) s = s * 3 + #;
             """)
     void aLongKernelGivesThePlainLoopsResultFromASmallStack(int count, String statement) throws Exception {
-        Sources.compile(folder, source(count, statement), "-g").close();
-        try (ChildJvm child =
-                new ChildJvm(folder, Map.of("POCL_KERNEL_CACHE", "0"), List.of("-Xss256k"), Caller.class)) {
+        try (ChildJvm child = launch(source(count, statement), "-Xss256k")) {
             assertThat(child.exitCode()).as(child::output).isZero();
+        }
+    }
+
+    private ChildJvm launch(String source, String... options) throws Exception {
+        Sources.compile(folder, source, "-g").close();
+        return new ChildJvm(folder, Map.of("POCL_KERNEL_CACHE", "0"), List.of(options), Caller.class);
+    }
+
+    /** A kernel that calls the last of these helpers, each of which has the body with a call of the one before for #. */
+    private static String chain(int count, String body) {
+        String helpers = IntStream.range(1, count)
+                .mapToObj(n -> "static int h" + n + "(int s) { return " + body.replace("#", "h" + (n - 1)) + "; }")
+                .collect(Collectors.joining());
+        return source(1, "s = h" + (count - 1) + "(s);")
+                .replace("class Subject {", "class Subject { static int h0(int s) { return s * s + 1; }" + helpers);
+    }
+
+    private void assertRefused(String source, String message) throws Exception {
+        try (URLClassLoader loader = Sources.compile(folder, source, "-g")) {
+            for (Runtimes runtime : Runtimes.values()) {
+                assertThatThrownBy(() -> runtime.shared().forEach(1, Sources.kernel(loader, new long[1], new long[1])))
+                        .isInstanceOf(KernelTranslationException.class)
+                        .hasMessageContaining(message)
+                        .hasMessageNotContaining("recurs");
+            }
         }
     }
 
     @Test
     void moreLoopsThanTheLimitAreRefusedOnEveryDevice() throws Exception {
-        try (URLClassLoader loader =
-                Sources.compile(folder, source(513, "for (int k = 0; k < w; k++) s += k;"), "-g")) {
-            for (Runtimes runtime : Runtimes.values()) {
-                assertThatThrownBy(() -> runtime.shared().forEach(1, Sources.kernel(loader, new long[1], new long[1])))
-                        .isInstanceOf(KernelTranslationException.class)
-                        .hasMessageContaining("Subject.java:514: a kernel cannot have more than 512 loops");
-            }
+        assertRefused(
+                source(513, "for (int k = 0; k < w; k++) s += k;"),
+                "Subject.java:514: a kernel cannot have more than 512 loops");
+    }
+
+    /** Inlining all 2^60 calls would never end. */
+    @Test
+    void codeThatDoublesWithEachHelperIsRefusedAtTheLimit() throws Exception {
+        assertRefused(chain(60, "#(#(s))"), "a kernel cannot be longer than 200000 instructions");
+    }
+
+    @Test
+    void aChainOfCallsPastTheLimitIsNotCalledRecursion() throws Exception {
+        assertRefused(chain(151, "#(s) + 3"), "a kernel cannot make calls more than 150 deep");
+    }
+
+    @Test
+    void aChainOfCallsWithinTheLimitRuns() throws Exception {
+        try (ChildJvm child = launch(chain(145, "#(s) * 5 + 3"), "-Xss1m")) {
+            assertThat(child.exitCode()).as(child::output).isZero();
+        }
+    }
+
+    /** Interpreted frames have one size, so the overflow is certain. */
+    @Test
+    void aChainOfCallsPastTheCallersStackIsRefusedWithARemedy() throws Exception {
+        try (ChildJvm child = launch(chain(145, "#(s) * 5 + 3"), "-Xss256k", "-Xint")) {
+            assertThat(child.exitCode()).isNotZero();
+            assertThat(child.output()).contains("KernelTranslationException", "Subject.java:1", "a larger stack");
         }
     }
 

@@ -1,5 +1,6 @@
 package io.dotcompute.translate.internal.frontend;
 
+import io.dotcompute.error.KernelTranslationException;
 import io.dotcompute.translate.internal.host.HostPath;
 import io.dotcompute.translate.internal.host.HostUses;
 import io.dotcompute.translate.internal.ir.Block;
@@ -44,6 +45,13 @@ public final class Frontend {
                 return translate(source, guards, classes, sharing);
             } catch (Sharing.Restart restart) {
                 guards.clear();
+            } catch (StackOverflowError overflow) {
+                // Inlining recurses once for each call, and must run on the caller's thread.
+                KernelTranslationException refusal = source.refuse(
+                        "make calls deeper than its caller's stack can translate",
+                        "Shorten the chain of calls, or give the thread a larger stack, as with -Xss2m");
+                refusal.addSuppressed(overflow);
+                throw refusal;
             }
         }
     }
