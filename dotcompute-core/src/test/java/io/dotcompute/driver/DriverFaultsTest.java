@@ -55,6 +55,26 @@ class DriverFaultsTest {
         }
     }
 
+    private static int sumFromEitherArray(int i) {
+        int sum = 0;
+        for (int column = 0; column < 3; column++) {
+            int[] first = {-1, 0, i};
+            int[] second = {-2, i > 7 ? column : 9, 2};
+            int at = (i >> 2) % 3;
+            sum = 31 * sum + (i % 3 == 0 ? first[at] : second[at]);
+        }
+        return sum;
+    }
+
+    @Test
+    void neighbouringItemsMayChooseDifferentLocalArrays() {
+        int[] expected = new int[64];
+        Arrays.setAll(expected, DriverFaultsTest::sumFromEitherArray);
+        int[] actual = new int[expected.length];
+        compute.forEach(actual.length, i -> actual[i] = sumFromEitherArray(i));
+        assertThat(actual).isEqualTo(expected);
+    }
+
     static final class Shuffling {
         private Shuffling() {}
 

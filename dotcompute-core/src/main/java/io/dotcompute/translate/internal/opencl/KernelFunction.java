@@ -29,6 +29,13 @@ final class KernelFunction {
             ItemQuery.Kind.GROUP_COUNT,
             "get_num_groups");
 
+    /**
+     * Intel's CPU runtime gives wrong results when it vectorizes items whose pointers lead to different private arrays.
+     * It makes such pointers itself, as from {@code test ? a[i] : b[i]}.
+     */
+    private static final String NOT_VECTORIZED =
+            "#ifdef cl_intel_vec_len_hint\n__attribute__((intel_vec_len_hint(1)))\n#endif\n";
+
     private final EntryPoints entry;
     private final int stage;
     private final JavaKernel.Prologue kind;
@@ -108,8 +115,15 @@ final class KernelFunction {
             returnAfterEarlierFault();
         }
         String body = loop != null ? coarsenedBody(loop, sites) : body(sites, dimensions);
-        return "kernel void " + entry.names().get(stage) + "(\n    " + String.join(",\n    ", parameters) + ") {\n"
+        return (privateArrays() > 1 ? NOT_VECTORIZED : "") + "kernel void "
+                + entry.names().get(stage) + "(\n    " + String.join(",\n    ", parameters) + ") {\n"
                 + prologue.stream().map(line -> "  " + line + "\n").collect(Collectors.joining()) + "\n" + body + "}\n";
+    }
+
+    private long privateArrays() {
+        return graph.memories().stream()
+                .filter(memory -> memory.space() == Memory.Space.PRIVATE)
+                .count();
     }
 
     private String body(FaultSites sites, int dimensions) {
