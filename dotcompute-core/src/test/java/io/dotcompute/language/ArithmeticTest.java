@@ -108,9 +108,7 @@ record ArithmeticTest(Backend backend) {
 
     @Test
     void remaindersOfSubnormalsAreExact() {
-        skipIf(
-                backend.runtime().device().arithmeticGaps().stream().anyMatch(gap -> gap.contains("become zero")),
-                "no subnormal floats");
+        skipIf(backend.flushesSubnormals(), "no subnormal floats");
         backend.checkDoubles(4096, i -> {
             int divisor = 1 + ((i * 0x9E3779B9) >>> (9 + i % 23));
             int dividend = divisor * (i % 5) + i % 3;
@@ -125,9 +123,7 @@ record ArithmeticTest(Backend backend) {
 
     @Test
     void floatOperatorsAreExactAndNeverFused() {
-        skipIf(
-                backend.runtime().device().arithmeticGaps().stream().anyMatch(gap -> gap.contains("become zero")),
-                "no subnormal floats");
+        skipIf(backend.flushesSubnormals(), "no subnormal floats");
         backend.checkFloats(PAIRS, i -> {
             float a = float1(i);
             float b = float2(i);

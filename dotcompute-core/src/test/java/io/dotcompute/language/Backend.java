@@ -55,6 +55,10 @@ enum Backend {
         return runtimes.shared();
     }
 
+    boolean flushesSubnormals() {
+        return runtime().device().arithmeticGaps().stream().anyMatch(gap -> gap.contains("become zero"));
+    }
+
     void forEach(int count, ItemKernel kernel) {
         Switch field = new Switch();
         runtime()

@@ -36,6 +36,26 @@ record DriverTrapsTest(Backend backend) {
     }
 
     @Test
+    void anIntCounterMayHaveALongConstantAsItsBound() {
+        backend.checkEach(8, i -> {
+            int sum = 1;
+            for (int k = 0; k < 4L; k++) {
+                sum = 3 * sum + i;
+            }
+            for (int k = 0; 3L >= k; k++) {
+                sum = 5 * sum + i;
+            }
+            for (int k = 0; k < 9; k++) {
+                sum = 7 * sum + i;
+                if (k + 1 >= 5L) {
+                    break;
+                }
+            }
+            return sum;
+        });
+    }
+
+    @Test
     void functionsOfAConstantNanGiveNan() {
         double nan = Double.NaN;
         backend.checkDoubles(2, i -> functionsOf(i == 0 ? Double.NaN : nan));

@@ -19,6 +19,9 @@ record ErrorFunctionTest(Backend backend) {
     private static final double OPENCL_ULPS = 16;
     private static final double JVM_ULPS = 0.502;
 
+    /** Mesa 22.3 breaks OpenCL's bound from about 4 to 8, as the manual says. */
+    private static final double MESA_ERFC_ULPS = 64;
+
     @Test
     void edgesAndEveryMagnitudeKeepToTheBound() {
         Random random = new Random(1);
@@ -36,8 +39,10 @@ record ErrorFunctionTest(Backend backend) {
                     };
         }
         float[][] actual = backend.floats(x.length, i -> new float[] {FloatMath.erf(x[i]), FloatMath.erfc(x[i])});
-        assertNear(x, actual, 0, Erf::value);
-        assertNear(x, actual, 1, Erfc::value);
+        double ulps = backend == Backend.OPENCL ? OPENCL_ULPS : JVM_ULPS;
+        boolean mesa = backend.runtime().device().platform().name().equals("rusticl");
+        assertNear(x, actual, 0, Erf::value, ulps);
+        assertNear(x, actual, 1, Erfc::value, mesa ? MESA_ERFC_ULPS : ulps);
     }
 
     @Test
@@ -55,9 +60,12 @@ record ErrorFunctionTest(Backend backend) {
         assertThat(actual).isEqualTo(new float[] {Float.NaN, -0f, 1, -1, Float.NaN, 1, 0, 2});
     }
 
-    private void assertNear(float[] x, float[][] actual, int column, DoubleUnaryOperator reference) {
-        double ulps = backend == Backend.OPENCL ? OPENCL_ULPS : JVM_ULPS;
+    private void assertNear(float[] x, float[][] actual, int column, DoubleUnaryOperator reference, double ulps) {
+        boolean flushes = backend.flushesSubnormals();
         assertThat(IntStream.range(0, x.length)
+                        .filter(i -> !(flushes
+                                && actual[i][column] == 0
+                                && Math.abs(reference.applyAsDouble(x[i])) < Float.MIN_NORMAL))
                         .filter(i -> !isNear(actual[i][column], reference.applyAsDouble(x[i]), ulps))
                         .limit(10)
                         .mapToObj(i -> x[i] + " gives " + actual[i][column] + ", not " + reference.applyAsDouble(x[i])))

@@ -42,7 +42,9 @@ import java.util.stream.Stream;
  *       {@code -cl-opt-disable} at its first launch.
  *   <li>PoCL 3.1 can abort when launches of one kernel overlap, so they are ordered on any PoCL. It states a limit of
  *       1,024 bytes of arguments but takes more, so that limit is ignored.
- *   <li>rusticl on llvmpipe leaves loops after 65,535 rounds and loses the sign of zero. The self-test finds both.
+ *   <li>rusticl on llvmpipe leaves loops after 65,535 rounds and loses the sign of zero. The self-test finds both. Its
+ *       {@code erfc} is less exact than OpenCL allows. It skips a loop that compares an int counter with a long
+ *       constant, so those are compared as ints.
  *   <li>CPU drivers take minutes to optimise a very long kernel, so it is built unoptimised, with one item to a group.
  *   <li>NVIDIA miscompiles some integer arithmetic that wraps, which helpers hide. The bits of its constant {@code 0f /
  *       0f} are not Java's, so our compiler works out arithmetic on constants itself.

@@ -187,7 +187,26 @@ final class ExpressionWriter {
     }
 
     private Expression compare(Node node, Relation relation) {
+        for (int side = 0; side < 2; side++) {
+            Node bound = node.input(1 - side);
+            // Mesa 22.3 skips a loop whose test compares its widened counter with a constant.
+            if (bound.isConstant() && bound.bits() == (int) bound.bits() && isWidenedCounter(node.input(side))) {
+                return use(node.input(side))
+                        .cast("int")
+                        .infix(
+                                (side == 0 ? relation : relation.swapped()).toString(),
+                                Level.COMPARISON,
+                                Literals.of(Type.INT, bound.bits()));
+            }
+        }
         return infix(node, relation.toString(), Level.COMPARISON);
+    }
+
+    /** Only a counter with a constant start lets a driver count the loop's rounds. */
+    private static boolean isWidenedCounter(Node node) {
+        Node value = node.unwidened();
+        Node counter = value.is(Op.ADD) || value.is(Op.SUB) ? value.input(0) : value;
+        return node.widens() && counter.is(Op.PHI) && counter.inputs().stream().anyMatch(Node::isConstant);
     }
 
     private Expression infix(Node node, String operator, Level level) {
