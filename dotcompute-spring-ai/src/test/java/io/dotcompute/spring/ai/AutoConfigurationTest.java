@@ -116,6 +116,14 @@ class AutoConfigurationTest {
                         .isEqualTo(Status.UNKNOWN));
     }
 
+    @Test
+    void healthCanBeTurnedOff() {
+        runner.withPropertyValues("management.health.vectorstore.enabled=false")
+                .run(context -> assertThat(context)
+                        .hasSingleBean(VectorStore.class)
+                        .doesNotHaveBean("vectorStoreHealthIndicator"));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"HOME/my data/", "file:HOME/my data", "file://HOME/my%20data", "~/my data"})
     void aDirectoryMayBeAPathAUrlOrInTheHomeFolder(String location, @TempDir Path home) {
