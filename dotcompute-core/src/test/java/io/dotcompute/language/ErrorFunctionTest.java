@@ -19,7 +19,7 @@ record ErrorFunctionTest(Backend backend) {
     private static final double OPENCL_ULPS = 16;
     private static final double JVM_ULPS = 0.502;
 
-    /** Mesa 22.3 breaks OpenCL's bound from about 4 to 8, as the manual says. */
+    /** Mesa 22.3 breaks OpenCL's bound between 3.9 and 8. */
     private static final double MESA_ERFC_ULPS = 64;
 
     @Test
@@ -41,8 +41,8 @@ record ErrorFunctionTest(Backend backend) {
         float[][] actual = backend.floats(x.length, i -> new float[] {FloatMath.erf(x[i]), FloatMath.erfc(x[i])});
         double ulps = backend == Backend.OPENCL ? OPENCL_ULPS : JVM_ULPS;
         boolean mesa = backend.runtime().device().platform().name().equals("rusticl");
-        assertNear(x, actual, 0, Erf::value, ulps);
-        assertNear(x, actual, 1, Erfc::value, mesa ? MESA_ERFC_ULPS : ulps);
+        assertNear(x, actual, 0, Erf::value, at -> ulps);
+        assertNear(x, actual, 1, Erfc::value, at -> mesa && at > 3.9 && at < 8 ? MESA_ERFC_ULPS : ulps);
     }
 
     @Test
@@ -60,13 +60,15 @@ record ErrorFunctionTest(Backend backend) {
         assertThat(actual).isEqualTo(new float[] {Float.NaN, -0f, 1, -1, Float.NaN, 1, 0, 2});
     }
 
-    private void assertNear(float[] x, float[][] actual, int column, DoubleUnaryOperator reference, double ulps) {
+    private void assertNear(
+            float[] x, float[][] actual, int column, DoubleUnaryOperator reference, DoubleUnaryOperator ulps) {
         boolean flushes = backend.flushesSubnormals();
         assertThat(IntStream.range(0, x.length)
                         .filter(i -> !(flushes
                                 && actual[i][column] == 0
                                 && Math.abs(reference.applyAsDouble(x[i])) < Float.MIN_NORMAL))
-                        .filter(i -> !isNear(actual[i][column], reference.applyAsDouble(x[i]), ulps))
+                        .filter(i ->
+                                !isNear(actual[i][column], reference.applyAsDouble(x[i]), ulps.applyAsDouble(x[i])))
                         .limit(10)
                         .mapToObj(i -> x[i] + " gives " + actual[i][column] + ", not " + reference.applyAsDouble(x[i])))
                 .isEmpty();
