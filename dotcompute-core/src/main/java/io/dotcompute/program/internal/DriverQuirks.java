@@ -30,7 +30,7 @@ import java.util.stream.Stream;
  *   <li>Intel's CPU runtime lets a marker with a wait list overtake a barrier, which the self-test finds. On some CPUs
  *       its {@code %} gives a subnormal float divisor in place of 0, so the result is always tested. It does not claim
  *       exact float division. It miscompiles a choice between private arrays when it vectorizes, so a kernel with
- *       several asks it not to.
+ *       several asks it not to. Its optimiser ends the process on a few kernels, and nothing prevents that.
  *   <li>PoCL 7.1 miscompiles barriers, optimised or not, which the self-test finds. Its {@code %} of a constant
  *       infinity is undefined, so on a CPU the operands are tested first.
  *   <li>The compiler of PoCL 5.0 and 6.0 ends the process on the sort for GPUs, which on a CPU only a tuning with more
